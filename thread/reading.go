@@ -1,0 +1,42 @@
+package thread
+
+import "time"
+
+// Reading is what a model makes of one thread.
+type Reading struct {
+	ID       string `json:"id"`
+	Platform string `json:"platform,omitempty"`
+	Event    string `json:"event,omitempty"`
+	// Veracity is Unverified whenever Confidence is below 0.5.
+	Veracity string `json:"veracity"`
+	// Leaning is the likelier of True and False, which Confidence speaks of.
+	Leaning       string             `json:"leaning"`
+	Confidence    float64            `json:"confidence"`
+	Probabilities map[string]float64 `json:"probabilities,omitempty"`
+	Reasons       []Reason           `json:"reasons,omitempty"`
+	Posts         []PostReading      `json:"posts"`
+	// Caveat says that a verdict is no fact check, with the model's measured figure.
+	Caveat string `json:"caveat"`
+}
+
+// PostReading is a post with its predicted stance. Posts keep the thread's
+// order; a stand-in source is left out, so a Parent may name no listed post.
+type PostReading struct {
+	ID            string             `json:"id"`
+	Parent        string             `json:"parent"`
+	Depth         int                `json:"depth"`
+	Author        string             `json:"author,omitempty"`
+	Time          time.Time          `json:"time,omitzero"`
+	Text          string             `json:"text"`
+	Stance        string             `json:"stance"`
+	Probabilities map[string]float64 `json:"probabilities"`
+}
+
+// Reason is a signal or a reply that moved a verdict. Exactly one of Signal
+// and Post is set.
+type Reason struct {
+	Signal  string  `json:"signal,omitempty"` // in words for people
+	Post    string  `json:"post,omitempty"`   // a reply's id
+	Towards string  `json:"towards"`          // one of Veracities
+	Weight  float64 `json:"weight"`           // in log-odds, positive
+}

@@ -1,0 +1,115 @@
+// Package thread holds the types that every stage speaks: posts, threads and
+// what a model reads out of them.
+package thread
+
+import "time"
+
+// The stances of a post towards its thread's rumour.
+const (
+	Support = "support"
+	Deny    = "deny"
+	Query   = "query"
+	Comment = "comment"
+)
+
+// The labels of a thread. Subtask B uses the first three, Twitter15/16 add
+// NonRumour, and PHEME tells Rumour from NonRumour.
+const (
+	True       = "true"
+	False      = "false"
+	Unverified = "unverified"
+	NonRumour  = "non-rumour"
+	Rumour     = "rumour"
+)
+
+// The official splits. A thread outside any has the empty split.
+const (
+	Train = "train"
+	Dev   = "dev"
+	Test  = "test"
+)
+
+// Stances gives the order of every vector of stance probabilities.
+var Stances = []string{Support, Deny, Query, Comment}
+
+// Veracities gives the order of every vector of veracity probabilities.
+var Veracities = []string{True, False, Unverified}
+
+// Post is one message.
+type Post struct {
+	ID     string
+	Parent string    // empty for the source
+	Text   string    // as its author wrote it; see Blank
+	Time   time.Time // zero where unknown
+	Stance string    // the gold label; empty where there is none
+	Author string
+	Meta   Meta
+	// StandIn marks a source that the input lacks, made up so that its replies
+	// have a root. It is never counted, trained on or answered.
+	StandIn bool
+}
+
+// Meta is what a platform tells about a post and its author. Nil means that
+// the input does not say, which is not the same as zero or false.
+type Meta struct {
+	Likes, Reposts                       *int
+	Followers, Friends, Listed, Statuses *int
+	Verified, DefaultProfile             *bool
+	HasDescription, HasProfileURL        *bool
+	HasPicture                           *bool
+	HasSelfText, Archived, Edited        *bool
+	Submitter                            *bool
+	Kind                                 string    // Reddit's t1, t3 or more
+	AccountCreated                       time.Time // zero where unknown
+	Links                                []string  // expanded addresses
+}
+
+// Thread is a source and the replies below it.
+type Thread struct {
+	ID       string
+	Label    string // the finest gold label known; empty where there is none
+	Event    string // the story or topic; empty where unknown
+	Platform string // twitter, reddit, bluesky, mastodon, or empty
+	Corpus   string // rumoureval, pheme, twitter15, twitter16, or empty
+	Split    string
+	// Posts are in depth-first order: the source first, a parent before its
+	// replies, siblings by time and then by id.
+	Posts []Post
+	// Cascade is how the thread spread, retweets included, where the input has it.
+	Cascade []Edge
+}
+
+// Edge is one step of a cascade. From and To number its nodes, the source being 0.
+type Edge struct {
+	From, To int
+	Minutes  float64 // since the source
+	Reply    bool    // false for a retweet
+}
+
+// Source returns the post that opens the thread.
+func (t Thread) Source() Post { return t.Posts[0] }
+
+// Parents returns the index of each post's parent, -1 for the source.
+func (t Thread) Parents() []int {
+	index := make(map[string]int, len(t.Posts))
+	parents := make([]int, len(t.Posts))
+	for i, post := range t.Posts {
+		parents[i] = -1
+		if i > 0 {
+			parents[i] = index[post.Parent]
+		}
+		index[post.ID] = i
+	}
+	return parents
+}
+
+// Depths returns each post's distance from the source.
+func (t Thread) Depths() []int {
+	depths := make([]int, len(t.Posts))
+	for i, parent := range t.Parents() {
+		if parent >= 0 {
+			depths[i] = depths[parent] + 1
+		}
+	}
+	return depths
+}
