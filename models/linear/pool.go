@@ -1,0 +1,49 @@
+package linear
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Pool joins the scores of several models: a weighted sum, plus a bias for each class.
+type Pool struct {
+	Weights []float64 `json:"weights"` // one a model
+	Biases  []float64 `json:"biases"`  // one a class
+}
+
+// Scores joins one item's scores, which are indexed [model, class].
+func (p Pool) Scores(parts [][]float64) []float64 {
+	scores := slices.Clone(p.Biases)
+	for m, part := range parts {
+		floats.AddScaled(scores, p.Weights[m], part)
+	}
+	return scores
+}
+
+// FitPool fits a pool to held-out scores, indexed [item, model, class], by the
+// weighted log loss. A penalty of pull on the squared distance keeps it near
+// start while there are few items.
+func FitPool(items [][][]float64, labels []int, weights []float64, start Pool, pull float64) (Pool, error) {
+	models := len(start.Weights)
+	origin := slices.Concat(start.Weights, start.Biases)
+	data := Data{Weights: weights}
+	x, err := minimise(origin, func(x, gradient []float64) float64 {
+		floats.SubTo(gradient, x, origin)
+		loss := pull * floats.Dot(gradient, gradient) / 2
+		floats.Scale(pull, gradient)
+		for i, parts := range items {
+			slopes := Pool{x[:models], x[models:]}.Scores(parts)
+			loss += logLoss(slopes, labels[i], data.weight(i))
+			for m, part := range parts {
+				gradient[m] += floats.Dot(slopes, part)
+			}
+			floats.Add(gradient[models:], slopes)
+		}
+		return loss
+	})
+	if err != nil {
+		return Pool{}, err
+	}
+	return Pool{x[:models], x[models:]}, nil
+}
