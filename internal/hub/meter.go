@@ -1,0 +1,50 @@
+package hub
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+const (
+	redrawEvery = 100 * time.Millisecond
+	logEvery    = 15 * time.Second
+)
+
+// meter shows a download as a bar on a terminal, and as plain lines in a log.
+type meter struct {
+	out    io.Writer
+	label  string
+	total  int64
+	bar    *progressbar.ProgressBar // nil in a log
+	logged time.Time
+}
+
+func newMeter(out io.Writer, name string, total int64) *meter {
+	m := &meter{out: out, label: "downloading " + name, total: total}
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		m.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(m.label),
+			progressbar.OptionShowBytes(true), progressbar.OptionThrottle(redrawEvery), progressbar.OptionSetWidth(20))
+	}
+	return m
+}
+
+func (m *meter) set(done int64) {
+	switch {
+	case m.bar != nil:
+		_ = m.bar.Set64(done) // a bar that cannot be drawn must not stop the download
+	case time.Since(m.logged) >= logEvery:
+		m.logged = time.Now()
+		fmt.Fprintf(m.out, "%s: %.1f of %.1f MB\n", m.label, float64(done)/1e6, float64(max(m.total, done))/1e6)
+	}
+}
+
+func (m *meter) close() {
+	if m.bar != nil {
+		fmt.Fprintln(m.out)
+	}
+}

@@ -1,0 +1,56 @@
+package preprocess
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+const (
+	linkStart = `(?i:https?://|\bwww\.|\bpic\.twitter\.com/)`
+	// Brackets belong to a link only in pairs, so Markdown keeps its own.
+	linkPair = `\([^ ()]*\)`
+	linkStop = ` ()\[\]<>"“”`
+	// A link leaves the sentence its closing punctuation.
+	linkPattern = linkStart + `(?:[^` + linkStop + `]|` + linkPair + `)*(?:[^.,!?;:'’*` + linkStop + `]|` + linkPair + `)`
+
+	mastodonHandle = `\B@\w+@[\w-]+(?:\.[\w-]+)+`
+	// Only well-known endings: in "@user1.That is false" the stop ends a sentence.
+	blueskyHandle = `\B@[\w-]+(?:\.[\w-]+)*\.(?:social|app|com|org|net|gov|edu)\b`
+	twitterHandle = `\B(?:@\w+)+`
+	redditHandle  = `(?:\B/|\b)u/[\w-]{3,}`
+)
+
+var (
+	link    = regexp.MustCompile(linkPattern)
+	mention = regexp.MustCompile(mastodonHandle + `|` + blueskyHandle + `|` + twitterHandle + `|` + redditHandle)
+	// The semicolon is required: browsers would read "this&nothing" as "this¬hing".
+	entity = regexp.MustCompile(`&(?:amp;)*(#?\w+;)`)
+)
+
+// Light is the default recipe's normalisation. Links become "http" and
+// mentions "@", HTML entities are decoded and blanks collapsed. Case,
+// punctuation and emoji stay.
+func Light(text string) string { return mask(text, "http", "@") }
+
+// mask returns text as one decoded line, with its links and mentions replaced.
+func mask(text, forLink, forMention string) string {
+	text = entity.ReplaceAllStringFunc(strings.ToValidUTF8(text, "\uFFFD"), decode)
+	text = strings.Join(strings.FieldsFunc(text, isBlank), " ")
+	text = link.ReplaceAllLiteralString(text, forLink)
+	return mention.ReplaceAllLiteralString(text, forMention)
+}
+
+// decode resolves one entity, however often its ampersand was escaped.
+func decode(escaped string) string {
+	once := "&" + entity.FindStringSubmatch(escaped)[1]
+	decoded := html.UnescapeString(once)
+	if len(decoded) > 1 && strings.HasSuffix(decoded, ";") {
+		return once // at most a prefix of the name is an entity
+	}
+	return decoded
+}
+
+// isBlank includes the zero-width space with which Reddit fills empty paragraphs.
+func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF' }
