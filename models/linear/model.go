@@ -41,7 +41,7 @@ type Model struct {
 }
 
 func newModel(classes int, weights []float64) *Model {
-	return &Model{classes, Map(weights, func(weight float64) float32 { return float32(weight) })}
+	return &Model{classes, narrow(weights)}
 }
 
 // Scores returns each class's logit or margin.
@@ -49,11 +49,6 @@ func (m *Model) Scores(row Vector) []float64 {
 	scores := make([]float64, m.classes)
 	score(scores, m.weights, row)
 	return scores
-}
-
-// Weight returns what a unit of a column adds to a class's score.
-func (m *Model) Weight(column, class int) float64 {
-	return float64(m.weights[column*m.classes+class])
 }
 
 func score[F float32 | float64](scores []float64, weights []F, row Vector) {

@@ -8,8 +8,8 @@ import (
 
 // Pool joins the scores of several models: a weighted sum, plus a bias for each class.
 type Pool struct {
-	Weights []float64 `json:"weights"` // one a model
-	Biases  []float64 `json:"biases"`  // one a class
+	Weights []float64 // one a model
+	Biases  []float64 // one a class
 }
 
 // Scores joins one item's scores, which are indexed [model, class].
@@ -45,5 +45,17 @@ func FitPool(items [][][]float64, labels []int, weights []float64, start Pool, p
 	if err != nil {
 		return Pool{}, err
 	}
+	x = widen(narrow(x)) // as it will be stored
 	return Pool{x[:models], x[models:]}, nil
+}
+
+// PutPool stores a pool.
+func (s *Store) PutPool(name string, pool Pool) {
+	s.PutFloats(name+".weights", narrow(pool.Weights))
+	s.PutFloats(name+".biases", narrow(pool.Biases))
+}
+
+// Pool reads a pool of the given shape.
+func (s *Store) Pool(name string, models, classes int) Pool {
+	return Pool{widen(s.Floats(name+".weights", models)), widen(s.Floats(name+".biases", classes))}
 }

@@ -76,6 +76,28 @@ func (t *TFIDF) Vector(terms Terms) Vector {
 	return vector
 }
 
+// Shares splits the vector of a bag among the smaller bags that it is the sum
+// of, each term in proportion to its counts.
+func (t *TFIDF) Shares(whole Terms, pieces []Terms) []Vector {
+	each := map[int32]float32{} // what one occurrence is worth, by column
+	for _, entry := range t.Vector(whole) {
+		each[entry.Column] = entry.Value
+	}
+	for _, term := range whole {
+		if column, known := t.columns[term.Hash]; known {
+			each[column] /= float32(term.Count)
+		}
+	}
+	return Map(pieces, func(piece Terms) (share Vector) {
+		for _, term := range piece {
+			if column, known := t.columns[term.Hash]; known {
+				share = append(share, Entry{column, each[column] * float32(term.Count)})
+			}
+		}
+		return share
+	})
+}
+
 // Blocks lays several bags of one item side by side, each with its own TFIDF.
 type Blocks []*TFIDF
 

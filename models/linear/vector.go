@@ -67,3 +67,11 @@ func Map[T, U any](items []T, f func(T) U) []U {
 	}
 	return mapped
 }
+
+func narrow(values []float64) []float32 {
+	return Map(values, func(value float64) float32 { return float32(value) })
+}
+
+func widen(values []float32) []float64 {
+	return Map(values, func(value float32) float64 { return float64(value) })
+}

@@ -1,0 +1,48 @@
+package linear
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// Scaler standardises rows of numbers, in which NaN means missing. A missing
+// value gets no column at all, so it neither moves a score nor marks its row.
+type Scaler struct{ means, scales []float32 }
+
+// FitScaler measures each column where it is known. There must be a row.
+func FitScaler(rows [][]float64) Scaler {
+	s := Scaler{make([]float32, len(rows[0])), make([]float32, len(rows[0]))}
+	for column := range s.means {
+		known := slices.DeleteFunc(Map(rows, func(row []float64) float64 { return row[column] }), math.IsNaN)
+		if mean, deviation := stat.PopMeanStdDev(known, nil); deviation > 1e-6 {
+			s.means[column], s.scales[column] = float32(mean), float32(1/deviation)
+		}
+	}
+	return s
+}
+
+// Vector returns a row in standard deviations from the mean, cut off at three.
+func (s Scaler) Vector(row []float64) Vector {
+	const farthest = 3
+	vector := make(Vector, 0, len(row))
+	for column, value := range row {
+		if !math.IsNaN(value) {
+			z := (float32(value) - s.means[column]) * s.scales[column]
+			vector = append(vector, Entry{int32(column), max(-farthest, min(z, farthest))})
+		}
+	}
+	return vector
+}
+
+// PutScaler stores a scaler.
+func (s *Store) PutScaler(name string, scaler Scaler) {
+	s.PutFloats(name+".means", scaler.means)
+	s.PutFloats(name+".scales", scaler.scales)
+}
+
+// Scaler reads a scaler for rows of the given width.
+func (s *Store) Scaler(name string, width int) Scaler {
+	return Scaler{s.Floats(name+".means", width), s.Floats(name+".scales", width)}
+}
