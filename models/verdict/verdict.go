@@ -1,0 +1,144 @@
+// Package verdict says whether a thread's rumour is true, false or unverified.
+// It pools three small models: of the source's words, of the replies' words,
+// and of signals that are not about the topic. A Model is safe for concurrent use.
+package verdict
+
+import (
+	"errors"
+	"slices"
+
+	"hearsay/models/bag"
+	"hearsay/models/linear"
+	"hearsay/thread"
+)
+
+// Example is a thread with the stances predicted for it.
+type Example struct {
+	Thread thread.Thread
+	// Stances has a row a post, in the order of thread.Stances; nil does without.
+	Stances [][]float64
+}
+
+// Options chooses what a model reads.
+type Options struct {
+	Source  bool `json:"source"`  // the source's words
+	Replies bool `json:"replies"` // the replies' words
+	Stances bool `json:"stances"` // predicted stances by depth and time
+	Wording bool `json:"wording"` // hedging, attribution, calls for proof and the like
+	Sites   bool `json:"sites"`   // the kinds of site that are linked
+	Account bool `json:"account"` // the age, reach and verification of the source's account
+	Spread  bool `json:"spread"`  // the thread's size, shape and pace
+	// Calibrate fits the parts' weights on predictions for held-out events.
+	Calibrate bool  `json:"calibrate"`
+	Seed      int64 `json:"seed"`
+}
+
+func (o Options) signals() []signal {
+	var signals []signal
+	for _, group := range []struct {
+		on      bool
+		signals []signal
+	}{{o.Stances, stanceSignals}, {o.Wording, wordingSignals}, {o.Sites, siteSignals}, {o.Account, accountSignals}, {o.Spread, spreadSignals}} {
+		if group.on {
+			signals = append(signals, group.signals...)
+		}
+	}
+	return signals
+}
+
+// Model is a fitted verdict.
+type Model struct {
+	options Options
+	parts   *parts
+	pool    linear.Pool
+}
+
+// evidence is all that a model sees of a thread.
+type evidence struct {
+	source, replies []linear.Terms
+	signals         []float64
+}
+
+func (o Options) gather(v *view) evidence {
+	e := evidence{make([]linear.Terms, sourceBags), make([]linear.Terms, replyBags), nil}
+	if o.Source {
+		e.source = []linear.Terms{linear.WordGrams(v.words[0]), linear.CharGrams(v.words[0])}
+	}
+	if o.Replies {
+		e.replies = []linear.Terms{linear.WordGrams(v.words[1:]...)}
+	}
+	e.signals = linear.Map(o.signals(), func(s signal) float64 { return s.measure(v) })
+	return e
+}
+
+// lesson is a thread to learn from.
+type lesson struct {
+	evidence
+	label         int
+	corpus, event string
+}
+
+// Fit learns from the examples labelled true, false or unverified. Of several
+// with one id, it takes the first.
+func Fit(examples []Example, options Options) (*Model, error) {
+	if !options.Source && !options.Replies && len(options.signals()) == 0 {
+		return nil, errors.New("the verdict has nothing to read: every group of signals is switched off")
+	}
+	indices, labels, err := bag.Labelled(linear.Map(examples, func(e Example) thread.Thread { return e.Thread }), thread.Veracities)
+	if err != nil {
+		return nil, err
+	}
+	var lessons []lesson
+	seen := map[string]bool{}
+	for i, example := range linear.Pick(examples, indices) {
+		if t := example.Thread; !seen[t.ID] {
+			seen[t.ID] = true
+			lessons = append(lessons, lesson{options.gather(newView(example)), labels[i], t.Corpus, t.Event})
+		}
+	}
+	return fit(lessons, options)
+}
+
+func fit(lessons []lesson, options Options) (*Model, error) {
+	m := &Model{options: options, pool: plainPool()}
+	var err error
+	if m.parts, err = fitParts(lessons); err != nil {
+		return nil, err
+	}
+	if options.Calibrate {
+		if m.pool, err = calibrate(lessons, options.Seed); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+// plainPool multiplies the parts' probabilities.
+func plainPool() linear.Pool {
+	return linear.Pool{Weights: slices.Repeat([]float64{1}, partCount), Biases: make([]float64, len(thread.Veracities))}
+}
+
+// calibrate fits the pool to what the parts say of events that they did not train on.
+func calibrate(lessons []lesson, seed int64) (linear.Pool, error) {
+	const folds, pull = 4, 10
+	splits := linear.Splits(linear.Map(lessons, func(l lesson) string { return l.event }), folds, seed)
+	if len(splits) == 0 {
+		return plainPool(), nil
+	}
+	scores := make([][][]float64, len(lessons))
+	for _, split := range splits {
+		p, err := fitParts(linear.Pick(lessons, split.Train))
+		if err != nil {
+			return linear.Pool{}, err
+		}
+		for _, i := range split.Held {
+			scores[i] = p.scores(lessons[i].evidence)
+		}
+	}
+	return linear.FitPool(scores, labelsOf(lessons), weigh(lessons), plainPool(), pull)
+}
+
+// Predict returns the probabilities of thread.Veracities.
+func (m *Model) Predict(example Example) []float64 {
+	return linear.Softmax(m.pool.Scores(m.parts.scores(m.options.gather(newView(example)))))
+}
