@@ -1,0 +1,139 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"hearsay/submission"
+	"hearsay/thread"
+)
+
+const (
+	caveat = "This verdict is a reading of the crowd, not a fact check. The figure here is invented: macro-F1 0.12."
+	// hostile is what no output may act on.
+	hostile = "=1+1 </p><script>document.title='run'</script><img src=x>\x1b[2J\u009b31m\a\u202e\xff"
+)
+
+func post(id, parent, stance string, sure float64, minutes int, text string) thread.PostReading {
+	odds := map[string]float64{}
+	for _, s := range thread.Stances {
+		odds[s] = (1 - sure) / 3
+	}
+	odds[stance] = sure
+	when := time.Date(2021, 3, 4, 8, minutes, 0, 0, time.UTC)
+	return thread.PostReading{ID: id, Parent: parent, Author: "user_" + id, Time: when, Text: text, Stance: stance, Probabilities: odds}
+}
+
+func bridge() thread.Reading {
+	return thread.Reading{
+		ID: "bridge", Platform: "mastodon", Event: "old-bridge", Veracity: thread.False, Leaning: thread.False, Confidence: 0.71, Caveat: caveat,
+		Reasons: []thread.Reason{
+			{Signal: "Others agree with the denials", Towards: thread.False, Weight: 0.9},
+			{Post: "e", Towards: thread.False, Weight: 0.6},
+			{Signal: "The source names an official body", Towards: thread.True, Weight: 0.25},
+		},
+		Posts: []thread.PostReading{
+			post("a", "", thread.Support, 0.93, 0, "The old bridge has been closed after engineers found a crack in the middle pier, the council says"),
+			post("b", "a", thread.Query, 0.88, 2, "Where did you hear that?"),
+			post("c", "b", thread.Support, 0.52, 4, "My neighbour works there and saw the barriers go up"),
+			post("d", "c", thread.Deny, 0.61, 25, "Those barriers are for the marathon.\nThey go up every spring."),
+			post("e", "a", thread.Deny, 0.84, 28, "Not true, I drove over it ten minutes ago"),
+			post("f", "e", thread.Comment, 0.9, 100, "橋は大丈夫そうですね 🌉"),
+			post("g", "a", thread.Comment, 0.97, 600, "Good thing I cycle"),
+		},
+	}
+}
+
+// flat returns a thread whose replies all answer the source.
+func flat(id string, stances ...string) thread.Reading {
+	r := thread.Reading{ID: id, Veracity: thread.Unverified, Leaning: thread.True, Confidence: 0.499, Caveat: caveat}
+	r.Posts = append(r.Posts, post(id, "", thread.Support, 0.9, 0, "Claim of "+id))
+	for i, stance := range stances {
+		r.Posts = append(r.Posts, post(fmt.Sprint(id, i), id, stance, 0.6, i, "A reply"))
+	}
+	return r
+}
+
+// chain returns a thread in which each reply answers the one before.
+func chain(replies int) thread.Reading {
+	r := flat("0")
+	for i := 1; i <= replies; i++ {
+		text := "続きの返信 " + strings.Repeat("長", 60)
+		r.Posts = append(r.Posts, post(fmt.Sprint(i), fmt.Sprint(i-1), thread.Stances[i%4], 0.6, i, text))
+	}
+	return r
+}
+
+func poisoned() thread.Reading {
+	r := flat(hostile, thread.Deny, thread.Query)
+	r.Event, r.Platform, r.Caveat = hostile, hostile, hostile
+	r.Reasons = []thread.Reason{{Signal: hostile, Towards: thread.True, Weight: 1}, {Post: hostile + "gone", Towards: thread.False, Weight: 1}}
+	for i := range r.Posts {
+		r.Posts[i].Text = hostile
+	}
+	return r
+}
+
+func render(t *testing.T, w Writer, readings ...thread.Reading) {
+	t.Helper()
+	for _, reading := range readings {
+		if err := w.Write(reading); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func expectInOrder(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	rest := text
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing or out of order in:\n%.4000s", part, text)
+		}
+	}
+}
+
+func figures() submission.Figures {
+	rmse := 0.625
+	return submission.Figures{
+		Accuracy: 0.5, MacroF1: 0.5833, RMSE: &rmse, Count: 12, Missing: 2,
+		Classes: []submission.ClassFigures{
+			{Label: thread.True, Precision: 0.6667, Recall: 0.6667, F1: 0.6667, Support: 6},
+			{Label: thread.False, Precision: 0.5, Recall: 0.5, F1: 0.5, Support: 4},
+		},
+		Confusion: [][]int{{4, 2}, {2, 2}},
+		Intervals: &submission.Intervals{
+			Unit: "thread", Resamples: 1000, Accuracy: submission.Interval{Low: 0.3, High: 0.7},
+			MacroF1: submission.Interval{Low: 0.4, High: 0.8}, RMSE: &submission.Interval{Low: 0.5, High: 0.75},
+		},
+	}
+}
+
+func trainingRun() Run {
+	split := Split{
+		Name: "dev", Figures: figures(), Floor: &submission.Figures{MacroF1: 0.25, Accuracy: 0.375},
+		Platforms: map[string]submission.Figures{"twitter": figures(), "reddit": figures()},
+		Mistakes: []Mistake{
+			{ID: "1", Text: hostile, Gold: thread.True, Predicted: thread.False, Confidence: 0.6},
+			{ID: "2", Text: "The ferry runs all night", Gold: thread.False, Predicted: thread.True, Confidence: 0.9, Reasons: []string{"Nobody denies it"}},
+		},
+	}
+	for i := range 200 {
+		split.Outcomes = append(split.Outcomes, Outcome{float64(i) / 200, i*37%200 < i})
+	}
+	return Run{
+		Title: "Subtask B, an invented run", Caveat: caveat, Settings: []Setting{{"seed", "1"}, {"layers", "4"}, {"data", hostile}},
+		Curves: []Curve{
+			{Name: "fold 1", Loss: []float64{1.1, 0.8, 0.6}, Dev: []float64{0.3, 0.41, 0.44}},
+			{Name: "fold 2", Loss: []float64{1.2, 0.85, 0.7}},
+		},
+		Splits: []Split{split},
+		Charts: []Chart{{"Early detection", "minutes", "accuracy", []Series{{"", []float64{0, 30, 240}, []float64{0.6, 0.7, 0.75}}}}},
+	}
+}

@@ -1,0 +1,65 @@
+package report
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+	"sync"
+)
+
+var (
+	//go:embed assets/*.html
+	templateFiles embed.FS
+	//go:embed assets/page.css
+	pageStyle string
+)
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"text":       visible,
+		"line":       oneLine,
+		"percent":    percent,
+		"confidence": confidence,
+		"counted":    counted,
+		"extent":     func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) },
+	}).ParseFS(templateFiles, "assets/*.html"))
+})
+
+// Frame is what a page holds besides its readings. It is trusted: nothing in it is escaped but Title.
+type Frame struct {
+	Title  string
+	Top    template.HTML // stands above the readings
+	Style  template.CSS  // follows the report's own
+	Script template.JS
+}
+
+// opening is the data of the template that starts every page.
+type opening struct {
+	Frame
+	Policy string
+}
+
+// open starts a page whose policy admits its own style and script, and nothing else.
+func (f Frame) open(w io.Writer) error {
+	f.Style = template.CSS(pageStyle) + f.Style
+	policy := []string{"default-src 'none'", "base-uri 'none'", "img-src data:", "style-src " + hash(string(f.Style))}
+	if f.Script != "" {
+		policy = append(policy, "script-src "+hash(string(f.Script)))
+	}
+	if f.Top != "" {
+		policy = append(policy, "form-action 'self'")
+	} else {
+		policy = append(policy, "form-action 'none'")
+	}
+	f.Title = Plain(f.Title)
+	return templates().ExecuteTemplate(w, "open", opening{f, strings.Join(policy, "; ")})
+}
+
+func hash(source string) string {
+	sum := sha256.Sum256([]byte(source))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
