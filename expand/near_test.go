@@ -1,0 +1,153 @@
+package expand
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"hearsay/preprocess"
+	"hearsay/thread"
+)
+
+func saveSentiment140(t rapid.TB, folder string, candidates []Candidate) []string {
+	var rows strings.Builder
+	for i, candidate := range candidates {
+		polarity := map[string]int{thread.Support: 4, thread.Deny: 0}[candidate.Stance]
+		fmt.Fprintf(&rows, "%d,%d,,NO_QUERY,user1,%s\n", polarity, i, candidate.Text)
+	}
+	path := filepath.Join(folder, "rows.csv")
+	if err := os.WriteFile(path, []byte(rows.String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return []string{path}
+}
+
+func TestNearKeepsWhatAllPairsWould(t *testing.T) {
+	folder := t.TempDir()
+	texts := rapid.StringMatching(`[abcé]{1,6}( [abcAé?]{1,6}){0,4}`)
+	rapid.Check(t, func(t *rapid.T) {
+		options := Options{rapid.Bool().Draw(t, "same class"), rapid.Float64Range(0.3, 1).Draw(t, "limit"), rapid.Bool().Draw(t, "tighten")}
+		var posts []thread.Post
+		for i, text := range rapid.SliceOfN(texts, 1, 20).Draw(t, "posts") {
+			posts = append(posts, thread.Post{ID: fmt.Sprint(i), Text: text, Stance: thread.Stances[i%3]})
+		}
+		var candidates []Candidate
+		var want []Kept
+		for i, text := range rapid.SliceOfN(texts, 0, 10).Draw(t, "candidates") {
+			candidate := statement(sentiment140, thread.Stances[i%2], text)
+			candidates = append(candidates, candidate)
+			var compared []original
+			for _, post := range posts {
+				if !options.SameClass || post.Stance == candidate.Stance {
+					compared = append(compared, original{id: post.ID, text: preprocess.Paper(post.Text)})
+				}
+			}
+			if id, distance := plainNearest(compared, preprocess.Paper(text), options.limit(candidate)); id != "" {
+				want = append(want, Kept{candidate, id, distance})
+			}
+		}
+		got, counts, err := Near(context.Background(), saveSentiment140(t, folder, candidates), []thread.Thread{{Posts: posts}}, options)
+		if err != nil || !slices.Equal(got, want) || counts.Skipped[tooFar] != len(candidates)-len(want) {
+			t.Fatalf("got %v, %v, %v; want %v", got, counts, err, want)
+		}
+	})
+}
+
+func TestNearKeepsTheOrderAcrossBatches(t *testing.T) {
+	var candidates []Candidate
+	for i := range 2*searchBatch + 1 {
+		candidates = append(candidates, statement(sentiment140, thread.Deny, fmt.Sprint("no ferry today ", i)))
+	}
+	train := []thread.Thread{{Posts: []thread.Post{{ID: "1", Text: "no ferry today"}}}}
+	got, _, err := Near(t.Context(), saveSentiment140(t, t.TempDir(), candidates), train, Options{Limit: 0.7})
+	if err != nil || !slices.EqualFunc(got, candidates, func(k Kept, c Candidate) bool { return k.Candidate == c }) {
+		t.Errorf("kept %d of %d, %v", len(got), len(candidates), err)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for candidate, want := range map[Candidate]float64{
+		{Origin: sentiment140, Stance: thread.Support}: 0.58, {Origin: sentiment140, Stance: thread.Deny}: 0.65,
+		{Origin: squad}: 0.6, {Origin: coqa}: 0.65, {Origin: emergent}: 0.7, {Origin: semEval}: 0.7,
+	} {
+		got := []float64{Options{Limit: 0.7, Tighten: true}.limit(candidate), Options{Limit: 0.7}.limit(candidate), Options{Limit: 0.5, Tighten: true}.limit(candidate)}
+		if !slices.Equal(got, []float64{want, 0.7, 0.5}) {
+			t.Errorf("%v: got %v", candidate, got)
+		}
+	}
+	for _, limit := range []float64{0, 1.5, math.NaN()} {
+		if _, _, err := Near(t.Context(), nil, nil, Options{Limit: limit}); err == nil {
+			t.Errorf("the limit %v was taken", limit)
+		}
+	}
+}
+
+func TestNearStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, _, err := Near(ctx, []string{"testdata"}, nil, Options{Limit: 0.7}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestThread(t *testing.T) {
+	got := Kept{Candidate: Candidate{squad, thread.Query, "Who?", "A mill."}}.Thread("x")
+	want := []thread.Post{{ID: "x-context", Text: "A mill."}, {ID: "x", Parent: "x-context", Text: "Who?", Stance: thread.Query}}
+	if got.ID != "x" || !reflect.DeepEqual(got.Posts, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAgreed(t *testing.T) {
+	right, wrong := Kept{Candidate: statement(emergent, thread.Deny, thread.Deny)}, Kept{Candidate: statement(emergent, thread.Support, thread.Deny)}
+	kept := slices.Repeat([]Kept{wrong, right, wrong}, judgeBatch/2)
+	got, err := Agreed(kept, func(threads []thread.Thread) (map[string]string, error) {
+		stances := map[string]string{}
+		for _, asked := range threads {
+			if asked.Posts[1].Stance != "" {
+				t.Fatal("the judge was shown a label")
+			}
+			stances[asked.Posts[1].ID] = asked.Posts[1].Text
+		}
+		return stances, nil
+	})
+	if err != nil || !slices.Equal(got, slices.Repeat([]Kept{right}, judgeBatch/2)) {
+		t.Errorf("%d agreed, %v", len(got), err)
+	}
+	for _, failure := range []error{nil, errors.New("no model")} {
+		if _, err := Agreed(kept[:1], func([]thread.Thread) (map[string]string, error) { return nil, failure }); err == nil {
+			t.Errorf("a judge with no answer and the error %v was taken", failure)
+		}
+	}
+}
+
+func TestTable(t *testing.T) {
+	train := []thread.Thread{{Posts: []thread.Post{{Stance: thread.Support}, {}, {Stance: thread.Comment}}}}
+	added := []Kept{{Candidate: Candidate{Stance: thread.Support}}, {Candidate: Candidate{Stance: thread.Query}}}
+	want := []Row{{thread.Support, 1, 0.5, 1, 2, 0.5}, {Class: thread.Deny}, {thread.Query, 0, 0, 1, 1, 0.25}, {thread.Comment, 1, 0.5, 0, 1, 0.25}}
+	if got := Table(train, added); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestSlicesLoseNoWord(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		words, size := rapid.SliceOf(rapid.StringN(1, 2, -1)).Draw(t, "words"), rapid.IntRange(1, 8).Draw(t, "size")
+		got := Slices(words, size)
+		if len(got) != max(1, (len(words)+size-1)/size) || !slices.Equal(slices.Concat(got...), words) {
+			t.Fatalf("got %q", got)
+		}
+		if slices.ContainsFunc(got[:len(got)-1], func(slice []string) bool { return len(slice) != size }) {
+			t.Fatalf("a slice before the last is not full: %q", got)
+		}
+	})
+}
