@@ -1,6 +1,7 @@
 package overlap
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -10,9 +11,7 @@ const (
 	keywordSources = 3
 	keywordShare   = 0.15
 	// and that share is this many times its mean share in other stories.
-	keywordLift = 30
-	// A word of the event's name needs less of a lift.
-	nameLift     = 10
+	keywordLift  = 20
 	shortestWord = 4
 )
 
@@ -41,33 +40,38 @@ func gatherStories(sources []source) []*story {
 	return stories
 }
 
-// findKeywords returns the words that mark a scored event: common in it and rare elsewhere.
-func findKeywords(scored, extra []source) map[string]bool {
+// findKeywords returns the words that mark a scored event, being common in it
+// and rare elsewhere, and those among them that are part of its name.
+func findKeywords(scored, extra []source) (keywords, names map[string]bool) {
 	stories := gatherStories(slices.Concat(scored, extra))
-	keywords := map[string]bool{}
+	keywords, names = map[string]bool{}, map[string]bool{}
 	for _, own := range gatherStories(scored) {
 		for word, n := range own.counts {
-			if own.event == "" || len(word) < shortestWord || own.share(word) < keywordShare {
+			if own.event == "" || len(word) < shortestWord {
 				continue
 			}
-			lift := own.share(word) / shareElsewhere(word, own.event, stories)
-			if lift >= keywordLift && n >= keywordSources || lift >= nameLift && strings.Contains(own.event, word) {
-				keywords[word] = true
+			inName, share := strings.Contains(own.event, word), own.share(word)
+			common := inName || n >= keywordSources && share >= keywordShare
+			if common && share >= keywordLift*shareElsewhere(word, own.event, stories) {
+				keywords[word], names[word] = true, names[word] || inName
 			}
 		}
 	}
-	return keywords
+	return keywords, names
 }
 
-// shareElsewhere is a word's mean share in the other stories. It leaves out the
-// one that uses the word most, which may be the same event under another name.
+// shareElsewhere is a word's mean share in the other stories, large ones
+// counting for more. It leaves out the story that adds most, which may be the
+// same event under another name.
 func shareElsewhere(word, event string, stories []*story) float64 {
-	var sum, most float64
+	var sum, most, total float64
 	for _, other := range stories {
 		if other.event != event {
-			sum += other.share(word)
-			most = max(most, other.share(word))
+			weight := math.Sqrt(float64(other.size))
+			sum += weight * other.share(word)
+			most = max(most, weight*other.share(word))
+			total += weight
 		}
 	}
-	return (sum - most) / float64(max(1, len(stories)-2))
+	return (sum - most) / max(1, total)
 }

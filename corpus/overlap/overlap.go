@@ -17,16 +17,19 @@ const (
 	// The cosines from which two sources are copies, or tell the same story.
 	duplicateCosine = 0.7
 	storyCosine     = 0.4
-	// An extra event goes whole once this share of its threads has gone.
-	eventShare = 1.0 / 3
+	// An extra event goes whole once this share of its threads points to a scored one.
+	eventShare = 0.5
+	// In an event of this size, a few threads with a keyword have it by chance.
+	largeEvent = 30
 )
 
 // Remove returns the extra threads that share no id, near-duplicate source or
 // event with a scored thread, in their order, and counts the others by reason.
 //
 // Corpora name one event differently, so a thread also counts as of a scored
-// event if its source has one of that event's keywords, if it is close to a
-// scored source, or if many threads of its own event were removed.
+// event if its source is close to a scored source, has a rare word of the
+// event's name or, outside a large event, has one of its keywords. An extra
+// event goes whole if half of its threads point to a scored one.
 func Remove(extra, scored []thread.Thread) (kept []thread.Thread, removed map[string]int) {
 	extraSources, scoredSources := readSources(extra), readSources(scored)
 	ids, events := map[string]bool{}, map[string]bool{}
@@ -36,22 +39,22 @@ func Remove(extra, scored []thread.Thread) (kept []thread.Thread, removed map[st
 	delete(ids, "")
 	delete(events, "")
 	index := newIndex(scoredSources, extraSources)
-	keywords := findKeywords(scoredSources, extraSources)
+	keywords, names := findKeywords(scoredSources, extraSources)
 
 	reasons := make([]string, len(extra))
-	sizes, gone := map[string]float64{}, map[string]float64{}
+	sizes, suspects := map[string]float64{}, map[string]float64{}
 	for i, s := range extraSources {
 		switch cosine := index.nearest(s); {
 		case ids[extra[i].ID]:
 			reasons[i] = SameID
 		case cosine >= duplicateCosine:
 			reasons[i] = NearDuplicate
-		case events[s.event] || cosine >= storyCosine || s.hasAny(keywords):
+		case events[s.event] || cosine >= storyCosine || s.hasAny(names):
 			reasons[i] = SameEvent
 		}
 		sizes[s.event]++
-		if reasons[i] != "" {
-			gone[s.event]++
+		if reasons[i] != "" || s.hasAny(keywords) {
+			suspects[s.event]++
 		}
 	}
 
@@ -60,7 +63,8 @@ func Remove(extra, scored []thread.Thread) (kept []thread.Thread, removed map[st
 		switch {
 		case reasons[i] != "":
 			removed[reasons[i]]++
-		case s.event != "" && gone[s.event] >= eventShare*sizes[s.event]:
+		case (s.event == "" || sizes[s.event] < largeEvent) && s.hasAny(keywords),
+			s.event != "" && suspects[s.event] >= eventShare*sizes[s.event]:
 			removed[SameEvent]++
 		default:
 			kept = append(kept, extra[i])

@@ -21,6 +21,9 @@ const (
 	places = 3
 )
 
+// Link is the word that Words gives for a link.
+const Link = "urlurlurl"
+
 var errNoStances = errors.New("no post has a stance to learn from")
 
 // Stance is a logistic regression on a post's words and its place in the thread.
@@ -65,7 +68,14 @@ func Words(post thread.Post) []string {
 	if post.StandIn || post.Blank() {
 		return nil
 	}
-	return preprocess.Words(post.Text)
+	words := preprocess.Words(post.Text)
+	for i, word := range words {
+		// Twitter15/16 write URL for a link, which would give the corpus away.
+		if word == "url" {
+			words[i] = Link
+		}
+	}
+	return words
 }
 
 // FitStance learns from the posts that have a stance, counting the classes as equal.

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"hearsay/models/bag"
 )
 
 // list is a set of words, word pairs or site names; an underscore joins a pair.
@@ -61,7 +63,7 @@ var (
 	sympathy  = newList(`rip pray prayers praying thoughts sad tragic terrible horrible awful condolences heartbreaking safe`)
 	laughter  = newList(`lol lmao haha hahaha joke funny`)
 	agreement = newList(`agree agreed exactly yes yep yeah right thanks thank indeed correct`)
-	linkWords = newList(`urlurlurl url`)
+	linkWords = newList(bag.Link)
 
 	newsSites = newList(`reuters.com reut.rs apnews.com ap.org apne.ws afp.com bbc.com bbc.co.uk bbc.in cnn.com cnn.it
 		nytimes.com nyti.ms washingtonpost.com wapo.st wsj.com theguardian.com gu.com npr.org n.pr cbc.ca abc.net.au
