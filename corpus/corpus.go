@@ -1,0 +1,102 @@
+// Package corpus reads threads from the research corpora, from the platforms'
+// exports and from links, and divides them into folds. Formats are told apart
+// by content.
+package corpus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hearsay/internal/archive"
+	"hearsay/thread"
+)
+
+// The values of Thread.Corpus.
+const (
+	RumourEval = "rumoureval"
+	PHEME      = "pheme"
+	Twitter15  = "twitter15"
+	Twitter16  = "twitter16"
+)
+
+// The values of Thread.Platform.
+const (
+	twitter  = "twitter"
+	reddit   = "reddit"
+	bluesky  = "bluesky"
+	mastodon = "mastodon"
+)
+
+// ErrNoThreads is wrapped when nothing in the input is a thread, or when a file
+// that was named by itself is in no known format.
+var ErrNoThreads = errors.New("no threads")
+
+// Corpus is what an input holds, with an account of what reading it took.
+type Corpus struct {
+	Threads  []thread.Thread
+	Repairs  map[string]int // by reason
+	Skipped  map[string]int // by reason
+	Warnings []string
+}
+
+// Read reads files, folders, archives and "-", which is standard input, as one
+// input: a side file joins its corpus wherever it stands among the paths.
+// Threads of exports come in the order of their first post, then those of the
+// research corpora by corpus, split and id.
+func Read(ctx context.Context, paths ...string) (*Corpus, error) {
+	r := newReader(ctx)
+	return r.readPaths(paths)
+}
+
+// Stream is Read that hands each thread to visit and keeps none. Where a record
+// is a whole thread (our JSON Lines, Bluesky, Reddit listings), it holds only
+// the latest few thousand posts. Other formats may scatter a thread over the
+// input, so their threads come at the end.
+func Stream(ctx context.Context, paths []string, visit func(thread.Thread) error) (*Corpus, error) {
+	r := newReader(ctx)
+	r.visit, r.window = visit, streamWindow
+	return r.readPaths(paths)
+}
+
+// Parse is Read for one upload, which may unpack to maxUnpacked bytes. The name
+// is only a label: no file is opened and no address fetched.
+func Parse(ctx context.Context, name string, content io.Reader, maxUnpacked int64) (*Corpus, error) {
+	r := newReader(ctx)
+	if err := archive.WalkReader(ctx, name, content, maxUnpacked, r.filesOf(name, "")); err != nil {
+		return nil, err
+	}
+	return r.finish(name)
+}
+
+func (r *reader) readPaths(paths []string) (*Corpus, error) {
+	workingFolder, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	for i, path := range paths {
+		switch {
+		case slices.Contains(paths[:i], path):
+		case path == "-":
+			const name = "standard input"
+			err = archive.WalkReader(r.ctx, name, os.Stdin, archive.MaxSize, r.filesOf(name, ""))
+		default:
+			err = archive.Walk(r.ctx, path, r.filesOf(filepath.ToSlash(path), filepath.ToSlash(workingFolder)))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r.finish(strings.Join(paths, ", "))
+}
+
+func (c *Corpus) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
+	}
+}

@@ -1,0 +1,139 @@
+package corpus
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+
+	"hearsay/thread"
+)
+
+// Folds gives each thread its fold, from 0 to k-1, and leaves none empty.
+//
+// With spec "event", each event stays whole and the folds get about as many
+// threads each; a thread with no event is its own. With "random", the folds are
+// stratified by label. Any other spec is a file with the columns id and fold,
+// which decides k.
+func Folds(threads []thread.Thread, spec string, k int, seed uint64) ([]int, error) {
+	if spec != "event" && spec != "random" {
+		return foldsFromFile(threads, spec)
+	}
+	if k < 2 {
+		return nil, fmt.Errorf("cannot make %d folds: it takes at least 2", k)
+	}
+	if spec == "event" {
+		return eventFolds(threads, k, seed)
+	}
+	if len(threads) < k {
+		return nil, fmt.Errorf("cannot make %d folds of %d threads", k, len(threads))
+	}
+	folds := make([]int, len(threads))
+	for dealt, i := range shuffledByLabel(threads, seed) {
+		folds[i] = dealt % k
+	}
+	return folds, nil
+}
+
+// HoldOut sets a share of the threads aside, stratified by label. Both parts
+// keep their order. Given two threads and a share between 0 and 1, neither is empty.
+func HoldOut(threads []thread.Thread, share float64, seed uint64) (rest, held []thread.Thread) {
+	n := len(threads)
+	wanted := int(math.Round(min(max(share, 0), 1) * float64(n)))
+	if share > 0 && share < 1 {
+		wanted = min(max(wanted, 1), n-1)
+	}
+	isHeld := make([]bool, n)
+	order := shuffledByLabel(threads, seed)
+	for pick := range wanted {
+		isHeld[order[(2*pick+1)*n/(2*wanted)]] = true // evenly spaced, so each label gets its share
+	}
+	for i, t := range threads {
+		if isHeld[i] {
+			held = append(held, t)
+		} else {
+			rest = append(rest, t)
+		}
+	}
+	return rest, held
+}
+
+func shuffled(n int, seed uint64) []int { return rand.New(rand.NewPCG(seed, 0)).Perm(n) }
+
+// shuffledByLabel returns the threads' indices label by label, in random order within each.
+func shuffledByLabel(threads []thread.Thread, seed uint64) []int {
+	order := shuffled(len(threads), seed)
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(threads[i].Label, threads[j].Label) })
+	return order
+}
+
+// eventFolds puts the largest event that is left into the smallest fold.
+func eventFolds(threads []thread.Thread, k int, seed uint64) ([]int, error) {
+	var events [][]int
+	index := map[string]int{}
+	for _, i := range shuffled(len(threads), seed) {
+		event, found := index[threads[i].Event]
+		if !found || threads[i].Event == "" {
+			event, index[threads[i].Event] = len(events), len(events)
+			events = append(events, nil)
+		}
+		events[event] = append(events[event], i)
+	}
+	if len(events) < k {
+		return nil, fmt.Errorf("cannot make %d folds of %d events; ask for fewer, or for random folds", k, len(events))
+	}
+	slices.SortStableFunc(events, func(a, b []int) int { return len(b) - len(a) })
+	folds, sizes := make([]int, len(threads)), make([]int, k)
+	for _, members := range events {
+		smallest := slices.Index(sizes, slices.Min(sizes))
+		sizes[smallest] += len(members)
+		for _, i := range members {
+			folds[i] = smallest
+		}
+	}
+	return folds, nil
+}
+
+func foldsFromFile(threads []thread.Thread, path string) ([]int, error) {
+	content, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("folds are event, random or a file: %w", err)
+	}
+	defer content.Close()
+	numbers := map[string]int{}
+	err = eachPair(bufio.NewReader(asText(content)), func(id, value string) error {
+		number, err := strconv.Atoi(value)
+		if err != nil {
+			return fmt.Errorf("the fold %.40q is no whole number", value)
+		}
+		if earlier, found := numbers[id]; found && earlier != number {
+			return fmt.Errorf("thread %.60q is in two folds", id)
+		}
+		numbers[id] = number
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	folds, used := make([]int, len(threads)), map[int]bool{}
+	for i, t := range threads {
+		number, found := numbers[t.ID]
+		if !found {
+			return nil, fmt.Errorf("%s: thread %.60q has no fold", path, t.ID)
+		}
+		folds[i], used[number] = number, true
+	}
+	if len(used) < 2 {
+		return nil, fmt.Errorf("%s: the threads are in fewer than 2 folds", path)
+	}
+	inOrder := slices.Sorted(maps.Keys(used))
+	for i, number := range folds {
+		folds[i], _ = slices.BinarySearch(inOrder, number)
+	}
+	return folds, nil
+}

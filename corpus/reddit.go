@@ -1,0 +1,99 @@
+package corpus
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"hearsay/thread"
+)
+
+const (
+	redditComment    = "t1"
+	redditSubmission = "t3"
+	redditMore       = "more"
+)
+
+// redditThing is a node of a listing: a submission, a comment, a stub or a list of them.
+type redditThing struct {
+	Kind string     `json:"kind"`
+	Data redditData `json:"data"`
+}
+
+// redditData is also a line of a Pushshift or Arctic Shift dump.
+type redditData struct {
+	ID        scalar `json:"id"`
+	Name      string `json:"name"`
+	Parent    scalar `json:"parent_id"`
+	Link      scalar `json:"link_id"`
+	Title     string `json:"title"`
+	SelfText  string `json:"selftext"`
+	Body      string `json:"body"`
+	URL       string `json:"url"`
+	IsSelf    scalar `json:"is_self"`
+	Author    scalar `json:"author"`
+	Created   scalar `json:"created_utc"`
+	Score     scalar `json:"score"`
+	Ups       scalar `json:"ups"`
+	Archived  scalar `json:"archived"`
+	Edited    scalar `json:"edited"`
+	Submitter scalar `json:"is_submitter"`
+
+	Children list[redditChild] `json:"children"`
+	Replies  redditChild       `json:"replies"`
+}
+
+// redditChild is nil where Reddit writes something else in a thing's place: ""
+// for no replies, and bare ids in a stub.
+type redditChild struct{ thing *redditThing }
+
+func (c *redditChild) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '{' {
+		return decoder.SkipValue()
+	}
+	return json.UnmarshalDecode(decoder, &c.thing)
+}
+
+func isRedditThing(rec record) bool { return rec.has("kind") && rec.has("data") }
+
+// post gives ids without their prefix.
+func (d redditData) post(kind string) thread.Post {
+	post := thread.Post{
+		ID:     bareID(cmp.Or(d.ID, scalar(d.Name))),
+		Parent: bareID(cmp.Or(d.Parent, d.Link)),
+		Text:   unescape(d.Body),
+		Time:   d.Created.timeOrZero(),
+		Author: string(d.Author),
+		Meta: thread.Meta{
+			Kind:      kind,
+			Likes:     cmp.Or(d.Score, d.Ups).count(),
+			Archived:  d.Archived.flag(),
+			Edited:    d.Edited.flag(),
+			Submitter: d.Submitter.flag(),
+		},
+	}
+	if kind == redditSubmission {
+		post.Text = unescape(joinTitle(d.Title, d.SelfText))
+		post.Meta.HasSelfText = new(!thread.Post{Text: d.SelfText}.Blank())
+		if d.URL != "" && d.IsSelf != "true" {
+			post.Meta.Links = []string{unescape(d.URL)}
+		}
+	}
+	return post
+}
+
+func bareID(id scalar) string {
+	return strings.TrimPrefix(strings.TrimPrefix(string(id), redditComment+"_"), redditSubmission+"_")
+}
+
+func joinTitle(title, body string) string {
+	switch {
+	case title == "":
+		return body
+	case thread.Post{Text: body}.Blank():
+		return title
+	}
+	return title + "\n\n" + body
+}
