@@ -45,8 +45,9 @@ type Corpus struct {
 	Warnings []string
 }
 
-// Read reads files, folders, archives and "-", which is standard input, as one
-// input: a side file joins its corpus wherever it stands among the paths.
+// Read reads files, folders, archives, the addresses of Bluesky and Mastodon
+// posts, and "-", which is standard input, as one input: a side file joins its
+// corpus wherever it stands among the paths.
 // Threads of exports come in the order of their first post, then those of the
 // research corpora by corpus, split and id.
 func Read(ctx context.Context, paths ...string) (*Corpus, error) {
@@ -82,6 +83,8 @@ func (r *reader) readPaths(paths []string) (*Corpus, error) {
 	for i, path := range paths {
 		switch {
 		case slices.Contains(paths[:i], path):
+		case isLink(path):
+			err = r.readLink(path)
 		case path == "-":
 			const name = "standard input"
 			err = archive.WalkReader(r.ctx, name, os.Stdin, archive.MaxSize, r.filesOf(name, ""))

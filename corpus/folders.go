@@ -50,13 +50,16 @@ func inPostFolder(f file) bool {
 }
 
 func isFolderPost(rec record) bool {
-	return inPostFolder(rec.file) && (isTweet(rec) || rec.has("data") && !rec.has("includes", "meta"))
+	return inPostFolder(rec.file) && (isTweet(rec) || isRedditThing(rec))
 }
 
 func (r *reader) readFolderPost(rec record) error {
 	post, platform, err := decodeFolderPost(rec)
 	if err != nil {
 		return err
+	}
+	if post.Meta.Kind == redditListing {
+		return r.readRedditListing(rec) // an export, in a folder that happens to be called replies
 	}
 	post.ID = cmp.Or(post.ID, strings.TrimSuffix(rec.base(), ".json"))
 	f, kind := r.folderAt(path.Dir(path.Dir(rec.path))), ancestor(rec.path, 1)
@@ -79,11 +82,9 @@ func decodeFolderPost(rec record) (post thread.Post, platform string, err error)
 		return t.post(), twitter, err
 	}
 	thing, err := decode[redditThing](rec.raw)
-	if children := thing.Data.Children; len(children) > 0 && children[0].thing != nil {
-		thing = *children[0].thing
-	}
-	if thing.Data.Title != "" {
-		thing.Kind = redditSubmission
+	children := thing.Data.Children
+	if slices.Contains(sourceFolders, ancestor(rec.path, 1)) && len(children) > 0 && children[0].thing != nil {
+		thing = redditThing{Kind: redditSubmission, Data: children[0].thing.Data}
 	}
 	return thing.Data.post(thing.Kind), reddit, err
 }
@@ -143,7 +144,7 @@ func (r *reader) finishFolders() error {
 		}
 		t := f.repaired(r.Repairs)
 		if t.Corpus == RumourEval {
-			r.applyKeys(&t)
+			r.keys.apply(&t)
 		}
 		threads = append(threads, t)
 		delete(r.folders, dir)

@@ -37,6 +37,16 @@ var recordFormats = []recordFormat{
 	{isStructure, (*reader).readStructure},
 	{isAnnotation, (*reader).readAnnotation},
 	{isRawPage, (*reader).holdRawPage},
+	{isOwnThread, (*reader).readOwnThread},
+	{isRedditThing, (*reader).readRedditListing},
+	{isRedditDumped, (*reader).readRedditDumped},
+	{isTweet, (*reader).readTweet},
+	{isUtterance, (*reader).readUtterance},
+	{isXPost, (*reader).readXPost},
+	{isMastodonStatus, (*reader).readMastodonStatus},
+	{isMastodonContext, (*reader).readMastodonContext},
+	{isBluesky, (*reader).readBluesky},
+	{isPage, (*reader).readPage},
 	{isTableOfIDs, (*reader).readReplyTexts},
 }
 
@@ -46,7 +56,7 @@ func isJSON(_ file, head []byte) bool {
 
 // readJSON reads a run of values, and a top-level array as the run of its elements.
 func (r *reader) readJSON(f file, content *bufio.Reader) error {
-	guard := &recordGuard{source: content}
+	guard := &recordGuard{source: content, limit: maxRecordSize}
 	decoder := jsontext.NewDecoder(guard, lenient)
 	known, unknown := 0, 0
 	for {
@@ -68,6 +78,9 @@ func (r *reader) readJSON(f file, content *bufio.Reader) error {
 			unknown++
 		default:
 			return fmt.Errorf("line %d: %w", guard.lineBefore(raw, decoder.UnreadBuffer()), err)
+		}
+		if err := r.releaseWhole(); err != nil {
+			return err
 		}
 	}
 	if known == 0 {
@@ -155,8 +168,8 @@ func describeSyntax(err error, decoder *jsontext.Decoder, guard *recordGuard) er
 	start := guard.lineBefore(bytes.TrimLeft(unread, ", \t\r\n"))
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
-	case errors.Is(err, errRecordTooLarge):
-		return fmt.Errorf("line %d: %w", start, errRecordTooLarge)
+	case errors.Is(err, ErrLimit):
+		return fmt.Errorf("line %d: %w", start, tooLarge(guard.limit))
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("line %d: broken JSON: the record is cut off", start)
 	case !ok:

@@ -32,23 +32,24 @@ type pool struct {
 	// embedded posts occur inside another record, and join a thread only as its
 	// root or as a parent.
 	embedded map[scoped]thread.Post
-	titles   map[scoped]string
+	titles   map[string]string // of ConvoKit's conversations
 }
 
 type pooled struct {
 	draft
 	key    scoped
 	order  int
-	queued int // its part of pool.held
+	titled bool // its title is in a file apart
+	queued int  // its part of pool.held
 }
 
 func newPool() pool {
 	return pool{
 		drafts:     map[scoped]*pooled{},
 		loose:      map[string][]thread.Post{},
-		looseAbove: map[string]map[string]string{twitter: {}, mastodon: {}},
+		looseAbove: map[string]map[string]string{mastodon: {}},
 		embedded:   map[scoped]thread.Post{},
-		titles:     map[scoped]string{},
+		titles:     map[string]string{},
 	}
 }
 
@@ -79,17 +80,29 @@ func (r *reader) addExported(platform, root string, post thread.Post) error {
 	return r.add(&d.draft, post)
 }
 
-// markWhole notes that a record held all of a thread.
-func (r *reader) markWhole(d *pooled) error {
-	if r.window == 0 || d == nil {
-		return nil
+// addToWhole is addExported for a record that holds all of its thread.
+func (r *reader) addToWhole(platform, root string, post thread.Post) error {
+	if err := r.addExported(platform, root, post); err != nil || root == "" {
+		return err
+	}
+	r.markWhole(r.open(platform, root))
+	return nil
+}
+
+// bridge says what a post lies below, in case it is absent.
+func (p *pool) bridge(platform, id, ancestor string) {
+	p.looseAbove[platform][id] = ancestor
+}
+
+func (r *reader) markWhole(d *pooled) {
+	if r.window == 0 {
+		return
 	}
 	if d.queued == 0 {
 		r.whole = append(r.whole, d)
 	}
 	r.held += len(d.Posts) - d.queued
 	d.queued = len(d.Posts)
-	return nil
 }
 
 // releaseWhole lets go of the oldest whole threads, but never of the latest.
@@ -120,10 +133,10 @@ func (r *reader) release(d *pooled) error {
 		wanted = d.Posts[i].Parent
 	}
 	t := d.repaired(r.Repairs)
-	if title := r.titles[d.key]; title != "" {
+	if title := r.titles[d.ID]; d.titled {
 		t.Posts[0].Text = joinTitle(title, t.Posts[0].Text)
 	}
-	r.applyKeys(&t)
+	r.keys.apply(&t)
 	return r.emit(t)
 }
 
@@ -144,7 +157,8 @@ func (r *reader) finishPool() error {
 }
 
 func (r *reader) gatherLoose(platform string) error {
-	parents := maps.Clone(r.looseAbove[platform])
+	parents := map[string]string{}
+	maps.Copy(parents, r.looseAbove[platform])
 	for key, post := range r.embedded {
 		if key.scope == platform {
 			parents[post.ID] = post.Parent

@@ -37,13 +37,14 @@ type reader struct {
 	ctx    context.Context
 	buffer *bufio.Reader
 
-	visit   func(thread.Thread) error // nil where Threads collects them
-	emitted int
+	visit    func(thread.Thread) error // nil where Threads collects them
+	visitErr error                     // kept apart, as it is no fault of the file being read
+	emitted  int
 
 	pool
 	folders  map[string]*folder
 	rawPages []record
-	keys     []*key
+	keys     keys
 	veracity map[string]string
 	releases releases
 }
@@ -55,6 +56,7 @@ func newReader(ctx context.Context) *reader {
 		buffer:   bufio.NewReaderSize(nil, headSize),
 		pool:     newPool(),
 		folders:  map[string]*folder{},
+		keys:     keys{stances: map[string]*gold{}, veracities: map[string]*gold{}},
 		veracity: map[string]string{},
 		releases: newReleases(),
 	}
@@ -75,11 +77,14 @@ var textFormats = []struct {
 	read    func(r *reader, f file, content *bufio.Reader) error
 }{
 	{isTree, (*reader).readTree},
+	{isConversations, (*reader).readConversations},
+	{isSpeakers, func(*reader, file, *bufio.Reader) error { return errUnknownFormat }},
 	{isJSON, (*reader).readJSON},
 	{isTreeLabels, (*reader).readTreeLabels},
 	{isSourceTweets, (*reader).readSourceTweets},
 	{isTopics, (*reader).readTopics},
 	{isVeracityTable, (*reader).readVeracityTable},
+	{isCSV, (*reader).readCSV},
 }
 
 // filesOf returns the visitor for the files at or below root.
@@ -91,6 +96,8 @@ func (r *reader) filesOf(root, workingFolder string) func(string, io.Reader) err
 		}
 		err := r.readFile(f, content)
 		switch {
+		case r.visitErr != nil:
+			return r.visitErr
 		case err == nil:
 		case !errors.Is(err, errUnknownFormat):
 			return fmt.Errorf("%s: %w", name, err)
@@ -130,7 +137,7 @@ func (r *reader) finish(input string) (*Corpus, error) {
 	if r.emitted == 0 {
 		return nil, fmt.Errorf("%s: %w found%s", input, ErrNoThreads, describeSkipped(r.Skipped))
 	}
-	r.warnOfUnusedKeys()
+	r.warnOfUnusedKey()
 	corpus := r.Corpus // a copy, so that the reader's tables can be freed
 	return &corpus, nil
 }
@@ -141,7 +148,8 @@ func (r *reader) emit(t thread.Thread) error {
 	}
 	r.emitted++
 	if r.visit != nil {
-		return r.visit(t)
+		r.visitErr = r.visit(t)
+		return r.visitErr
 	}
 	r.Threads = append(r.Threads, t)
 	return nil
@@ -155,7 +163,7 @@ func asText(content io.Reader) io.Reader {
 // eachLine hands read the lines that are not blank, trimmed.
 func eachLine(content io.Reader, read func(line string) error) error {
 	lines := bufio.NewScanner(content)
-	lines.Buffer(nil, maxRecordSize)
+	lines.Buffer(nil, maxRowSize)
 	number := 1
 	for ; lines.Scan(); number++ {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
@@ -165,7 +173,7 @@ func eachLine(content io.Reader, read func(line string) error) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d: %w", number, errRecordTooLarge)
+		return fmt.Errorf("line %d: %w", number, tooLarge(maxRowSize))
 	}
 	return lines.Err()
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -11,6 +12,7 @@ import (
 )
 
 const (
+	redditListing    = "Listing"
 	redditComment    = "t1"
 	redditSubmission = "t3"
 	redditMore       = "more"
@@ -96,4 +98,63 @@ func joinTitle(title, body string) string {
 		return title
 	}
 	return title + "\n\n" + body
+}
+
+// readRedditListing keeps the prefixes, as a listing's own names have them.
+func (r *reader) readRedditListing(rec record) error {
+	top, err := decode[redditThing](rec.raw)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains([]string{redditListing, redditComment, redditSubmission, redditMore}, top.Kind) {
+		return errUnknownFormat
+	}
+	for queue := []redditChild{{&top}}; len(queue) > 0; queue = queue[1:] {
+		thing := queue[0].thing
+		if thing == nil {
+			continue
+		}
+		queue = append(append(queue, thing.Data.Children...), thing.Data.Replies)
+		switch thing.Kind {
+		case redditListing:
+		case redditMore:
+			r.Skipped[`Reddit "more" stub`]++
+		case redditComment, redditSubmission:
+			if err := r.addListed(*thing); err != nil {
+				return err
+			}
+		default:
+			r.Skipped[skippedRecord]++
+		}
+	}
+	return nil
+}
+
+func (r *reader) addListed(thing redditThing) error {
+	post := thing.Data.post(thing.Kind)
+	if post.ID == "" {
+		return errNoID
+	}
+	post.ID, post.Parent = thing.Kind+"_"+post.ID, string(cmp.Or(thing.Data.Parent, thing.Data.Link))
+	root := string(thing.Data.Link)
+	if thing.Kind == redditSubmission {
+		root = post.ID
+	}
+	return r.addToWhole(reddit, root, post)
+}
+
+func isRedditDumped(rec record) bool {
+	return rec.has("id") && (rec.has("body") && rec.has("link_id", "parent_id") || rec.has("title") && rec.has("selftext", "subreddit", "created_utc"))
+}
+
+func (r *reader) readRedditDumped(rec record) error {
+	data, err := decode[redditData](rec.raw)
+	if err != nil {
+		return err
+	}
+	if data.Link != "" || data.Parent != "" {
+		return r.addExported(reddit, bareID(data.Link), data.post(redditComment))
+	}
+	post := data.post(redditSubmission)
+	return r.addExported(reddit, post.ID, post)
 }

@@ -80,3 +80,16 @@ func (t tweet) post() thread.Post {
 	}
 	return post
 }
+
+// readTweet reads a tweet outside a corpus's folders, as twarc 1 saved them.
+func (r *reader) readTweet(rec record) error {
+	t, err := decode[tweet](rec.raw)
+	if err != nil {
+		return err
+	}
+	if t.Retweeted != nil {
+		r.Skipped[skippedRetweet]++
+		return nil
+	}
+	return r.addExported(twitter, "", t.post())
+}

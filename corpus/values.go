@@ -33,6 +33,17 @@ func (s *scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return err
 }
 
+func (s scalar) trimmed() string { return strings.TrimSpace(string(s)) }
+
+// present knows how R, pandas and databases write an empty cell.
+func (s scalar) present() string {
+	text := s.trimmed()
+	if slices.Contains([]string{"null", "NULL", "NA", "N/A", "#N/A", "None", "nan", "NaN", "NaT"}, text) {
+		return ""
+	}
+	return text
+}
+
 // count is nil for anything but a number.
 func (s scalar) count() *int {
 	number, err := strconv.ParseFloat(string(s), 64)
@@ -58,8 +69,8 @@ var timeLayouts = []string{
 
 // time reads the forms that have one meaning. No zone means UTC.
 func (s scalar) time() (time.Time, error) {
-	text := strings.TrimSpace(string(s))
-	if isAbsent(text) {
+	text := s.present()
+	if text == "" {
 		return time.Time{}, nil
 	}
 	// A smaller number is a year, a date without dashes or a spreadsheet's day count.
@@ -83,11 +94,6 @@ func (s scalar) timeOrZero() time.Time {
 	return when
 }
 
-// isAbsent knows how R, pandas and databases write an empty cell.
-func isAbsent(cell string) bool {
-	return slices.Contains([]string{"", "null", "NULL", "NA", "N/A", "#N/A", "None", "nan", "NaN", "NaT"}, cell)
-}
-
 var (
 	labels = []string{thread.True, thread.False, thread.Unverified, thread.NonRumour, thread.Rumour}
 	splits = []string{thread.Train, thread.Dev, thread.Test}
@@ -95,8 +101,8 @@ var (
 
 // oneOf returns the choice that a cell spells, in any case, or "" for an empty one.
 func oneOf(what string, cell scalar, choices []string) (string, error) {
-	word := strings.TrimSpace(string(cell))
-	if isAbsent(word) {
+	word := cell.present()
+	if word == "" {
 		return "", nil
 	}
 	if i := slices.Index(choices, strings.Replace(strings.ToLower(word), "rumor", "rumour", 1)); i >= 0 {

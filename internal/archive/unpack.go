@@ -11,6 +11,7 @@ import (
 	"math"
 	"path"
 	"strings"
+	"unicode"
 
 	"github.com/dsnet/compress/bzip2"
 	"github.com/klauspost/compress/gzip"
@@ -168,7 +169,13 @@ func entryPath(archive, entry string) (string, error) {
 	if path.IsAbs(clean) || clean == ".." || strings.HasPrefix(clean, "../") || hasMagic([]byte(clean), 1, ":/") {
 		return "", fmt.Errorf("%s: the entry %q climbs out of the archive", archive, entry)
 	}
-	return clean, nil
+	// The name goes into messages, where it must not steer a terminal.
+	return strings.Map(func(c rune) rune {
+		if unicode.IsControl(c) {
+			return unicode.ReplacementChar
+		}
+		return c
+	}, clean), nil
 }
 
 // damaged records a failure to read, unless an outer layer has failed before.
