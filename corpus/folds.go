@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"hearsay/thread"
 )
@@ -77,9 +78,10 @@ func eventFolds(threads []thread.Thread, k int, seed uint64) ([]int, error) {
 	var events [][]int
 	index := map[string]int{}
 	for _, i := range shuffled(len(threads), seed) {
-		event, found := index[threads[i].Event]
-		if !found || threads[i].Event == "" {
-			event, index[threads[i].Event] = len(events), len(events)
+		name := strings.ToLower(threads[i].Event)
+		event, found := index[name]
+		if !found || name == "" {
+			event, index[name] = len(events), len(events)
 			events = append(events, nil)
 		}
 		events[event] = append(events[event], i)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"golang.org/x/text/unicode/norm"
 
 	"hearsay/thread"
 )
@@ -61,8 +62,9 @@ func (r *reader) readOwnThread(rec record) error {
 func (r *reader) addOwn(d *pooled, own ownThread) error {
 	label, labelErr := oneOf("label", own.Label, labels)
 	split, splitErr := oneOf("split", own.Split, splits)
+	event := norm.NFC.String(own.Event.present())
 	d.Platform = cmp.Or(d.Platform, strings.ToLower(own.Platform.present()))
-	err := cmp.Or(labelErr, splitErr, agree("label", &d.Label, label), agree("split", &d.Split, split), agree("event", &d.Event, own.Event.present()))
+	err := cmp.Or(labelErr, splitErr, agree("label", &d.Label, label), agree("split", &d.Split, split), agree("event", &d.Event, event))
 	for i := 0; i < len(own.Posts) && err == nil; i++ {
 		var post thread.Post
 		if post, err = own.Posts[i].post(); err == nil {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"path"
 	"regexp"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -120,12 +121,15 @@ func (r *reader) readFile(f file, content io.Reader) error {
 		}
 	}
 	switch {
+	case strings.HasSuffix(f.path, "/xl/workbook.xml"):
+		r.Skipped["Excel workbook, to be saved as CSV UTF-8"]++
+		return nil
 	case len(head) == 0 && !inPostFolder(f):
 		return fmt.Errorf("%w: the file is empty", errUnknownFormat)
 	case jsonName.MatchString(f.path) && (inPostFolder(f) || !f.named):
 		return errors.New("line 1: broken JSON: it opens with no object or array")
 	}
-	return fmt.Errorf("%w: it is neither JSON nor a table with the columns thread_id, id, parent_id and text", errUnknownFormat)
+	return fmt.Errorf("%w: it opens neither as JSON, with { or [, nor as a table with the columns thread_id, id, parent_id and text", errUnknownFormat)
 }
 
 func (r *reader) finish(input string) (*Corpus, error) {

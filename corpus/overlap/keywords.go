@@ -40,11 +40,24 @@ func gatherStories(sources []source) []*story {
 	return stories
 }
 
+// marks gives the scored events that a word points to.
+type marks map[string][]string
+
+func (m marks) events(s source) map[string]bool {
+	events := map[string]bool{}
+	for _, word := range s.words {
+		for _, event := range m[word] {
+			events[event] = true
+		}
+	}
+	return events
+}
+
 // findKeywords returns the words that mark a scored event, being common in it
 // and rare elsewhere, and those among them that are part of its name.
-func findKeywords(scored, extra []source) (keywords, names map[string]bool) {
+func findKeywords(scored, extra []source) (keywords, names marks) {
 	stories := gatherStories(slices.Concat(scored, extra))
-	keywords, names = map[string]bool{}, map[string]bool{}
+	keywords, names = marks{}, marks{}
 	for _, own := range gatherStories(scored) {
 		for word, n := range own.counts {
 			if own.event == "" || len(word) < shortestWord {
@@ -53,7 +66,10 @@ func findKeywords(scored, extra []source) (keywords, names map[string]bool) {
 			inName, share := strings.Contains(own.event, word), own.share(word)
 			common := inName || n >= keywordSources && share >= keywordShare
 			if common && share >= keywordLift*shareElsewhere(word, own.event, stories) {
-				keywords[word], names[word] = true, names[word] || inName
+				keywords[word] = append(keywords[word], own.event)
+				if inName {
+					names[word] = append(names[word], own.event)
+				}
 			}
 		}
 	}

@@ -17,7 +17,7 @@ const (
 	// The cosines from which two sources are copies, or tell the same story.
 	duplicateCosine = 0.7
 	storyCosine     = 0.4
-	// An extra event goes whole once this share of its threads points to a scored one.
+	// An extra event goes whole once this share of its threads points to one scored event.
 	eventShare = 0.5
 	// In an event of this size, a few threads with a keyword have it by chance.
 	largeEvent = 30
@@ -29,7 +29,7 @@ const (
 // Corpora name one event differently, so a thread also counts as of a scored
 // event if its source is close to a scored source, has a rare word of the
 // event's name or, outside a large event, has one of its keywords. An extra
-// event goes whole if half of its threads point to a scored one.
+// event goes whole if half of its threads point to one scored event.
 func Remove(extra, scored []thread.Thread) (kept []thread.Thread, removed map[string]int) {
 	extraSources, scoredSources := readSources(extra), readSources(scored)
 	ids, events := map[string]bool{}, map[string]bool{}
@@ -42,19 +42,28 @@ func Remove(extra, scored []thread.Thread) (kept []thread.Thread, removed map[st
 	keywords, names := findKeywords(scoredSources, extraSources)
 
 	reasons := make([]string, len(extra))
-	sizes, suspects := map[string]float64{}, map[string]float64{}
+	sizes := map[string]float64{}
+	pointers := map[[2]string]float64{} // [extra event, scored event]
+	most := map[string]float64{}        // the most threads of an extra event that point to one scored event
 	for i, s := range extraSources {
-		switch cosine := index.nearest(s); {
+		nearest, cosine := index.nearest(s)
+		switch {
 		case ids[extra[i].ID]:
 			reasons[i] = SameID
 		case cosine >= duplicateCosine:
 			reasons[i] = NearDuplicate
-		case events[s.event] || cosine >= storyCosine || s.hasAny(names):
+		case events[s.event] || cosine >= storyCosine || len(names.events(s)) > 0:
 			reasons[i] = SameEvent
 		}
+		targets := keywords.events(s)
+		if cosine >= storyCosine {
+			targets[scoredSources[nearest].event] = true
+		}
 		sizes[s.event]++
-		if reasons[i] != "" || s.hasAny(keywords) {
-			suspects[s.event]++
+		for target := range targets {
+			pair := [2]string{s.event, target}
+			pointers[pair]++
+			most[s.event] = max(most[s.event], pointers[pair])
 		}
 	}
 
@@ -63,8 +72,8 @@ func Remove(extra, scored []thread.Thread) (kept []thread.Thread, removed map[st
 		switch {
 		case reasons[i] != "":
 			removed[reasons[i]]++
-		case (s.event == "" || sizes[s.event] < largeEvent) && s.hasAny(keywords),
-			s.event != "" && suspects[s.event] >= eventShare*sizes[s.event]:
+		case (s.event == "" || sizes[s.event] < largeEvent) && len(keywords.events(s)) > 0,
+			s.event != "" && most[s.event] >= eventShare*sizes[s.event]:
 			removed[SameEvent]++
 		default:
 			kept = append(kept, extra[i])

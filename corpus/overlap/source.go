@@ -33,10 +33,6 @@ func split(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-func (s source) hasAny(words map[string]bool) bool {
-	return slices.ContainsFunc(s.words, func(word string) bool { return words[word] })
-}
-
 // index finds the scored source that is nearest to another, by the cosine of
 // their words weighted by rarity.
 type index struct {
@@ -73,7 +69,7 @@ func (x *index) length(s source) float64 {
 	return math.Sqrt(sum)
 }
 
-func (x *index) nearest(s source) (cosine float64) {
+func (x *index) nearest(s source) (which int, cosine float64) {
 	products := make([]float64, len(x.lengths))
 	for _, word := range s.words {
 		square := x.squares[word]
@@ -83,9 +79,9 @@ func (x *index) nearest(s source) (cosine float64) {
 	}
 	length := x.length(s)
 	for i, product := range products {
-		if product > 0 {
-			cosine = max(cosine, product/(length*x.lengths[i]))
+		if product > cosine*length*x.lengths[i] {
+			which, cosine = i, product/(length*x.lengths[i])
 		}
 	}
-	return cosine
+	return which, cosine
 }

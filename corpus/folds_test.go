@@ -1,0 +1,104 @@
+package corpus
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"hearsay/thread"
+)
+
+func drawThreads(t *rapid.T) []thread.Thread {
+	threads := make([]thread.Thread, rapid.IntRange(5, 60).Draw(t, "threads"))
+	for i := range threads {
+		threads[i] = thread.Thread{ID: strconv.Itoa(i), Label: rapid.SampledFrom(labels).Draw(t, "label")}
+		if i >= 5 {
+			threads[i].Event = rapid.StringMatching(`[a-f]?`).Draw(t, "event")
+		}
+	}
+	return threads
+}
+
+func spread(sizes []int) int { return slices.Max(sizes) - slices.Min(sizes) }
+
+func TestRandomFoldsAreStratified(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		threads, k, seed := drawThreads(t), rapid.IntRange(2, 5).Draw(t, "k"), rapid.Uint64().Draw(t, "seed")
+		folds := must(Folds(threads, "random", k, seed))
+		sizes := map[string][]int{}
+		for i, fold := range folds {
+			for _, group := range []string{"all", threads[i].Label} {
+				if sizes[group] == nil {
+					sizes[group] = make([]int, k)
+				}
+				sizes[group][fold]++
+			}
+		}
+		for group, counts := range sizes {
+			if spread(counts) > 1 {
+				t.Fatalf("%s: %v", group, counts)
+			}
+		}
+		if !slices.Equal(folds, must(Folds(threads, "random", k, seed))) {
+			t.Fatal("the same seed gave other folds")
+		}
+	})
+}
+
+func TestEventFoldsKeepEventsWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		threads, k := drawThreads(t), rapid.IntRange(2, 5).Draw(t, "k")
+		foldOf, eventSizes, sizes, largest := map[string]int{}, map[string]int{}, make([]int, k), 1
+		for i, fold := range must(Folds(threads, "event", k, rapid.Uint64().Draw(t, "seed"))) {
+			sizes[fold]++
+			if event := threads[i].Event; event != "" {
+				if earlier, seen := foldOf[event]; seen && earlier != fold {
+					t.Fatalf("%s is in two folds", event)
+				}
+				foldOf[event] = fold
+				eventSizes[event]++
+				largest = max(largest, eventSizes[event])
+			}
+		}
+		if slices.Min(sizes) == 0 || spread(sizes) > largest {
+			t.Fatalf("sizes %v", sizes)
+		}
+	})
+}
+
+func TestHoldOutIsStratified(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		threads := drawThreads(t)
+		share := rapid.Float64Range(0.01, 0.99).Draw(t, "share")
+		rest, held := HoldOut(threads, share, rapid.Uint64().Draw(t, "seed"))
+		if len(rest) == 0 || len(held) == 0 || len(rest)+len(held) != len(threads) || math.Abs(float64(len(held))-share*float64(len(threads))) > 1 {
+			t.Fatalf("%d and %d", len(rest), len(held))
+		}
+		heldLabels := Summarise(&Corpus{Threads: held}).Labels
+		for label, n := range Summarise(&Corpus{Threads: threads}).Labels {
+			if math.Abs(float64(heldLabels[label])-float64(n*len(held))/float64(len(threads))) > 1.5 {
+				t.Fatalf("%s: %d of %d", label, heldLabels[label], n)
+			}
+		}
+	})
+}
+
+func TestFoldsFromAFileAndMistakes(t *testing.T) {
+	root := folderOf(t, map[string]string{
+		"good": "\ufeffID;Fold\r\na;3\r\n\r\nb;1\r\nc;2\r\nunused;4\r\n", "short": "a\t1\nb\t2\n", "words": "id\tfold\na\tone\n", "twice": "a,1\na,2\n",
+	})
+	threads := []thread.Thread{{ID: "a", Event: "storm"}, {ID: "b", Event: "Storm"}, {ID: "c", Event: "zoo"}}
+	equal(t, "folds", must(Folds(threads, filepath.Join(root, "good"), 5, 0)), []int{2, 0, 1})
+	t.Chdir(root)
+	for spec, want := range map[string]string{
+		"short": `thread "c" has no fold`, "words": "line 2", "twice": "two folds", "evnt": "event, random or a file",
+		"event": "4 folds of 2 events", "random": "4 folds of 3 threads",
+	} {
+		_, err := Folds(threads, spec, 4, 0)
+		wantError(t, err, want)
+	}
+}

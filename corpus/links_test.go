@@ -1,0 +1,128 @@
+package corpus
+
+import (
+	"crypto/md5"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// serve starts a loopback server that also stands in for Bluesky's API.
+func serve(t *testing.T, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	t.Setenv(blueskyAPIVariable, server.URL)
+	return server.URL
+}
+
+func TestBlueskyLink(t *testing.T) {
+	var calls atomic.Int32
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		equal(t, "request", r.URL.Path+" "+r.FormValue("uri")+" "+r.FormValue("depth"), "/xrpc/app.bsky.feed.getPostThread at://user1/app.bsky.feed.post/2 1000")
+		if calls.Add(1) == 1 {
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		must(io.WriteString(w, strings.ReplaceAll(fixture("bluesky.json"), `"replyCount": 0`, `"replyCount": 4`)))
+	})
+	start := time.Now()
+	c := must(Read(t.Context(), address+"/profile/user1/post/2?ref=share"))
+	equal(t, "waited as asked", time.Since(start) >= time.Second, true)
+	equal(t, "threads", c.Threads, must(parse(fixture("bluesky.json"))).Threads)
+	wantError(t, errors.New(strings.Join(c.Warnings, "\n")), "cut a thread short")
+}
+
+func TestMastodonLink(t *testing.T) {
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		must(io.WriteString(w, map[string]string{
+			"/api/v1/statuses/2":         fixture("mastodon-status.json"),
+			"/api/v1/statuses/2/context": fixture("mastodon-context.json"),
+			"/api/v1/statuses/7":         `{"id":"7","content":"x","account":{},"replies_count":90}`,
+			"/api/v1/statuses/7/context": `{"ancestors":[],"descendants":[]}`,
+		}[r.URL.Path]))
+	})
+	for _, path := range []string{"/@user1/2", "/users/user1/statuses/2", "/deck/@user1@example.com/2/"} {
+		c := must(Read(t.Context(), address+path))
+		equal(t, path, shapes(c), "1 2<1 3<2")
+		equal(t, "warnings", len(c.Warnings), 0)
+	}
+	equal(t, "warnings of a cut", len(must(Read(t.Context(), address+"/@user1/7")).Warnings), 1)
+}
+
+func TestLinksThatFail(t *testing.T) {
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch strings.TrimPrefix(r.URL.Path, "/api/v1/statuses/") {
+		case "busy":
+			w.Header().Set("Retry-After", "3600")
+			w.WriteHeader(http.StatusTooManyRequests)
+		case "page":
+			must(io.WriteString(w, "<html>Sign in</html>"))
+		case "endless":
+			for block, err := make([]byte, 1<<20), error(nil); err == nil; {
+				_, err = w.Write(block)
+			}
+		case "silent":
+			<-r.Context().Done()
+		default:
+			http.NotFound(w, r)
+		}
+	})
+	for path, want := range map[string]string{
+		"/@user1/busy": "come back in 1h", "/@user1/page": "no thread", "/@user1/endless": "larger than 64 MiB",
+		"/@user1/gone": "404", "/user1/status/1": "not the address of a Bluesky or Mastodon post",
+	} {
+		_, err := Read(t.Context(), address+path)
+		wantError(t, err, address+path, want)
+	}
+	defer func(usual time.Duration) { requestTimeout = usual }(requestTimeout)
+	requestTimeout = 20 * time.Millisecond
+	_, err := Read(t.Context(), address+"/@user1/silent")
+	wantError(t, err, "imeout")
+}
+
+func TestParseFetchesNothing(t *testing.T) {
+	link := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("Parse made a request") }) + "/@user1/2"
+	if _, err := Parse(t.Context(), link, strings.NewReader(link), 1000); !errors.Is(err, ErrNoThreads) {
+		t.Error(err)
+	}
+}
+
+func TestDownload(t *testing.T) {
+	const content = "an archive"
+	var calls atomic.Int32
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		calls.Add(1)
+		switch r.URL.Path {
+		case "/good":
+			must(io.WriteString(w, content))
+		case "/cut":
+			w.Header().Set("Content-Length", "100")
+			must(io.WriteString(w, content))
+		case "/other":
+			must(io.WriteString(w, "something else"))
+		default:
+			http.NotFound(w, r)
+		}
+	})
+	sum, cache := fmt.Sprintf("%x", md5.Sum([]byte(content))), t.TempDir()
+	for path, want := range map[string]string{"/cut": "unexpected EOF", "/other": "checksum", "/gone": "404"} {
+		_, err := Download(t.Context(), address+path, sum, cache)
+		wantError(t, err, address+path, want, "--data")
+	}
+	equal(t, "files left by failures", len(must(os.ReadDir(cache))), 0)
+
+	calls.Store(0)
+	path := must(Download(t.Context(), address+"/good", sum, cache))
+	equal(t, "the cached path", must(Download(t.Context(), address+"/good", sum, cache)), path)
+	equal(t, "requests", calls.Load(), 1)
+	must(0, os.WriteFile(path, []byte("damaged"), 0o644))
+	equal(t, "a damaged copy is fetched again", string(must(os.ReadFile(must(Download(t.Context(), address+"/good", sum, cache))))), content)
+}
