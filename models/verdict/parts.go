@@ -1,6 +1,10 @@
 package verdict
 
 import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
 	"hearsay/models/linear"
 	"hearsay/thread"
 )
@@ -17,8 +21,9 @@ const (
 	sourceBags, replyBags = 2, 1
 	// A term takes 20 bytes, so three full bags stay under 2 MB.
 	maxTerms = 30_000
-	wordsC   = 1.0
-	signalsC = 0.01
+	// Both are small: what fits the training events closely does not carry over.
+	wordsC   = 0.02
+	signalsC = 0.002
 )
 
 // parts are the models that a verdict pools.
@@ -64,18 +69,26 @@ func labelsOf(lessons []lesson) []int {
 	return linear.Map(lessons, func(l lesson) int { return l.label })
 }
 
-// weigh makes the classes equal within each corpus, so that recognising a
-// thread's corpus says nothing of its label.
+// weigh counts an event as the root of its size, since its threads repeat one
+// another. It then makes the classes equal within each corpus, so that
+// recognising a thread's corpus says nothing of its label. The mean weight is 1.
 func weigh(lessons []lesson) []float64 {
-	members := map[string][]int{}
+	sizes := map[string]float64{}
+	for _, l := range lessons {
+		sizes[l.event]++
+	}
+	sizes[""] = 1
+	weights := linear.Map(lessons, func(l lesson) float64 { return 1 / math.Sqrt(sizes[l.event]) })
+	totals := map[string][]float64{} // [corpus, class]
 	for i, l := range lessons {
-		members[l.corpus] = append(members[l.corpus], i)
-	}
-	weights := make([]float64, len(lessons))
-	for _, indices := range members {
-		for j, weight := range linear.Balance(labelsOf(linear.Pick(lessons, indices)), 1) {
-			weights[indices[j]] = weight
+		if totals[l.corpus] == nil {
+			totals[l.corpus] = make([]float64, len(thread.Veracities))
 		}
+		totals[l.corpus][l.label] += weights[i]
 	}
+	for i, l := range lessons {
+		weights[i] *= floats.Sum(totals[l.corpus]) / totals[l.corpus][l.label]
+	}
+	floats.Scale(float64(len(weights))/floats.Sum(weights), weights)
 	return weights
 }

@@ -5,7 +5,6 @@ package verdict
 
 import (
 	"errors"
-	"slices"
 
 	"hearsay/models/bag"
 	"hearsay/models/linear"
@@ -113,14 +112,14 @@ func fit(lessons []lesson, options Options) (*Model, error) {
 	return m, nil
 }
 
-// plainPool multiplies the parts' probabilities.
+// plainPool adds the parts up. An SVM's margin is worth about two logits.
 func plainPool() linear.Pool {
-	return linear.Pool{Weights: slices.Repeat([]float64{1}, partCount), Biases: make([]float64, len(thread.Veracities))}
+	return linear.Pool{Weights: []float64{sourcePart: 2, repliesPart: 2, signalsPart: 1}, Biases: make([]float64, len(thread.Veracities))}
 }
 
 // calibrate fits the pool to what the parts say of events that they did not train on.
 func calibrate(lessons []lesson, seed int64) (linear.Pool, error) {
-	const folds, pull = 4, 10
+	const folds, pull = 4, 100
 	splits := linear.Splits(linear.Map(lessons, func(l lesson) string { return l.event }), folds, seed)
 	if len(splits) == 0 {
 		return plainPool(), nil

@@ -59,18 +59,19 @@ func TestEachKindOfEvidenceCarriesToANewEvent(t *testing.T) {
 	}
 }
 
-func TestCalibrationDistrustsWordsThatOnlyNameTheEvent(t *testing.T) {
-	examples := stories(120)
+func TestCalibrationDistrustsWordsThatMisleadOnANewEvent(t *testing.T) {
+	examples := stories(600)
 	for i := range examples {
-		event := i / 10
+		// Two events of different labels share each word.
+		event := i / 25
 		examples[i].Thread.Label, examples[i].Thread.Event = thread.Veracities[event%3], fmt.Sprint(event)
-		examples[i].Thread.Posts[0].Text = strings.Repeat(string(rune('a'+event)), 6)
+		examples[i].Thread.Posts[0].Text = strings.Repeat(string(rune('a'+event/2)), 6)
 	}
-	confidence := func(calibrate bool) float64 {
-		return mustFit(t, examples, Options{Source: true, Calibrate: calibrate}).Predict(examples[0])[0]
+	leastLikely := func(calibrate bool) float64 {
+		return floats.Min(mustFit(t, examples, Options{Source: true, Calibrate: calibrate}).Predict(examples[0]))
 	}
-	if plain, calibrated := confidence(false), confidence(true); calibrated > plain-0.2 {
-		t.Errorf("got %.2f plain and %.2f calibrated", plain, calibrated)
+	if plain, calibrated := leastLikely(false), leastLikely(true); calibrated < plain+0.1 {
+		t.Errorf("the least likely class has %.2f plain and %.2f calibrated", plain, calibrated)
 	}
 }
 
