@@ -13,7 +13,7 @@ import (
 var (
 	formula = regexp.MustCompile(`^'*[=+\-@\t\r]`)
 	// A spreadsheet shows a longer number as 1.2E+11, and saves it so.
-	longNumber = regexp.MustCompile(`^'*[0-9]{12,}$`)
+	longNumber = regexp.MustCompile(`^[0-9]{12,}$`)
 )
 
 type csvWriter struct{ out *csv.Writer }

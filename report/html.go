@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -72,7 +71,7 @@ type listView struct {
 
 func (h *htmlWriter) writeList() error {
 	view := listView{Threads: len(h.list.entries), Posts: h.list.posts, Caveats: h.list.caveats}
-	for _, verdict := range slices.Sorted(maps.Keys(h.list.verdicts)) {
+	for _, verdict := range ordered(h.list.verdicts, thread.Veracities) {
 		view.Verdicts = append(view.Verdicts, share{Label: verdict, Count: h.list.verdicts[verdict]})
 	}
 	if err := templates().ExecuteTemplate(h.out, "list", view); err != nil {

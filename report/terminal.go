@@ -105,7 +105,10 @@ func (t *terminal) thread(d *digest) {
 	}
 	t.quotes("Strongest denials", d.Strongest(thread.Deny))
 	t.quotes("Strongest questions", d.Strongest(thread.Query))
+	t.verdict(d)
+}
 
+func (t *terminal) verdict(d *digest) {
 	verdict := "Verdict: " + Plain(d.Veracity)
 	fmt.Fprint(t.out, "\n", t.paint(color.Bold, t.paint(colourOf(d.Veracity), verdict)))
 	sureness, gap := "("+Plain(d.Sureness())+")", " "
@@ -113,12 +116,16 @@ func (t *terminal) thread(d *digest) {
 		gap = "\n"
 	}
 	fmt.Fprintln(t.out, gap+sureness)
+	widest := 0
+	for _, reason := range d.Reasons {
+		widest = max(widest, len(reason.Towards))
+	}
 	for _, c := range d.Causes() {
 		words := c.Words()
 		if c.Reply != nil {
 			words = c.Reply.Label() + " " + words
 		}
-		t.hanging(fmt.Sprintf("  %+.2f %-10s ", c.Weight, Plain(c.Towards)), colourOf(c.Towards), words)
+		t.hanging(fmt.Sprintf("  %+.2f for %-*s  ", c.Weight, widest, Plain(c.Towards)), colourOf(c.Towards), words)
 	}
 	if d.Caveat != "" {
 		fmt.Fprintln(t.out)
@@ -138,7 +145,7 @@ func (t *terminal) quotes(title string, posts []*node) {
 // hanging writes up to two lines' worth of text beside a coloured lead.
 func (t *terminal) hanging(lead string, colour color.Attribute, text string) {
 	size := cells.StringWidth(lead)
-	room := max(t.options.Width-size, leastWidth/2)
+	room := max(t.options.Width-size, leastWidth/4)
 	lead = t.paint(colour, lead)
 	for _, line := range wrap(oneLine(text, max(2*room, defaultWidth)), room) {
 		fmt.Fprintln(t.out, lead+line)

@@ -32,7 +32,7 @@ func wrap(text string, width int) []string {
 			lines = append(lines, line)
 		}
 		for size > width {
-			head := cells.Truncate(word[:min(len(word), maxLineBytes)], width, "")
+			head := cells.Truncate(strings.ToValidUTF8(word[:min(len(word), maxLineBytes)], ""), width, "")
 			if head == "" {
 				break
 			}

@@ -1,0 +1,106 @@
+// Package browsertest drives headless Chromium for the tests of pages.
+package browsertest
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// The widths, in CSS pixels, at which pages are checked.
+const (
+	Phone   = 360
+	Desktop = 1200
+)
+
+const patience = 3 * time.Minute
+
+// Start returns the context of a tab in the chromium on PATH.
+func Start(ctx context.Context) (context.Context, context.CancelFunc, error) {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		return nil, nil, err
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // it does not start as root otherwise
+	}
+	ctx, stopClock := context.WithTimeout(ctx, patience)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	return ctx, func() { closeTab(); stopBrowser(); stopClock() }, nil
+}
+
+// Screen sets the width of the window and its colour scheme, light or dark.
+func Screen(width int64, scheme string) chromedp.Action[chromedp.Void] {
+	return chromedp.Steps(chromedp.EmulateViewport(width, 800), chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+		return err
+	}))
+}
+
+// Tab is a browser tab whose failures fail a test.
+type Tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+// Open starts a browser for the test, which is skipped where there is none.
+func Open(t *testing.T) Tab {
+	t.Helper()
+	ctx, stop, err := Start(context.Background())
+	if err != nil {
+		t.Skipf("needs chromium: %v", err)
+	}
+	t.Cleanup(stop)
+	return Tab{t, ctx}
+}
+
+// Do runs steps in order.
+func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	if err := chromedp.Do(tab.ctx, steps...); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
+// Load runs steps that lead to a new page, waits for it, and checks its status.
+func (tab Tab) Load(status int, steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	response, err := chromedp.RunResponse(tab.ctx, steps...)
+	if err != nil {
+		tab.t.Fatal(err)
+	}
+	if int(response.Status) != status {
+		tab.t.Errorf("the page came with status %d, want %d", int(response.Status), status)
+	}
+}
+
+// Expect checks what a JavaScript expression gives, as a string.
+func (tab Tab) Expect(expression, want string) {
+	tab.t.Helper()
+	got, err := chromedp.Run(tab.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	if err != nil {
+		tab.t.Fatalf("%s: %v", expression, err)
+	}
+	if got != want {
+		tab.t.Errorf("%s = %q, want %q", expression, got, want)
+	}
+}
+
+// ExpectSound checks that the page's policy admits its style, that it fits the
+// window, that its links within the page lead somewhere, and that it loaded nothing.
+func (tab Tab) ExpectSound() {
+	tab.t.Helper()
+	tab.Expect(`document.styleSheets.length`, "1")
+	tab.Expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+	tab.Expect(`[...document.querySelectorAll("a[href^='#']")].filter(a => !document.querySelector(a.hash)).length`, "0")
+	tab.Expect(`performance.getEntriesByType("resource").map(r => r.name)`, "")
+}

@@ -1,0 +1,115 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+)
+
+func TestEachOfManyClientsGetsItsOwnAnswer(t *testing.T) {
+	const clients, each = 16, 125
+	s := start(t, &echo{}, DefaultLimits)
+	heapAfter := func(from, to int) int64 {
+		var all sync.WaitGroup
+		for client := range clients {
+			all.Go(func() {
+				for n := from; n < to; n++ {
+					id := fmt.Sprintf("c%dn%d", client, n)
+					want := fmt.Sprintf("%[1]s<:claim | %[1]sr<%[1]s:from %[1]s", id)
+					if got := s.post(t.Context(), jsonType, jsonThread(id, "from "+id)).outline(); got != want {
+						t.Errorf("got %s, want %s", got, want)
+						return
+					}
+				}
+			})
+		}
+		all.Wait()
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	early := heapAfter(0, 25)
+	grown := heapAfter(25, each) - early
+	t.Logf("the heap grew by %d bytes from request 400 to request 2,000", grown)
+	if grown > 1<<20 {
+		t.Error("memory is not flat")
+	}
+}
+
+func TestAFullQueueAsksForPatience(t *testing.T) {
+	model, limits := slowEcho(), DefaultLimits
+	limits.Queue = 1
+	s := start(t, model, limits)
+	first := s.later(t.Context(), "first")
+	<-model.entered
+	refused := s.post(t.Context(), "text/plain", "second")
+	refused.expect(t, 429, "busy")
+	if refused.header.Get("Retry-After") == "" {
+		t.Error("no Retry-After")
+	}
+	s.send(t.Context(), http.MethodGet, "/healthz", nil, nil).expect(t, 200, "ok")
+	close(model.release)
+	(<-first).expect(t, 200, "first")
+}
+
+func TestACancelledRequestStopsItsWork(t *testing.T) {
+	model := slowEcho()
+	s := start(t, model, DefaultLimits)
+	ctx, cancel := context.WithCancel(t.Context())
+	gone := s.later(ctx, jsonThread("a", "no")+jsonThread("b", "no"))
+	<-model.entered
+	s.post(t.Context(), jsonType, "{").expect(t, 400, "JSON") // does not wait for the model
+	next := s.later(t.Context(), "next")
+	cancel()
+	<-gone
+	<-model.entered
+	close(model.release)
+	(<-next).expect(t, 200, "next")
+	if model.cancelled.Load() != 1 || len(model.entered) > 0 {
+		t.Errorf("%d calls cancelled, %d calls too many", model.cancelled.Load(), len(model.entered))
+	}
+}
+
+func TestASlowClientTimesOutButASlowModelDoesNot(t *testing.T) {
+	model, limits := slowEcho(), DefaultLimits
+	limits.Transfer = 500 * time.Millisecond
+	s := start(t, model, limits)
+	patient := s.later(t.Context(), "patient")
+	<-model.entered
+
+	connection, err := net.Dial("tcp", s.address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer connection.Close()
+	fmt.Fprint(connection, "POST /v1/predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\nhalf")
+	if answer, err := io.ReadAll(connection); err != nil || fmt.Sprintf("%.12s", answer) != "HTTP/1.1 408" {
+		t.Errorf("got %q, %v", answer, err)
+	}
+	close(model.release)
+	(<-patient).expect(t, 200, "patient")
+}
+
+func TestServeDrains(t *testing.T) {
+	model := slowEcho()
+	s := start(t, model, DefaultLimits)
+	taken := s.later(t.Context(), "taken")
+	<-model.entered
+	s.stop()
+	select {
+	case <-s.stopped:
+		t.Fatal("Serve returned with a request in work")
+	case <-time.After(100 * time.Millisecond):
+	}
+	close(model.release)
+	(<-taken).expect(t, 200, "taken")
+	<-s.stopped
+}
