@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,12 +87,11 @@ func (r *Repo) complete(ctx context.Context, file remoteFile, name, partial stri
 	if err := out.Sync(); err != nil {
 		return err
 	}
-	if err := check(partial, file.checksum); errors.Is(err, errChecksum) {
-		return errors.Join(fmt.Errorf("the download was discarded: %w", err), os.Remove(partial))
-	} else if err != nil {
-		return err
+	err = check(partial, file.checksum)
+	if errors.Is(err, errChecksum) {
+		return cmp.Or(os.Remove(partial), fmt.Errorf("the download was discarded: %w", err))
 	}
-	return nil
+	return err
 }
 
 // appendRest makes one request for what out lacks, and returns out's new size.

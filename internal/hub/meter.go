@@ -39,7 +39,7 @@ func (m *meter) set(done int64) {
 		_ = m.bar.Set64(done) // a bar that cannot be drawn must not stop the download
 	case time.Since(m.logged) >= logEvery:
 		m.logged = time.Now()
-		fmt.Fprintf(m.out, "%s: %.1f of %.1f MB\n", m.label, float64(done)/1e6, float64(max(m.total, done))/1e6)
+		fmt.Fprintf(m.out, "%s: %d of %d kB\n", m.label, kilobytes(done), kilobytes(max(m.total, done)))
 	}
 }
 
@@ -48,3 +48,5 @@ func (m *meter) close() {
 		fmt.Fprintln(m.out)
 	}
 }
+
+func kilobytes(bytes int64) int64 { return (bytes + 999) / 1000 }

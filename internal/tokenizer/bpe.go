@@ -1,6 +1,7 @@
 package tokenizer
 
 import (
+	"bytes"
 	"container/heap"
 	"encoding/json"
 	"fmt"
@@ -48,10 +49,13 @@ func newBPE(m modelFile) (*bpe, error) {
 
 // parseMerges reads both spellings: "a b" in older files, ["a", "b"] in newer.
 func parseMerges(raw json.RawMessage) (pairs [][2]string, err error) {
-	var lines []string
-	if json.Unmarshal(raw, &lines) != nil {
+	if inside := bytes.TrimPrefix(raw, []byte("[")); bytes.HasPrefix(bytes.TrimSpace(inside), []byte("[")) {
 		err = json.Unmarshal(raw, &pairs)
 		return pairs, err
+	}
+	var lines []string
+	if err := json.Unmarshal(raw, &lines); err != nil {
+		return nil, err
 	}
 	pairs = make([][2]string, len(lines))
 	for i, line := range lines {

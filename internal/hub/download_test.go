@@ -1,0 +1,154 @@
+package hub
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// sendStart promises all the weights, and sends the first 4,000 bytes.
+func sendStart(w http.ResponseWriter) {
+	w.Header().Set("Content-Length", strconv.Itoa(len(weights)))
+	_, _ = w.Write(weights[:4000])
+	w.(http.Flusher).Flush()
+}
+
+func checkRanges(t *testing.T, h *fakeHub, want ...string) {
+	t.Helper()
+	if got := h.ranges(); !slices.Equal(got, want) {
+		t.Errorf("asked for %q, want %q", got, want)
+	}
+}
+
+func checkNothingCached(t *testing.T, repo *Repo) {
+	t.Helper()
+	if exists(repo.cache.blob(weightsSum)) || exists(repo.cache.snapshot(commit, weightsName)) {
+		t.Error("a failed download is in the cache")
+	}
+}
+
+func TestBrokenTransfersResume(t *testing.T) {
+	for name, stalls := range map[string]bool{"cut off": false, "stalled": true} {
+		t.Run(name, func(t *testing.T) {
+			h := startHub(t)
+			t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "1")
+			h.storage = func(w http.ResponseWriter, r *http.Request) bool {
+				if r.Header.Get("Range") != "" {
+					return false
+				}
+				if sendStart(w); stalls {
+					<-r.Context().Done()
+				}
+				return true
+			}
+			checkFile(t, open(t, model), weightsName, weights)
+			checkRanges(t, h, "", "bytes=4000-")
+		})
+	}
+}
+
+func TestAFailedDownloadGoesOnNextTime(t *testing.T) {
+	h := startHub(t)
+	h.storage = func(w http.ResponseWriter, _ *http.Request) bool { sendStart(w); return true }
+	repo := open(t, model)
+	_, err := repo.File(t.Context(), weightsName)
+	checkError(t, err, "goes on from byte 4000")
+	checkNothingCached(t, repo)
+	h.storage, h.transfer = nil, nil
+	checkFile(t, repo, weightsName, weights)
+	checkRanges(t, h, "bytes=4000-")
+}
+
+func TestLeftovers(t *testing.T) {
+	for name, c := range map[string]struct {
+		partial []byte
+		ranges  []string
+	}{
+		"whole":    {weights, nil},
+		"damaged":  {[]byte("wrong"), []string{"bytes=5-", ""}},
+		"too long": {slices.Concat(weights, weights), []string{""}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := startHub(t)
+			repo := open(t, model)
+			put(t, repo.cache.blob(weightsSum)+".incomplete", c.partial)
+			checkFile(t, repo, weightsName, weights)
+			checkRanges(t, h, c.ranges...)
+		})
+	}
+}
+
+func TestWrongContentIsDiscarded(t *testing.T) {
+	h := startHub(t)
+	h.storage = func(w http.ResponseWriter, r *http.Request) bool {
+		serve(w, r, bytes.Repeat([]byte("x"), len(weights)))
+		return true
+	}
+	repo := open(t, model)
+	_, err := repo.File(t.Context(), weightsName)
+	checkError(t, err, "does not match its checksum")
+	if left, _ := os.ReadDir(repo.cache.blob("")); len(left) != 0 {
+		t.Errorf("%v is left", left)
+	}
+}
+
+// A limit on file size fails a write halfway, as a full disk does.
+func TestFullDisk(t *testing.T) {
+	h := startHub(t)
+	repo := open(t, model)
+	var usual syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual); err != nil {
+		t.Fatal(err)
+	}
+	limited := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 9000, Max: usual.Max})
+	_, err := repo.File(t.Context(), weightsName)
+	if err := errors.Join(limited, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)); err != nil {
+		t.Fatal(err)
+	}
+	checkError(t, err, ".incomplete: file too large")
+	checkNothingCached(t, repo)
+	checkFile(t, repo, weightsName, weights)
+	checkRanges(t, h, "", "bytes=9000-")
+}
+
+// Each Repo opens the lock file for itself, as separate processes do.
+func TestSimultaneousUsersDownloadOnce(t *testing.T) {
+	h := startHub(t)
+	var group sync.WaitGroup
+	for _, repo := range []*Repo{open(t, model), open(t, model), open(t, model)} {
+		group.Go(func() { checkFile(t, repo, weightsName, weights) })
+	}
+	group.Wait()
+	checkRanges(t, h, "")
+}
+
+func TestWaitingForTheLockIsShownAndCanBeCancelled(t *testing.T) {
+	startHub(t)
+	var progress strings.Builder
+	repo := open(t, model)
+	repo.progress = &progress
+	held, err := repo.lock(t.Context(), weightsSum, weightsName)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if err := repo.download(ctx, remoteFile{checksum: weightsSum}, weightsName); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+	held.Close()
+	checkFile(t, repo, weightsName, weights)
+	want := "waiting for another download of owner/tiny/model.safetensors\ndownloading owner/tiny/model.safetensors"
+	if !strings.HasPrefix(progress.String(), want) {
+		t.Errorf("progress: %q", progress.String())
+	}
+}
