@@ -72,6 +72,16 @@ func TestRumourEval(t *testing.T) {
 	equal(t, "from inside a thread", describe(must(Read(t.Context(), "."))), []string{"20,rumoureval,twitter,test,zoo,"})
 }
 
+func TestRumourEval2017(t *testing.T) {
+	c := must(Read(t.Context(), folderOf(t, map[string]string{
+		"rumoureval-data/storm/1/source-tweet/1.json": tweetJSON("1", ""),
+		"traindev/rumoureval-subtaskA-dev.json":       `{"1":"support"}`,
+		"traindev/rumoureval-subtaskB-dev.json":       `{"1":"false"}`,
+	})))
+	equal(t, "thread", describe(c), []string{"1,rumoureval,twitter,dev,storm,false"})
+	equal(t, "stance", c.Threads[0].Source().Stance, thread.Support)
+}
+
 func TestBadRumourEval(t *testing.T) {
 	const post = "data/twitter-english/storm/10/replies/11.json"
 	for _, c := range []struct{ name, content, want string }{

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -172,18 +173,35 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(uint8(0), "true:10\n")
 	f.Add(uint8(0), "true\ttopic\t10\t1\n")
-	f.Fuzz(func(t *testing.T, name uint8, content string) {
-		c, err := Parse(t.Context(), names[int(name)%len(names)], strings.NewReader(content), 1<<20)
-		if err != nil {
-			if strings.ContainsAny(err.Error(), "\n\x1b") {
-				t.Errorf("the error is not one plain line: %q", err)
+	f.Fuzz(func(t *testing.T, name uint8, content string) { checkTreesOrPlainError(t, names[int(name)%len(names)], content) })
+}
+
+// Random bytes seldom stay JSON, so this swaps each value of each fixture in turn.
+func TestAnyValueInAnyPlace(t *testing.T) {
+	value := regexp.MustCompile(`: ("[^"]*"|[\w.]+)`)
+	for _, path := range must(filepath.Glob("testdata/*.json*")) {
+		content := string(must(os.ReadFile(path)))
+		for _, at := range value.FindAllStringSubmatchIndex(content, -1) {
+			for _, other := range []string{"null", `""`, `"1"`, "-1e999", "[null]", "{}"} {
+				checkTreesOrPlainError(t, filepath.Base(path), content[:at[2]]+other+content[at[3]:])
 			}
-			return
 		}
-		for _, got := range c.Threads {
-			repairs := map[string]int{}
-			equal(t, "posts after a further repair", thread.Repair(got.Source().ID, got.Posts, repairs), got.Posts)
-			equal(t, "further repairs", len(repairs), 0)
+	}
+}
+
+func checkTreesOrPlainError(t *testing.T, name, content string) {
+	c, err := Parse(t.Context(), name, strings.NewReader(content), 1<<20)
+	if err != nil {
+		if strings.ContainsAny(err.Error(), "\n\x1b") {
+			t.Errorf("the error is not one plain line: %q", err)
 		}
-	})
+		return
+	}
+	for _, got := range c.Threads {
+		repairs := map[string]int{}
+		equal(t, "posts after a further repair", thread.Repair(got.Source().ID, got.Posts, repairs), got.Posts)
+		if len(repairs) > 0 || got.ID == "" || got.Source().ID == "" {
+			t.Errorf("thread %q needs %v in %s", got.ID, repairs, content)
+		}
+	}
 }
