@@ -32,7 +32,7 @@ var wordFeatures = slices.Concat([]wordFeature{
 	{name: "hashtag", test: func(p postWords) bool { return hashtag.MatchString(p.text) }},
 	{name: "mention", test: func(p postWords) bool { return mention.MatchString(p.text) }},
 	{name: "link", test: func(p postWords) bool { return len(p.links) > 0 }},
-	{name: "picture", test: func(p postWords) bool { return p.picture || slices.ContainsFunc(p.links, picture.MatchString) }},
+	{name: "picture", test: func(p postWords) bool { return slices.ContainsFunc(p.links, picture.MatchString) }},
 	{name: "capitals", test: func(p postWords) bool { return capitals.MatchString(p.text) }},
 	cues("retweet", "rt"),
 	{name: "comparative", test: func(p postWords) bool { return hasComparative(p.words) }},
@@ -72,11 +72,10 @@ func verbs(group, list string) wordFeature {
 
 // postWords is a post as the word-level features see it.
 type postWords struct {
-	text    string // without links, whose punctuation says nothing
-	links   []string
-	picture bool
-	words   []string
-	listed  uint64 // as in lexicon
+	text   string // without links, whose punctuation says nothing
+	links  []string
+	words  []string
+	listed uint64 // as in lexicon
 }
 
 func readWords(post thread.Post) postWords {
@@ -84,10 +83,9 @@ func readWords(post thread.Post) postWords {
 		return postWords{}
 	}
 	p := postWords{
-		text:    html.UnescapeString(link.ReplaceAllString(post.Text, " ")),
-		links:   append(link.FindAllString(post.Text, -1), post.Meta.Links...),
-		picture: post.Meta.HasPicture != nil && *post.Meta.HasPicture,
-		words:   preprocess.Words(post.Text),
+		text:  html.UnescapeString(link.ReplaceAllString(post.Text, " ")),
+		links: append(link.FindAllString(post.Text, -1), post.Meta.Links...),
+		words: preprocess.Words(post.Text),
 	}
 	previous := ""
 	for _, word := range p.words {

@@ -56,8 +56,12 @@ func TestWordFeatures(t *testing.T) {
 	}
 }
 
-func TestLinksAndPicturesComeFromMetadataToo(t *testing.T) {
+func TestAPictureIsFoundInExpandedLinksButNotInTheProfile(t *testing.T) {
 	post := thread.Post{Text: "look", Meta: thread.Meta{HasPicture: new(true), Links: []string{"https://example.org"}}}
+	if got := present(post); !slices.Equal(got, []string{"link"}) {
+		t.Errorf("got %q", got)
+	}
+	post.Meta.Links[0] += "/status/1/photo/1"
 	if got := present(post); !slices.Equal(got, []string{"link", "picture"}) {
 		t.Errorf("got %q", got)
 	}
