@@ -31,9 +31,15 @@ func newIndex(posts []original) index {
 	}
 	posts = slices.DeleteFunc(posts, func(post original) bool { return post.length == 0 })
 	slices.SortStableFunc(posts, func(a, b original) int { return cmp.Compare(a.length, b.length) })
+	total := 0
+	for similar := range slices.Chunk(posts, lanes) {
+		total += stripsFor(similar)
+	}
+	free := make([]strip, total) // in one piece, so that a sweep can prefetch the next strip
 	var bundles index
 	for similar := range slices.Chunk(posts, lanes) {
-		strips := make([]strip, (similar[len(similar)-1].length+stripRows-1)/stripRows)
+		strips := free[:stripsFor(similar)]
+		free = free[len(strips):]
 		for lane, post := range similar {
 			for row, r := range []rune(post.text) {
 				strips[row/stripRows][fold(r)][lane] |= 1 << (row % stripRows)
@@ -42,6 +48,10 @@ func newIndex(posts []original) index {
 		bundles = append(bundles, bundle{posts: similar, strips: strips})
 	}
 	return bundles
+}
+
+func stripsFor(similar []original) int {
+	return (similar[len(similar)-1].length + stripRows - 1) / stripRows
 }
 
 // match is a post with its distance from a text, or a lower bound on it.
@@ -60,9 +70,10 @@ func relative(edits, length, otherLength int) float64 {
 
 // searcher holds the buffers of one goroutine's searches.
 type searcher struct {
-	text   []byte
-	edge   []steps
-	bounds []match
+	text     []byte
+	firstRow []step // stays zero
+	edge     []step
+	bounds   []match
 }
 
 // nearest finds the post nearest to text, if any is nearer than limit. The
@@ -95,14 +106,15 @@ func (s *searcher) bound(similar bundle, limit float64) {
 	if relative(max(length-closest, closest-length), length, closest) >= limit {
 		return
 	}
-	s.edge = slices.Grow(s.edge[:0], length)[:length]
-	for j := range s.edge {
-		s.edge[j] = topEdge
+	if len(s.edge) < length {
+		s.firstRow, s.edge = make([]step, length), make([]step, length)
 	}
+	top := s.firstRow
 	var rises [lanes]int
-	var last steps
+	var last column
 	for i := range similar.strips {
-		sweep(&similar.strips[i], s.text, s.edge, &last)
+		sweep(&similar.strips[i], s.text, top, s.edge, &last)
+		top = s.edge
 		for lane := range similar.posts {
 			rises[lane] += last.rise(lane, similar.posts[lane].length-i*stripRows)
 		}

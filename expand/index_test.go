@@ -73,12 +73,12 @@ func TestSweepEqualsThePortableOne(t *testing.T) {
 			posts = append(posts, original{text: text})
 		}
 		text := []byte(textOver("abcd").Draw(t, "text"))
-		edge := slices.Repeat([]steps{topEdge}, len(text))
+		edge := make([]step, len(text))
 		portableEdge := slices.Clone(edge)
 		for _, s := range newIndex(append(posts, original{text: "a"}))[0].strips {
-			var last, portableLast steps
-			sweep(&s, text, edge, &last)
-			sweepPortable(&s, text, portableEdge, &portableLast)
+			var last, portableLast column
+			sweep(&s, text, edge, edge, &last)
+			sweepPortable(&s, text, portableEdge, portableEdge, &portableLast)
 			if last != portableLast || !slices.Equal(edge, portableEdge) {
 				t.Fatal("the two sweeps differ")
 			}

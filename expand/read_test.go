@@ -83,7 +83,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			}
 		}
 	}
-	for _, content := range []string{"TWEET; Target; STANCE\n;;\n\"a; \"\"b\"\"\";t;favor;\n", "Tweet\tTarget\tStance\n\"a; \"\"b\"\"\"\tt\tFAVOR"} {
+	for _, content := range []string{
+		"TWEET; Target; STANCE\n;;\n\"a; \"\"b\"\"\";t;favor;\n",
+		"Tweet\tTarget\tStance\n\"a; \"\"b\"\"\"\tt\tFAVOR",
+		"Article Headline\tarticle_headline_stance\na; \"b\"\tFor",
+		"4.0,1,,NO_QUERY,user1,a; &quot;b&quot;",
+	} {
 		if got, _, err := parse(content); err != nil || len(got) != 1 || got[0].Text != `a; "b"` {
 			t.Errorf("%q gave %q, %v", content, got, err)
 		}

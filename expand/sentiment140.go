@@ -4,6 +4,7 @@ import (
 	"html"
 	"regexp"
 	"slices"
+	"strings"
 
 	"hearsay/thread"
 )
@@ -19,9 +20,9 @@ func sentiment140Layout(row []string) (layout, bool) {
 		origin:  sentiment140,
 		label:   0,
 		text:    5,
-		stances: map[string]string{"4": thread.Support, "0": thread.Deny},
+		stances: map[string]string{"4": thread.Support, "4.0": thread.Support, "0": thread.Deny, "0.0": thread.Deny},
 		clean:   html.UnescapeString,
 	}
-	return found, len(row) > found.text && slices.Contains([]string{"0", "2", "4"}, row[0]) &&
+	return found, len(row) > found.text && slices.Contains([]string{"0", "2", "4"}, strings.TrimSuffix(row[0], ".0")) &&
 		(row[3] == "no_query" || sentiment140Date.MatchString(row[2]))
 }

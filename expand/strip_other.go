@@ -2,6 +2,6 @@
 
 package expand
 
-func sweep(s *strip, text []byte, edge []steps, last *steps) {
-	sweepPortable(s, text, edge, last)
+func sweep(s *strip, text []byte, top, bottom []step, last *column) {
+	sweepPortable(s, text, top, bottom, last)
 }
