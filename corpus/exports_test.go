@@ -173,7 +173,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(uint8(0), "true:10\n")
 	f.Add(uint8(0), "true\ttopic\t10\t1\n")
-	f.Fuzz(func(t *testing.T, name uint8, content string) { checkTreesOrPlainError(t, names[int(name)%len(names)], content) })
+	f.Fuzz(func(t *testing.T, name uint8, content string) {
+		checkTreesOrPlainError(t, names[int(name)%len(names)], content)
+	})
 }
 
 // Random bytes seldom stay JSON, so this swaps each value of each fixture in turn.
