@@ -1,0 +1,110 @@
+// Package native holds Hearsay's own CPU kernels, and the C++ that joins them
+// to libtorch's autograd. It stands apart from package torch because compiling
+// it takes a minute.
+package native
+
+/*
+#cgo CFLAGS: -O2 -fopenmp
+#cgo CXXFLAGS: -std=c++17 -O1 -g0 -fopenmp
+#cgo LDFLAGS: -fopenmp -lm -lstdc++ -ltorch -ltorch_cpu -lc10
+#include <stdlib.h>
+#include "glue.h"
+#include "kernels.h"
+*/
+import "C"
+
+import (
+	"errors"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+// Tensor is a pointer to a torch::Tensor, or nil for one that is absent.
+type Tensor = unsafe.Pointer
+
+// Panel divides every width that the float kernels accept.
+const Panel = C.HS_PANEL
+
+// Supported reports whether this processor can run the kernels.
+func Supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
+
+// Version returns libtorch's version.
+func Version() string { return C.GoString(C.hs_version()) }
+
+// Threads returns how many threads libtorch computes on.
+func Threads() int { return int(C.hs_threads()) }
+
+// KeepFreedMemory stops the allocator from handing large blocks back to the
+// system, which every step would then fault in again page by page.
+func KeepFreedMemory() { C.hs_keep_freed_memory() }
+
+// Failure turns a message in C memory, or nil, into an error and frees it.
+func Failure(message unsafe.Pointer) error { return failure((*C.char)(message)) }
+
+// Free releases memory that gotch's C code allocated.
+func Free(memory unsafe.Pointer) { C.free(memory) }
+
+func failure(message *C.char) error {
+	if message == nil {
+		return nil
+	}
+	defer C.free(unsafe.Pointer(message))
+	return errors.New(C.GoString(message))
+}
+
+func flag(set bool) C.int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// Seed restarts libtorch's random numbers.
+func Seed(seed uint64) error { return failure(C.hs_seed(C.uint64_t(seed))) }
+
+// CopyIn makes a tensor from bytes that need not be aligned.
+func CopyIn(out *Tensor, bytes unsafe.Pointer, shape []int64, scalarType int32) error {
+	return failure(C.hs_copy_in(out, bytes, (*C.int64_t)(unsafe.SliceData(shape)), C.int(len(shape)), C.int(scalarType)))
+}
+
+// Pack rounds a weight [outputs, inputs] to 8 bits.
+func Pack(out *Tensor, weight Tensor) error { return failure(C.hs_pack(out, weight)) }
+
+// FrozenLinear computes x·Wᵀ + bias + x·downᵀ·upᵀ for a packed W. The adapter
+// may be nil, and so may the packed transpose if x needs no gradient.
+func FrozenLinear(out *Tensor, x, packed, packedTranspose, bias, down, up Tensor) error {
+	return failure(C.hs_frozen_linear(out, x, packed, packedTranspose, bias, down, up))
+}
+
+// Int8Linear computes x·weightᵀ + bias, and both gradients, in 8 bits.
+func Int8Linear(out *Tensor, x, weight, bias Tensor) error {
+	return failure(C.hs_int8_linear(out, x, weight, bias))
+}
+
+// SpanAttention attends within the spans that hs_spans describes.
+func SpanAttention(out *Tensor, qkv, spanStart, seenStart, seen, rowStart Tensor, heads int, causal bool) error {
+	return failure(C.hs_span_attention(out, qkv, spanStart, seenStart, seen, rowStart, C.int64_t(heads), flag(causal)))
+}
+
+// GELU applies the exact activation, or its approximation by tanh.
+func GELU(out *Tensor, x Tensor, byTanh bool) error {
+	return failure(C.hs_fused_gelu(out, x, flag(byTanh)))
+}
+
+// DropoutAdd computes dropout(x) + residual in one pass.
+func DropoutAdd(out *Tensor, x, residual Tensor, share float64) error {
+	return failure(C.hs_dropout_add(out, x, residual, C.double(share)))
+}
+
+// GradientNorm returns the length of all the weights' gradients together.
+func GradientNorm(weights []Tensor) (float64, error) {
+	var norm C.double
+	err := failure(C.hs_gradient_norm(&norm, unsafe.SliceData(weights), C.int(len(weights))))
+	return float64(norm), err
+}
+
+// AdamW updates a weight by its gradient over divisor, and drops the gradient.
+func AdamW(weight, mean, variance Tensor, step int, rate, decay, divisor float64) error {
+	return failure(C.hs_adamw(weight, mean, variance, C.double(step), C.double(rate), C.double(decay), C.double(divisor)))
+}

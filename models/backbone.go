@@ -1,0 +1,107 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"hearsay/internal/hub"
+	"hearsay/internal/tokenizer"
+	"hearsay/internal/torch"
+)
+
+// Backbone is a pretrained transformer's files.
+type Backbone struct {
+	// Name finds the same files again: a folder, or a hub name with its commit.
+	Name      string
+	Config    Config
+	tokenizer *tokenizer.Tokenizer
+	weights   string
+}
+
+// OpenBackbone finds a backbone and downloads what is not cached, reporting to progress.
+func OpenBackbone(ctx context.Context, name string, progress io.Writer) (*Backbone, error) {
+	b, err := openBackbone(ctx, name, progress)
+	if err != nil {
+		return nil, fmt.Errorf("backbone %s: %w", name, err)
+	}
+	return b, nil
+}
+
+func openBackbone(ctx context.Context, name string, progress io.Writer) (*Backbone, error) {
+	repo, err := hub.Open(ctx, name, progress)
+	if err != nil {
+		return nil, err
+	}
+	b := &Backbone{Name: name}
+	if commit := repo.Revision(); commit != "" {
+		b.Name = strings.Split(name, "@")[0] + "@" + commit
+	}
+	path, err := repo.File(ctx, "config.json")
+	if err != nil {
+		return nil, err
+	}
+	if b.Config, err = readConfig(path); err != nil {
+		return nil, err
+	}
+	if path, err = repo.File(ctx, "tokenizer.json"); err != nil {
+		return nil, err
+	}
+	if b.tokenizer, err = tokenizer.Load(path); err != nil {
+		return nil, errors.Join(err, hub.Verify(path))
+	}
+	if b.tokenizer.Size() > b.Config.Vocabulary {
+		return nil, fmt.Errorf("%s has %d tokens, but the model only %d", path, b.tokenizer.Size(), b.Config.Vocabulary)
+	}
+	b.weights, err = repo.File(ctx, "model.safetensors")
+	return b, err
+}
+
+// Verify checks cached weights against their checksum, which takes about a second.
+func (b *Backbone) Verify() error { return hub.Verify(b.weights) }
+
+// cut returns the shape with at most so many layers; 0 keeps all.
+func (c Config) cut(layers int) Config {
+	if layers > 0 {
+		c.Layers = min(layers, c.Layers)
+	}
+	return c
+}
+
+// encode tokenizes normalised text. The blank makes a first word the same token as any other.
+func (b *Backbone) encode(text string) []int {
+	if text == "" {
+		return nil
+	}
+	return b.tokenizer.Encode(" " + text)
+}
+
+// specials returns the tokens that open and close a sequence; GPT has none.
+func (b *Backbone) specials() (start, end int, found bool) {
+	for _, pair := range [][2]string{{"<s>", "</s>"}, {"[CLS]", "[SEP]"}} {
+		start, hasStart := b.tokenizer.ID(pair[0])
+		end, hasEnd := b.tokenizer.ID(pair[1])
+		if hasStart && hasEnd && !b.Config.Causal {
+			return start, end, true
+		}
+	}
+	return 0, 0, false
+}
+
+// pretrained reads a backbone's weights, whichever class of the hub's library saved them.
+type pretrained struct{ file *torch.File }
+
+var oldNormNames = strings.NewReplacer("LayerNorm.weight", "LayerNorm.gamma", "LayerNorm.bias", "LayerNorm.beta")
+
+func (p pretrained) load(s *torch.Scope, name string, shape ...int) torch.Tensor {
+	for _, prefix := range []string{"", "roberta.", "bert.", "transformer."} {
+		for _, stored := range []string{prefix + name, prefix + oldNormNames.Replace(name)} {
+			if p.file.Has(stored) {
+				return s.Load(p.file, stored, shape...)
+			}
+		}
+	}
+	return s.Load(p.file, name, shape...)
+}

@@ -1,0 +1,97 @@
+package models
+
+import (
+	"slices"
+
+	"hearsay/internal/torch"
+)
+
+// biLSTM reads sequences of any lengths in both directions, with no padding.
+type biLSTM struct{ forwards, backwards lstm }
+
+// lstm has PyTorch's order of gates: input, forget, candidate, output.
+type lstm struct {
+	input     dense
+	recurrent torch.Tensor
+	width     int
+}
+
+func newBiLSTM(b builder, inputs, width int) biLSTM {
+	direction := func(b builder) lstm {
+		return lstm{
+			input:     dense{b.uniform("input", width, 4*width, inputs), b.uniform("bias", width, 4*width)},
+			recurrent: b.uniform("recurrent", width, 4*width, width),
+			width:     width,
+		}
+	}
+	return biLSTM{direction(b.under("forwards")), direction(b.under("backwards"))}
+}
+
+// states returns [tokens, 2×width], sequence after sequence. Each sequence
+// lists rows of inputs, and none is empty.
+func (l biLSTM) states(s *torch.Scope, inputs torch.Tensor, sequences [][]int) torch.Tensor {
+	return l.read(s, inputs, sequences, false)
+}
+
+// last returns [sequences, 2×width]: where each direction ends.
+func (l biLSTM) last(s *torch.Scope, inputs torch.Tensor, sequences [][]int) torch.Tensor {
+	return l.read(s, inputs, sequences, true)
+}
+
+func (l biLSTM) read(s *torch.Scope, inputs torch.Tensor, sequences [][]int, lastOnly bool) torch.Tensor {
+	direction := func(one lstm, reversed bool) torch.Tensor {
+		return s.Within(func(s *torch.Scope) torch.Tensor {
+			rows, active, places := byTime(sequences, reversed)
+			var wanted []int
+			for _, at := range places {
+				switch {
+				case !lastOnly:
+					wanted = append(wanted, at...)
+				case reversed:
+					wanted = append(wanted, at[0])
+				default:
+					wanted = append(wanted, at[len(at)-1])
+				}
+			}
+			return s.Rows(one.run(s, s.Rows(one.input.applyFast(s, inputs), rows), active), wanted)
+		})
+	}
+	return s.Cat(1, direction(l.forwards, false), direction(l.backwards, true))
+}
+
+// byTime orders tokens by time step, the longest sequence first. It returns
+// their rows, how many each step has, and the place of each sequence's tokens.
+func byTime(sequences [][]int, reversed bool) (rows, active []int, places [][]int) {
+	order, places := make([]int, len(sequences)), make([][]int, len(sequences))
+	for i, sequence := range sequences {
+		order[i], places[i] = i, make([]int, len(sequence))
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(sequences[b]) - len(sequences[a]) })
+	for step := range sequences[order[0]] {
+		for len(sequences[order[len(order)-1]]) <= step {
+			order = order[:len(order)-1]
+		}
+		active = append(active, len(order))
+		for _, i := range order {
+			token := step
+			if reversed {
+				token = len(sequences[i]) - 1 - step
+			}
+			places[i][token], rows = len(rows), append(rows, sequences[i][token])
+		}
+	}
+	return rows, active, places
+}
+
+func (l lstm) run(s *torch.Scope, projected torch.Tensor, active []int) torch.Tensor {
+	hidden, cell := s.Zeros(active[0], l.width), s.Zeros(active[0], l.width)
+	states := make([]torch.Tensor, len(active))
+	for step, input := range s.Split(projected, 0, active...) {
+		hidden, cell = s.Narrow(hidden, 0, 0, active[step]), s.Narrow(cell, 0, 0, active[step])
+		gates := s.Split(s.Add(input, s.Affine(hidden, l.recurrent, torch.Tensor{})), 1, l.width, l.width, l.width, l.width)
+		cell = s.Add(s.Mul(s.Sigmoid(gates[1]), cell), s.Mul(s.Sigmoid(gates[0]), s.Tanh(gates[2])))
+		hidden = s.Mul(s.Sigmoid(gates[3]), s.Tanh(cell))
+		states[step] = hidden
+	}
+	return s.Cat(0, states...)
+}

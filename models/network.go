@@ -1,0 +1,55 @@
+package models
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"hearsay/chain"
+	"hearsay/internal/torch"
+	"hearsay/thread"
+)
+
+// network is what the training loop and prediction need of a model.
+type network interface {
+	// trainingBatches prepares threads once, and returns what deals out an epoch.
+	trainingBatches(threads []thread.Thread) func(*rand.Rand) []batch
+	// batches lays out one thread for prediction.
+	batches(t thread.Thread) []batch
+}
+
+// networks maps Settings.Model to its constructor.
+var networks = map[string]func(b builder, r *Reader, classes int) network{
+	"transformer": newTransformer,
+	"esim":        newESIM,
+	"clahi":       newClaHi,
+	"bigcn":       newBiGCN,
+}
+
+// batch is one forward pass. Only the id and label of a target matter here.
+type batch struct {
+	targets []chain.Target
+	forward func(*torch.Scope) output
+}
+
+type output struct {
+	logits    torch.Tensor // [targets, classes]
+	extraLoss torch.Tensor // may be absent
+}
+
+func chunked[T any](items []T, size int, newBatch func([]T) batch) []batch {
+	var batches []batch
+	for chunk := range slices.Chunk(items, size) {
+		batches = append(batches, newBatch(chunk))
+	}
+	return batches
+}
+
+func shuffled[T any](items []T, random *rand.Rand) []T {
+	items = slices.Clone(items)
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items
+}
+
+func shuffledBatches[T any](items []T, size int, newBatch func([]T) batch) func(*rand.Rand) []batch {
+	return func(random *rand.Rand) []batch { return chunked(shuffled(items, random), size, newBatch) }
+}

@@ -1,0 +1,181 @@
+package models
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"hearsay/chain"
+	"hearsay/features"
+	"hearsay/preprocess"
+	"hearsay/thread"
+)
+
+// Fitted is what a Reader learns from training data, and a run stores beside the weights.
+type Fitted struct {
+	Features *features.Set `json:"features,omitempty"`
+	// Words are the rows of a table made from a file of word vectors.
+	Words     []string `json:"words,omitempty"`
+	WordWidth int      `json:"word_width,omitempty"`
+}
+
+// Reader turns threads into the tokens that a network reads.
+type Reader struct {
+	Layout chain.Layout
+	Fitted Fitted
+
+	settings    Settings
+	backbone    *Backbone // nil where word vectors take its place
+	wordVectors []float32 // the first values of the word table; only before training
+	size        int       // of the vocabulary, before added tokens
+	added       []string
+	sentences   *Sentences // for post_encoder=sentence
+}
+
+// UsesBackbone reports whether the model needs the pretrained files.
+func (s Settings) UsesBackbone() bool {
+	switch s.Model {
+	case "transformer", "blend":
+		return true
+	case "esim", "clahi", "bigcn":
+		return s.Vectors == "" || s.PostEncoder == sentenceEncoder
+	default:
+		return false
+	}
+}
+
+// Library opens each backbone once, and remembers the sentence vectors computed with it.
+type Library struct {
+	Progress  io.Writer // for downloads
+	backbones map[string]*Backbone
+	sentences map[sentenceKey]*Sentences
+}
+
+// Backbone returns the named backbone, downloading it if need be.
+func (l *Library) Backbone(ctx context.Context, name string) (*Backbone, error) {
+	if backbone, found := l.backbones[name]; found {
+		return backbone, nil
+	}
+	backbone, err := OpenBackbone(ctx, name, l.Progress)
+	if err != nil {
+		return nil, err
+	}
+	if l.backbones == nil {
+		l.backbones = map[string]*Backbone{}
+	}
+	l.backbones[name], l.backbones[backbone.Name] = backbone, backbone
+	return backbone, nil
+}
+
+// Close frees the sentence encoders.
+func (l *Library) Close() {
+	for _, sentences := range l.sentences {
+		sentences.weights.keeper.Close()
+	}
+	l.sentences = nil
+}
+
+// FitReader selects features and words on the training threads of a task.
+func (l *Library) FitReader(ctx context.Context, settings Settings, task string, train []thread.Thread) (*Reader, error) {
+	var fitted Fitted
+	if settings.WordFeatures > 0 || settings.TweetFeatures {
+		fitted.Features = features.Fit(features.Examples(train, task), settings.FeatureOptions())
+	}
+	var vectors []float32
+	if !settings.UsesBackbone() {
+		var err error
+		if vectors, err = fitted.readWords(ctx, settings, train); err != nil {
+			return nil, err
+		}
+	}
+	r, err := l.Reader(ctx, settings, fitted)
+	if err != nil {
+		return nil, err
+	}
+	r.wordVectors = vectors
+	return r, nil
+}
+
+// FeatureOptions returns the settings that package features takes.
+func (s Settings) FeatureOptions() features.Options {
+	return features.Options{Word: s.WordFeatures > 0, Tweet: s.TweetFeatures, Keep: s.WordFeatures}
+}
+
+// Reader returns the reader of a stored model.
+func (l *Library) Reader(ctx context.Context, settings Settings, fitted Fitted) (*Reader, error) {
+	normalise, err := preprocess.Named(settings.Normalise)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{Fitted: fitted, settings: settings, Layout: chain.Layout{
+		Vocabulary: chain.Vocabulary{Normalise: normalise}, Form: settings.Layout, Slice: settings.Slice,
+		SourceTokens: settings.SourceTokens, ReplyTokens: settings.ReplyTokens,
+		ChainTokens: settings.ChainTokens, RowTokens: settings.RowTokens,
+	}}
+	if settings.UsesBackbone() {
+		err = r.useBackbone(ctx, l)
+	} else {
+		r.size, r.Layout.Encode = len(fitted.Words), wordEncoder(fitted.Words)
+		r.addSpecials()
+	}
+	if err != nil || fitted.Features == nil {
+		return r, err
+	}
+	first := r.size + len(r.added)
+	r.added = append(r.added, fitted.Features.Tokens()...)
+	r.Layout.Features = func(post thread.Post, depth int) []int {
+		tokens := fitted.Features.Of(post, depth)
+		for i := range tokens {
+			tokens[i] += first
+		}
+		return tokens
+	}
+	return r, fitted.Features.Validate()
+}
+
+func (r *Reader) useBackbone(ctx context.Context, l *Library) (err error) {
+	if r.backbone, err = l.Backbone(ctx, r.settings.Backbone); err != nil {
+		return err
+	}
+	config := r.backbone.Config
+	r.size, r.Layout.Encode = config.Vocabulary, r.backbone.encode
+	if start, end, found := r.backbone.specials(); found {
+		r.Layout.Start, r.Layout.Delimiter, r.Layout.End = start, end, end
+	} else {
+		r.addSpecials()
+	}
+	if r.settings.Model == "transformer" {
+		r.Layout.Causal = config.Causal
+		r.Layout.ChainTokens = min(r.Layout.ChainTokens, config.Positions-config.FirstPosition)
+	} else if r.settings.PostEncoder == sentenceEncoder {
+		r.sentences, err = l.Sentences(ctx, r.settings)
+	}
+	return err
+}
+
+func (r *Reader) addSpecials() {
+	r.Layout.Start, r.Layout.Delimiter, r.Layout.End = r.size, r.size+1, r.size+2
+	r.added = append(r.added, "start", "delimiter", "classify")
+}
+
+// Spell writes tokens out for people, the added ones in angle brackets.
+func (r *Reader) Spell(tokens []int) string {
+	var pieces []string
+	for len(tokens) > 0 {
+		run := 1
+		switch {
+		case tokens[0] >= r.size:
+			pieces = append(pieces, fmt.Sprintf("⟨%s⟩", r.added[tokens[0]-r.size]))
+		case r.backbone == nil:
+			pieces = append(pieces, r.Fitted.Words[tokens[0]])
+		default:
+			for run < len(tokens) && tokens[run] < r.size {
+				run++
+			}
+			pieces = append(pieces, strings.TrimSpace(r.backbone.tokenizer.Decode(tokens[:run])))
+		}
+		tokens = tokens[run:]
+	}
+	return strings.Join(pieces, " ")
+}
