@@ -92,8 +92,8 @@ func fitStance(threads [][]reading) (*Stance, error) {
 	labels := linear.Map(posts, func(post reading) int { return post.label })
 	var err error
 	s.model, err = linear.FitLogistic(linear.Data{
-		Rows: linear.Map(posts, s.vector), Labels: labels, Weights: linear.Balance(labels, 1),
-		Columns: s.blocks.Columns() + places, Classes: len(thread.Stances),
+		Targets: linear.Targets{Labels: labels, Classes: len(thread.Stances), Weights: linear.Balance(labels, nil)},
+		Rows:    linear.Map(posts, s.vector), Columns: s.blocks.Columns() + places,
 	}, stanceC)
 	if err != nil {
 		return nil, err

@@ -13,8 +13,7 @@ import (
 )
 
 const (
-	// Bags is how many bags Grams returns.
-	Bags        = 3
+	threadBags  = 3
 	threadsC    = 1.0
 	threadsFile = "bag-threads"
 	// sharpness scales margins to logits. It is not fitted, so the floor's probabilities are rough.
@@ -24,17 +23,16 @@ const (
 // Threads is a linear SVM on the words of a thread's source and replies.
 type Threads struct {
 	classes []string
-	blocks  linear.Blocks
-	model   *linear.Model
+	words   linear.BagSVM
 }
 
 type threadsSettings struct {
 	Classes []string `json:"classes"`
 }
 
-// Grams returns a thread's bags: the source's words and word pairs, its
+// grams returns a thread's bags: the source's words and word pairs, its
 // character n-grams, and the replies' words and word pairs.
-func Grams(t thread.Thread) []linear.Terms {
+func grams(t thread.Thread) []linear.Terms {
 	words := linear.Map(t.Posts, Words)
 	return []linear.Terms{linear.WordGrams(words[0]), linear.CharGrams(words[0]), linear.WordGrams(words[1:]...)}
 }
@@ -63,13 +61,9 @@ func FitThreads(threads []thread.Thread, classes []string) (*Threads, error) {
 	if err != nil {
 		return nil, err
 	}
-	bags := linear.Map(linear.Pick(threads, indices), Grams)
-	blocks := linear.FitBlocks(bags, maxTerms)
-	model := linear.FitSVM(linear.Data{
-		Rows: linear.Map(bags, blocks.Vector), Labels: labels, Weights: linear.Balance(labels, 1),
-		Columns: blocks.Columns(), Classes: len(classes),
-	}, threadsC)
-	return &Threads{slices.Clone(classes), blocks, model}, nil
+	bags := linear.Map(linear.Pick(threads, indices), grams)
+	targets := linear.Targets{Labels: labels, Classes: len(classes), Weights: linear.Balance(labels, nil)}
+	return &Threads{slices.Clone(classes), linear.FitBagSVM(bags, targets, maxTerms, threadsC)}, nil
 }
 
 // Classes returns the labels, in the order of Predict.
@@ -77,7 +71,7 @@ func (m *Threads) Classes() []string { return slices.Clone(m.classes) }
 
 // Predict returns the probability of each class.
 func (m *Threads) Predict(t thread.Thread) []float64 {
-	margins := m.model.Scores(m.blocks.Vector(Grams(t)))
+	margins := m.words.Scores(grams(t))
 	floats.Scale(sharpness, margins)
 	return linear.Softmax(margins)
 }
@@ -85,15 +79,13 @@ func (m *Threads) Predict(t thread.Thread) []float64 {
 // Save writes bag-threads.json and bag-threads.safetensors into dir.
 func (m *Threads) Save(dir string) error {
 	return linear.Save(dir, threadsFile, threadsSettings{m.classes}, func(store *linear.Store) {
-		store.PutBlocks("grams", m.blocks)
-		store.PutModel("weights", m.model)
+		store.PutBagSVM("grams", m.words)
 	})
 }
 
 // LoadThreads reads the Threads that was saved in dir.
 func LoadThreads(dir string) (*Threads, error) {
 	return linear.Load(os.DirFS(dir), dir, threadsFile, func(settings threadsSettings, store *linear.Store) *Threads {
-		blocks := store.Blocks("grams", Bags)
-		return &Threads{settings.Classes, blocks, store.Model("weights", blocks.Columns(), len(settings.Classes))}
+		return &Threads{settings.Classes, store.BagSVM("grams", threadBags, len(settings.Classes))}
 	})
 }

@@ -56,3 +56,18 @@ func gather(groups []string) [][]int {
 	}
 	return members
 }
+
+// HeldOut returns, for each item, what a model fitted on the other side of its split says of it.
+func HeldOut[T, S any](items []T, splits []Split, fit func(train []T) (func(T) S, error)) ([]S, error) {
+	said := make([]S, len(items))
+	for _, split := range splits {
+		predict, err := fit(Pick(items, split.Train))
+		if err != nil {
+			return nil, err
+		}
+		for _, i := range split.Held {
+			said[i] = predict(items[i])
+		}
+	}
+	return said, nil
+}

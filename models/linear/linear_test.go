@@ -53,14 +53,14 @@ func TestTFIDFFollowsItsFormula(t *testing.T) {
 // noisy has three overlapping classes, and a fourth without rows.
 func noisy() Data {
 	random := rand.New(rand.NewPCG(1, 2))
-	data := Data{Columns: 3, Classes: 4}
+	data := Data{Targets: Targets{Classes: 4}, Columns: 3}
 	for range 90 {
 		label := random.IntN(5) % 3
 		row := []float64{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
 		row[label] += 2
 		data.Rows, data.Labels = append(data.Rows, Dense(row)), append(data.Labels, label)
 	}
-	data.Weights = Balance(data.Labels, 1)
+	data.Weights = Balance(data.Labels, nil)
 	return data
 }
 
@@ -107,8 +107,28 @@ func TestLearnersReachTheMinimumOfTheirLoss(t *testing.T) {
 }
 
 func TestBalanceMakesClassesEqual(t *testing.T) {
-	if got := Balance([]int{0, 0, 0, 2}, 1); !floats.EqualApprox(got, []float64{2.0 / 3, 2.0 / 3, 2.0 / 3, 2}, 1e-12) {
+	if got := Balance([]int{0, 0, 0, 2}, nil); !floats.EqualApprox(got, []float64{2.0 / 3, 2.0 / 3, 2.0 / 3, 2}, 1e-12) {
 		t.Errorf("got %v", got)
+	}
+	if got := GroupWeights([]string{"a", "a", "a", "a", "", ""}); !floats.EqualApprox(got, []float64{0.75, 0.75, 0.75, 0.75, 1.5, 1.5}, 1e-12) {
+		t.Errorf("by group: got %v", got)
+	}
+}
+
+func TestKernelSVMLearnsWhatNoPlaneSeparates(t *testing.T) {
+	direction := func(turn float64) []float32 {
+		return []float32{float32(math.Cos(turn * math.Pi / 2)), float32(math.Sin(turn * math.Pi / 2))}
+	}
+	var rows [][]float32
+	var labels []int
+	for i := range 40 {
+		rows, labels = append(rows, direction(float64(i%4)+float64(i)/100)), append(labels, i%2)
+	}
+	model := FitKernelSVM(rows, labels, 3)
+	for quarter := range 4 {
+		if scores := model.Scores(direction(float64(quarter) + 0.205)); floats.MaxIdx(scores) != quarter%2 || math.Abs(floats.Max(scores)-1) > 0.2 {
+			t.Errorf("quarter %d: got %v", quarter, scores)
+		}
 	}
 }
 
@@ -117,6 +137,9 @@ func corners() (rows [][]float64, labels []int) {
 	for i := range 256 {
 		x, y := i%16, i/16
 		rows, labels = append(rows, []float64{float64(x), float64(y), 7}), append(labels, (x/10+y/10)%2)
+	}
+	for i := 0; i < len(rows); i += 16 {
+		rows[i][0] = math.NaN()
 	}
 	return rows, labels
 }
@@ -147,7 +170,7 @@ func TestPoolFindsTheTrueWeights(t *testing.T) {
 		}
 		items, labels = append(items, parts), append(labels, label)
 	}
-	got, err := FitPool(items, labels, nil, Pool{[]float64{1, 1}, []float64{0, 0}}, 1)
+	got, err := FitPool(items, Targets{Labels: labels}, Pool{[]float64{1, 1}, []float64{0, 0}}, 1)
 	if err != nil || !floats.EqualApprox(got.Weights, truth.Weights, 0.15) || !floats.EqualApprox(got.Biases, truth.Biases, 0.15) {
 		t.Errorf("got %v, %v; want about %v", got, err, truth)
 	}

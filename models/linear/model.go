@@ -1,37 +1,24 @@
 package linear
 
-import "math"
-
-// Data is a labelled training set.
-type Data struct {
-	Rows    []Vector
+// Targets are the labels of a training set.
+type Targets struct {
 	Labels  []int // below Classes; a class may have no row
-	Columns int
 	Classes int
 	Weights []float64 // one a row; nil counts each once
 }
 
-func (d Data) weight(row int) float64 {
+// Data is a training set.
+type Data struct {
+	Targets
+	Rows    []Vector
+	Columns int
+}
+
+func (d Targets) weight(row int) float64 {
 	if d.Weights == nil {
 		return 1
 	}
 	return d.Weights[row]
-}
-
-// Balance returns a weight for each label: its class's count to the power of
-// -strength, scaled to a mean of 1. Strength 1 makes the classes equal.
-func Balance(labels []int, strength float64) []float64 {
-	counts := map[int]float64{}
-	for _, label := range labels {
-		counts[label]++
-	}
-	var total float64
-	weights := Map(labels, func(label int) float64 {
-		weight := math.Pow(counts[label], -strength)
-		total += weight
-		return weight
-	})
-	return Map(weights, func(weight float64) float64 { return weight * float64(len(labels)) / total })
 }
 
 // Model gives each class a linear score.

@@ -24,17 +24,16 @@ func (p Pool) Scores(parts [][]float64) []float64 {
 // FitPool fits a pool to held-out scores, indexed [item, model, class], by the
 // weighted log loss. A penalty of pull on the squared distance keeps it near
 // start while there are few items.
-func FitPool(items [][][]float64, labels []int, weights []float64, start Pool, pull float64) (Pool, error) {
+func FitPool(items [][][]float64, targets Targets, start Pool, pull float64) (Pool, error) {
 	models := len(start.Weights)
 	origin := slices.Concat(start.Weights, start.Biases)
-	data := Data{Weights: weights}
 	x, err := minimise(origin, func(x, gradient []float64) float64 {
 		floats.SubTo(gradient, x, origin)
 		loss := pull * floats.Dot(gradient, gradient) / 2
 		floats.Scale(pull, gradient)
 		for i, parts := range items {
 			slopes := Pool{x[:models], x[models:]}.Scores(parts)
-			loss += logLoss(slopes, labels[i], data.weight(i))
+			loss += logLoss(slopes, targets.Labels[i], targets.weight(i))
 			for m, part := range parts {
 				gradient[m] += floats.Dot(slopes, part)
 			}

@@ -50,3 +50,30 @@ func FitSVM(data Data, c float64) *Model {
 	}
 	return newModel(data.Classes, weights)
 }
+
+// BagSVM is a linear SVM on the TF-IDF of an item's bags.
+type BagSVM struct {
+	Blocks Blocks
+	Model  *Model
+}
+
+// FitBagSVM fits the vocabularies as FitBlocks does, and then the SVM as FitSVM does.
+func FitBagSVM(items [][]Terms, targets Targets, limit int, c float64) BagSVM {
+	blocks := FitBlocks(items, limit)
+	return BagSVM{blocks, FitSVM(Data{targets, Map(items, blocks.Vector), blocks.Columns()}, c)}
+}
+
+// Scores returns each class's margin.
+func (b BagSVM) Scores(bags []Terms) []float64 { return b.Model.Scores(b.Blocks.Vector(bags)) }
+
+// PutBagSVM stores a BagSVM.
+func (s *Store) PutBagSVM(name string, svm BagSVM) {
+	s.PutBlocks(name, svm.Blocks)
+	s.PutModel(name+".weights", svm.Model)
+}
+
+// BagSVM reads a BagSVM over so many bags.
+func (s *Store) BagSVM(name string, bags, classes int) BagSVM {
+	blocks := s.Blocks(name, bags)
+	return BagSVM{blocks, s.Model(name+".weights", blocks.Columns(), classes)}
+}

@@ -124,7 +124,10 @@ func (blocks Blocks) Columns() int {
 func (blocks Blocks) Vector(bags []Terms) Vector {
 	var vector Vector
 	for b, block := range blocks {
-		vector = vector.Append(block.Vector(bags[b]), blocks[:b].Columns(), 1)
+		offset := int32(blocks[:b].Columns())
+		for _, entry := range block.Vector(bags[b]) {
+			vector = append(vector, Entry{offset + entry.Column, entry.Value})
+		}
 	}
 	return vector
 }

@@ -52,7 +52,7 @@ func (t *Trees) add(scores []float64, tree int, row []float64) {
 }
 
 // FitTrees boosts so many trees on the log loss, by Newton steps. There must
-// be a row, with a column.
+// be a row, with a column. NaN counts as lower than any number.
 func FitTrees(rows [][]float64, labels []int, classes, count int, seed int64) *Trees {
 	trees := &Trees{classes: classes}
 	grower := newGrower(rows, trees, seed)
@@ -89,7 +89,12 @@ func newGrower(rows [][]float64, trees *Trees, seed int64) *grower {
 	g := &grower{trees: trees, random: rand.New(rand.NewPCG(uint64(seed), 1))}
 	g.moments = Map(rows, func([]float64) []float64 { return make([]float64, 2*trees.classes) })
 	for column := range rows[0] {
-		values := Map(rows, func(row []float64) float32 { return float32(row[column]) })
+		values := Map(rows, func(row []float64) float32 {
+			if math.IsNaN(row[column]) {
+				return float32(math.Inf(-1))
+			}
+			return float32(row[column])
+		})
 		sorted := slices.Sorted(slices.Values(values))
 		edges := make([]float32, treeBins-1)
 		for i := range edges {

@@ -27,26 +27,12 @@ func Dense[F float32 | float64](values []F) Vector {
 	return vector
 }
 
-// Append adds the columns of other, moved up by offset and multiplied by scale.
-func (v Vector) Append(other Vector, offset int, scale float64) Vector {
-	for _, entry := range other {
-		v = append(v, Entry{entry.Column + int32(offset), entry.Value * float32(scale)})
-	}
-	return v
-}
-
 // Softmax turns scores into probabilities, in place.
 func Softmax(scores []float64) []float64 {
 	total := floats.LogSumExp(scores)
 	for i, score := range scores {
 		scores[i] = math.Exp(score - total)
 	}
-	return scores
-}
-
-// Centre subtracts the mean from scores, in place. Softmax does not see the difference.
-func Centre(scores []float64) []float64 {
-	floats.AddConst(-floats.Sum(scores)/float64(len(scores)), scores)
 	return scores
 }
 

@@ -1,10 +1,6 @@
 package verdict
 
 import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-
 	"hearsay/models/linear"
 	"hearsay/thread"
 )
@@ -28,67 +24,40 @@ const (
 
 // parts are the models that a verdict pools.
 type parts struct {
-	source, replies words
-	scaler          linear.Scaler
-	signals         *linear.Model
+	source, replies linear.BagSVM
+	signals         linear.Table
 }
-
-// words is a linear model on some bags of n-grams.
-type words struct {
-	blocks linear.Blocks
-	model  *linear.Model
-}
-
-func (w words) scores(bags []linear.Terms) []float64 { return w.model.Scores(w.blocks.Vector(bags)) }
 
 func (p *parts) scores(e evidence) [][]float64 {
-	return [][]float64{p.source.scores(e.source), p.replies.scores(e.replies), p.signals.Scores(p.scaler.Vector(e.signals))}
+	return [][]float64{p.source.Scores(e.source), p.replies.Scores(e.replies), p.signals.Scores(e.signals)}
 }
 
 func fitParts(lessons []lesson) (*parts, error) {
-	data := linear.Data{Labels: labelsOf(lessons), Weights: weigh(lessons), Classes: len(thread.Veracities)}
-	signals := linear.Map(lessons, func(l lesson) []float64 { return l.signals })
-	p := &parts{
-		source:  fitWords(linear.Map(lessons, func(l lesson) []linear.Terms { return l.source }), data),
-		replies: fitWords(linear.Map(lessons, func(l lesson) []linear.Terms { return l.replies }), data),
-		scaler:  linear.FitScaler(signals),
-	}
-	data.Rows, data.Columns = linear.Map(signals, p.scaler.Vector), len(signals[0])
-	var err error
-	p.signals, err = linear.FitLogistic(data, signalsC)
-	return p, err
+	targets := targetsOf(lessons)
+	signals, err := linear.FitTable(linear.Map(lessons, func(l lesson) []float64 { return l.signals }), targets, signalsC)
+	return &parts{
+		source:  linear.FitBagSVM(linear.Map(lessons, func(l lesson) []linear.Terms { return l.source }), targets, maxTerms, wordsC),
+		replies: linear.FitBagSVM(linear.Map(lessons, func(l lesson) []linear.Terms { return l.replies }), targets, maxTerms, wordsC),
+		signals: signals,
+	}, err
 }
 
-func fitWords(bags [][]linear.Terms, data linear.Data) words {
-	blocks := linear.FitBlocks(bags, maxTerms)
-	data.Rows, data.Columns = linear.Map(bags, blocks.Vector), blocks.Columns()
-	return words{blocks, linear.FitSVM(data, wordsC)}
+func eventsOf(lessons []lesson) []string {
+	return linear.Map(lessons, func(l lesson) string { return l.event })
 }
 
-func labelsOf(lessons []lesson) []int {
-	return linear.Map(lessons, func(l lesson) int { return l.label })
-}
-
-// weigh counts an event as the root of its size, since its threads repeat one
-// another. It then makes the classes equal within each corpus, so that
-// recognising a thread's corpus says nothing of its label. The mean weight is 1.
-func weigh(lessons []lesson) []float64 {
-	sizes := map[string]float64{}
-	for _, l := range lessons {
-		sizes[l.event]++
-	}
-	sizes[""] = 1
-	weights := linear.Map(lessons, func(l lesson) float64 { return 1 / math.Sqrt(sizes[l.event]) })
-	totals := map[string][]float64{} // [corpus, class]
+// targetsOf holds large events back, and makes the classes equal within each
+// corpus, so that recognising a thread's corpus says nothing of its label.
+func targetsOf(lessons []lesson) linear.Targets {
+	labels, weights := linear.Map(lessons, func(l lesson) int { return l.label }), linear.GroupWeights(eventsOf(lessons))
+	corpora := map[string][]int{}
 	for i, l := range lessons {
-		if totals[l.corpus] == nil {
-			totals[l.corpus] = make([]float64, len(thread.Veracities))
+		corpora[l.corpus] = append(corpora[l.corpus], i)
+	}
+	for _, members := range corpora {
+		for m, weight := range linear.Balance(linear.Pick(labels, members), linear.Pick(weights, members)) {
+			weights[members[m]] = weight
 		}
-		totals[l.corpus][l.label] += weights[i]
 	}
-	for i, l := range lessons {
-		weights[i] *= floats.Sum(totals[l.corpus]) / totals[l.corpus][l.label]
-	}
-	floats.Scale(float64(len(weights))/floats.Sum(weights), weights)
-	return weights
+	return linear.Targets{Labels: labels, Classes: len(thread.Veracities), Weights: weights}
 }

@@ -13,14 +13,9 @@ const fileName = "verdict"
 // Save writes verdict.json and verdict.safetensors into dir.
 func (m *Model) Save(dir string) error {
 	return linear.Save(dir, fileName, m.options, func(store *linear.Store) {
-		putWords := func(name string, w words) {
-			store.PutBlocks(name, w.blocks)
-			store.PutModel(name+".weights", w.model)
-		}
-		putWords("source", m.parts.source)
-		putWords("replies", m.parts.replies)
-		store.PutScaler("signals", m.parts.scaler)
-		store.PutModel("signals.weights", m.parts.signals)
+		store.PutBagSVM("source", m.parts.source)
+		store.PutBagSVM("replies", m.parts.replies)
+		store.PutTable("signals", m.parts.signals)
 		store.PutPool("pool", m.pool)
 	})
 }
@@ -32,15 +27,10 @@ func Load(dir string) (*Model, error) { return linear.Load(os.DirFS(dir), dir, f
 func LoadFS(files fs.FS) (*Model, error) { return linear.Load(files, "", fileName, build) }
 
 func build(options Options, store *linear.Store) *Model {
-	classes, signals := len(thread.Veracities), len(options.signals())
-	readWords := func(name string, bags int) words {
-		blocks := store.Blocks(name, bags)
-		return words{blocks, store.Model(name+".weights", blocks.Columns(), classes)}
-	}
+	classes := len(thread.Veracities)
 	return &Model{options, &parts{
-		source:  readWords("source", sourceBags),
-		replies: readWords("replies", replyBags),
-		scaler:  store.Scaler("signals", signals),
-		signals: store.Model("signals.weights", signals, classes),
+		source:  store.BagSVM("source", sourceBags, classes),
+		replies: store.BagSVM("replies", replyBags, classes),
+		signals: store.Table("signals", len(options.signals()), classes),
 	}, store.Pool("pool", partCount, classes)}
 }

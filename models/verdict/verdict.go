@@ -120,21 +120,18 @@ func plainPool() linear.Pool {
 // calibrate fits the pool to what the parts say of events that they did not train on.
 func calibrate(lessons []lesson, seed int64) (linear.Pool, error) {
 	const folds, pull = 4, 100
-	splits := linear.Splits(linear.Map(lessons, func(l lesson) string { return l.event }), folds, seed)
+	splits := linear.Splits(eventsOf(lessons), folds, seed)
 	if len(splits) == 0 {
 		return plainPool(), nil
 	}
-	scores := make([][][]float64, len(lessons))
-	for _, split := range splits {
-		p, err := fitParts(linear.Pick(lessons, split.Train))
-		if err != nil {
-			return linear.Pool{}, err
-		}
-		for _, i := range split.Held {
-			scores[i] = p.scores(lessons[i].evidence)
-		}
+	scores, err := linear.HeldOut(lessons, splits, func(train []lesson) (func(lesson) [][]float64, error) {
+		p, err := fitParts(train)
+		return func(l lesson) [][]float64 { return p.scores(l.evidence) }, err
+	})
+	if err != nil {
+		return linear.Pool{}, err
 	}
-	return linear.FitPool(scores, labelsOf(lessons), weigh(lessons), plainPool(), pull)
+	return linear.FitPool(scores, targetsOf(lessons), plainPool(), pull)
 }
 
 // Predict returns the probabilities of thread.Veracities.

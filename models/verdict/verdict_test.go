@@ -103,7 +103,7 @@ func TestReasonsNameTheTellingReplyAndAddUp(t *testing.T) {
 		t.Errorf("no denial among %+v", reasons)
 	}
 	p := model.parts
-	logits := model.pool.Scores([][]float64{p.source.model.Scores(nil), p.replies.model.Scores(nil), p.signals.Scores(nil)})
+	logits := model.pool.Scores([][]float64{p.source.Model.Scores(nil), p.replies.Model.Scores(nil), p.signals.Model.Scores(nil)})
 	for _, cause := range slices.Concat(model.causes(example)) {
 		floats.Add(logits, cause.logits)
 	}

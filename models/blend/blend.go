@@ -1,0 +1,115 @@
+// Package blend classifies whole threads by pooling small models of the
+// source's words, the replies' words, the source's sentence vector and how the
+// thread spreads. It reads no id, author or date. A Model is safe for concurrent use.
+package blend
+
+import (
+	"fmt"
+	"slices"
+
+	"hearsay/models/bag"
+	"hearsay/models/linear"
+	"hearsay/thread"
+)
+
+// Example is a thread with the sentence vector of its source.
+type Example struct {
+	Thread thread.Thread
+	// Sentence is a frozen encoder's mean over the source's preprocess.Light
+	// text, at unit length; nil does without.
+	Sentence []float32
+}
+
+// Options says what a model is meant for.
+type Options struct {
+	// ByEvent fits it for events that it has not seen: the inner folds keep
+	// events whole. Otherwise they are random.
+	ByEvent bool  `json:"by_event"`
+	Seed    int64 `json:"seed"`
+}
+
+type settings struct {
+	Options
+	Classes       []string `json:"classes"`
+	SentenceWidth int      `json:"sentence_width"`
+}
+
+// Model is a fitted blend.
+type Model struct {
+	parts *parts
+	pool  linear.Pool
+}
+
+// lesson is a thread to learn from.
+type lesson struct {
+	evidence
+	label int
+	group string // of the inner folds
+}
+
+func groupsOf(lessons []lesson) []string {
+	return linear.Map(lessons, func(l lesson) string { return l.group })
+}
+
+// Fit learns from the examples that bag.Labelled finds. Their sentence vectors
+// must be of one width, or all nil.
+func Fit(examples []Example, classes []string, options Options) (*Model, error) {
+	indices, labels, err := bag.Labelled(linear.Map(examples, func(e Example) thread.Thread { return e.Thread }), classes)
+	if err != nil {
+		return nil, err
+	}
+	s := settings{options, slices.Clone(classes), len(examples[indices[0]].Sentence)}
+	lessons := make([]lesson, len(indices))
+	for i, example := range linear.Pick(examples, indices) {
+		if len(example.Sentence) != s.SentenceWidth {
+			return nil, fmt.Errorf("thread %q has a sentence vector of width %d, not %d", example.Thread.ID, len(example.Sentence), s.SentenceWidth)
+		}
+		lessons[i] = lesson{evidence: gather(example), label: labels[i]}
+		if options.ByEvent {
+			lessons[i].group = example.Thread.Event
+		}
+	}
+	m := &Model{}
+	if m.pool, err = s.fitPool(lessons); err != nil {
+		return nil, err
+	}
+	if m.parts, err = s.fitParts(lessons); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// fitPool weighs the parts by what they say of threads that they did not train on.
+func (s settings) fitPool(lessons []lesson) (linear.Pool, error) {
+	const folds, pull = 4, 3
+	start := startingPool(len(s.Classes))
+	splits := linear.Splits(groupsOf(lessons), folds, s.Seed)
+	if len(splits) == 0 {
+		return start, nil
+	}
+	scores, err := linear.HeldOut(lessons, splits, func(train []lesson) (func(lesson) [][]float64, error) {
+		p, err := s.fitParts(train)
+		return func(l lesson) [][]float64 { return p.scores(l.evidence) }, err
+	})
+	if err != nil {
+		return linear.Pool{}, err
+	}
+	targets := s.targets(lessons)
+	if s.ByEvent {
+		targets.Weights = linear.Balance(targets.Labels, nil)
+	}
+	pool, err := linear.FitPool(scores, targets, start, pull)
+	if s.ByEvent {
+		clear(pool.Biases) // they fit the events at hand, and mislead on the next
+	}
+	return pool, err
+}
+
+// Classes returns the labels, in the order of Predict.
+func (m *Model) Classes() []string { return slices.Clone(m.parts.Classes) }
+
+// Predict returns the probability of each class. It ignores a sentence vector
+// of another width than those that it trained on.
+func (m *Model) Predict(example Example) []float64 {
+	return linear.Softmax(m.pool.Scores(m.parts.scores(gather(example))))
+}

@@ -1,0 +1,96 @@
+package blend
+
+import (
+	"slices"
+
+	"hearsay/models/bag"
+	"hearsay/models/linear"
+)
+
+const (
+	sourceBags, replyBags = 2, 1
+	maxTerms              = 200_000
+	treeCount             = 100
+	svmC                  = 0.3
+	// On events that it has seen, the model does better to learn the sources by heart.
+	familiarSourceC = 1.0
+	tableC          = 0.05
+)
+
+// evidence is all that a model sees of a thread.
+type evidence struct {
+	source, replies []linear.Terms
+	numbers         []float64
+	sentence        []float32
+}
+
+func gather(example Example) evidence {
+	t := example.Thread
+	words := linear.Map(t.Posts, bag.Words)
+	return evidence{
+		source:   []linear.Terms{linear.WordGrams(words[0]), linear.CharGrams(words[0])},
+		replies:  []linear.Terms{linear.WordGrams(words[1:]...)},
+		numbers:  slices.Concat(spread(t), profile(t.Source(), words[0])),
+		sentence: example.Sentence,
+	}
+}
+
+// parts are the models that a blend pools.
+type parts struct {
+	settings
+	source, replies linear.BagSVM
+	trees           *linear.Trees
+	table           linear.Table
+	sentence        *linear.Model
+	neighbours      *linear.KernelSVM
+}
+
+// startingPool is what the weights are drawn towards, in the order of scores.
+func startingPool(classes int) linear.Pool {
+	return linear.Pool{Weights: []float64{1, 1, 0.5, 0.5, 1, 1}, Biases: make([]float64, classes)}
+}
+
+func (p *parts) scores(e evidence) [][]float64 {
+	sentence := make([]float64, len(p.Classes))
+	neighbours := sentence
+	if len(e.sentence) == p.SentenceWidth {
+		sentence, neighbours = p.sentence.Scores(linear.Dense(e.sentence)), p.neighbours.Scores(e.sentence)
+	}
+	return [][]float64{
+		p.source.Scores(e.source), p.replies.Scores(e.replies), p.trees.Scores(e.numbers), p.table.Scores(e.numbers), sentence, neighbours,
+	}
+}
+
+func (s settings) fitParts(lessons []lesson) (*parts, error) {
+	targets := s.targets(lessons)
+	numbers := linear.Map(lessons, func(l lesson) []float64 { return l.numbers })
+	sentences := linear.Map(lessons, func(l lesson) []float32 { return l.sentence })
+	sourceC, remembered := familiarSourceC, sentences
+	if s.ByEvent {
+		sourceC = svmC
+	}
+	// The nearest sources tell of the event alone.
+	if s.ByEvent || s.SentenceWidth == 0 {
+		remembered = nil
+	}
+	table, err := linear.FitTable(numbers, targets, tableC)
+	return &parts{
+		settings:   s,
+		source:     linear.FitBagSVM(linear.Map(lessons, func(l lesson) []linear.Terms { return l.source }), targets, maxTerms, sourceC),
+		replies:    linear.FitBagSVM(linear.Map(lessons, func(l lesson) []linear.Terms { return l.replies }), targets, maxTerms, svmC),
+		trees:      linear.FitTrees(numbers, targets.Labels, targets.Classes, treeCount, s.Seed),
+		table:      table,
+		sentence:   linear.FitSVM(linear.Data{Targets: targets, Rows: linear.Map(sentences, linear.Dense), Columns: s.SentenceWidth}, svmC),
+		neighbours: linear.FitKernelSVM(remembered, targets.Labels, targets.Classes),
+	}, err
+}
+
+// targets holds large events back and makes the classes equal, where the model
+// is meant for new events: their mix of classes is not that of the old ones.
+func (s settings) targets(lessons []lesson) linear.Targets {
+	targets := linear.Targets{Labels: linear.Map(lessons, func(l lesson) int { return l.label }), Classes: len(s.Classes)}
+	if s.ByEvent {
+		targets.Weights = linear.Balance(targets.Labels, linear.GroupWeights(groupsOf(lessons)))
+	}
+	return targets
+}

@@ -1,0 +1,41 @@
+package blend
+
+import (
+	"os"
+
+	"hearsay/models/linear"
+	"hearsay/thread"
+)
+
+const fileName = "blend"
+
+// Save writes blend.json and blend.safetensors into dir.
+func (m *Model) Save(dir string) error {
+	p := m.parts
+	return linear.Save(dir, fileName, p.settings, func(store *linear.Store) {
+		store.PutBagSVM("source", p.source)
+		store.PutBagSVM("replies", p.replies)
+		store.PutTrees("trees", p.trees)
+		store.PutTable("table", p.table)
+		store.PutModel("sentence", p.sentence)
+		store.PutKernelSVM("neighbours", p.neighbours)
+		store.PutPool("pool", m.pool)
+	})
+}
+
+// Load reads the model that was saved in dir.
+func Load(dir string) (*Model, error) {
+	numbers := len(gather(Example{Thread: thread.Thread{Posts: make([]thread.Post, 1)}}).numbers)
+	return linear.Load(os.DirFS(dir), dir, fileName, func(s settings, store *linear.Store) *Model {
+		classes := len(s.Classes)
+		return &Model{&parts{
+			settings:   s,
+			source:     store.BagSVM("source", sourceBags, classes),
+			replies:    store.BagSVM("replies", replyBags, classes),
+			trees:      store.Trees("trees", numbers, classes),
+			table:      store.Table("table", numbers, classes),
+			sentence:   store.Model("sentence", s.SentenceWidth, classes),
+			neighbours: store.KernelSVM("neighbours", s.SentenceWidth, classes),
+		}, store.Pool("pool", len(startingPool(classes).Weights), classes)}
+	})
+}
