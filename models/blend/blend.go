@@ -94,11 +94,7 @@ func (s settings) fitPool(lessons []lesson) (linear.Pool, error) {
 	if err != nil {
 		return linear.Pool{}, err
 	}
-	targets := s.targets(lessons)
-	if s.ByEvent {
-		targets.Weights = linear.Balance(targets.Labels, nil)
-	}
-	pool, err := linear.FitPool(scores, targets, start, pull)
+	pool, err := linear.FitPool(scores, s.targets(lessons), start, pull)
 	if s.ByEvent {
 		clear(pool.Biases) // they fit the events at hand, and mislead on the next
 	}

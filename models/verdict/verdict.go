@@ -32,6 +32,11 @@ type Options struct {
 	Seed      int64 `json:"seed"`
 }
 
+// DefaultOptions switches everything on, which suits RumourEval alone as well as with extra threads.
+func DefaultOptions() Options {
+	return Options{Source: true, Replies: true, Stances: true, Wording: true, Sites: true, Account: true, Spread: true, Calibrate: true}
+}
+
 func (o Options) signals() []signal {
 	var signals []signal
 	for _, group := range []struct {

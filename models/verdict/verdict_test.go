@@ -16,7 +16,7 @@ import (
 	"hearsay/thread"
 )
 
-var everything = Options{Source: true, Replies: true, Stances: true, Wording: true, Sites: true, Account: true, Spread: true, Calibrate: true}
+var everything = DefaultOptions()
 
 // story makes a thread whose first reply, with its stance, gives the label away.
 func story(id int) Example {
