@@ -33,10 +33,10 @@ type Reader struct {
 	sentences   *Sentences // for post_encoder=sentence
 }
 
-// UsesBackbone reports whether the model needs the pretrained files.
+// UsesBackbone reports whether a network needs the pretrained files.
 func (s Settings) UsesBackbone() bool {
 	switch s.Model {
-	case "transformer", "blend":
+	case "transformer":
 		return true
 	case "esim", "clahi", "bigcn":
 		return s.Vectors == "" || s.PostEncoder == sentenceEncoder

@@ -1,0 +1,85 @@
+# make run [DATA=PATH]   build, then train and score both subtasks
+# make test | lint       the checks
+# make install | dist    the binary with its libraries
+# See docs/install.md for LIBTORCH, CUDA and the rest.
+
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hearsay
+PREFIX ?= $(HOME)/.local
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+GOLANGCI_LINT ?= golangci-lint
+
+BUILD := $(if $(filter 1,$(CUDA)),cu130,cpu)
+FETCHED := $(CACHE)/libtorch-2.13.0-$(BUILD)
+TORCH := $(if $(LIBTORCH),$(abspath $(LIBTORCH)),$(FETCHED))
+
+# gotch links these CUDA libraries even for a CPU; an empty archive satisfies the linker.
+ABSENT := cuda cudart cublas cudnn caffe2_nvrtc nvrtc-builtins nvrtc nvToolsExt c10_cuda torch_cuda
+# Go's cache sees these flags but not the header's content: raise the number when compat.h changes.
+SHIM := $(CACHE)/gotch-shim-1
+
+# Go compiles gotch's C++ again, for minutes, whenever these change. Every target shares them.
+export CGO_CXXFLAGS := -w -include $(SHIM)/compat.h -I$(TORCH)/include -I$(TORCH)/include/torch/csrc/api/include
+export CGO_LDFLAGS := -L$(TORCH)/lib -L$(SHIM) -Wl,-rpath,$(TORCH)/lib -Wl,--allow-shlib-undefined
+ifeq ($(CUDA),1)
+CGO_LDFLAGS += -Wl,--no-as-needed
+endif
+
+.PHONY: build run test lint fuzz bench shipped install dist env toolchain
+
+build: toolchain
+	go build -o bin/pipeline -ldflags '-X hearsay/recipe.version=$(VERSION) -extldflags=-Wl,-rpath,$$ORIGIN/../lib/hearsay' ./cmd/pipeline
+
+toolchain: $(SHIM)/compat.h $(TORCH)/lib/libtorch.so
+
+$(FETCHED)/lib/libtorch.so:
+	go run ./tools/libtorch -build $(BUILD) -zip-sha256 '$(LIBTORCH_SHA256)' $(if $(CONDA_CHANNEL),-channel $(CONDA_CHANNEL)) $(FETCHED)
+
+ifdef LIBTORCH
+$(TORCH)/lib/libtorch.so:
+	$(error LIBTORCH=$(LIBTORCH) has no lib/libtorch.so)
+endif
+
+$(SHIM)/compat.h:
+	mkdir -p $(SHIM)
+	for library in $(ABSENT); do printf '!<arch>\n' > $(SHIM)/lib$$library.a; done
+	cp tools/libtorch/compat.h $@
+
+RUNS ?= runs/$(if $(DATA),$(firstword $(subst ., ,$(notdir $(abspath $(DATA))))),sample)
+
+run: build
+	bin/pipeline run --task A --data '$(or $(DATA),sample)' --out $(RUNS)/a
+	bin/pipeline run --task B --data '$(or $(DATA),sample)' --out $(RUNS)/b
+	bin/pipeline ensemble $(RUNS)/a $(RUNS)/b --out $(RUNS)/both > /dev/null
+	bin/pipeline score $(RUNS)/both/dev-key.json $(RUNS)/both/dev-answer.json
+	@$(if $(DATA),,echo "The sample is invented and tiny, so these figures mean nothing. For real ones: make run DATA=PATH")
+
+test: toolchain
+	go test $(TESTFLAGS) ./...
+
+lint: toolchain
+	go vet ./...
+	$(GOLANGCI_LINT) run ./...
+
+FUZZTIME ?= 30s
+
+fuzz: toolchain
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9]*\).*/\1/p' $$file); do \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$(dirname $$file); \
+		done; \
+	done
+
+install: build
+	tools/bundle.sh $(TORCH) '$(DESTDIR)$(PREFIX)'
+
+DIST := hearsay-$(VERSION)-linux-amd64-$(BUILD)
+
+dist: build
+	rm -rf dist/$(DIST)
+	tools/bundle.sh $(TORCH) dist/$(DIST)
+	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
+	rm -rf dist/$(DIST)
+
+# For go commands of your own: eval "$(make -s env)"
+env: toolchain
+	@echo "export CGO_CXXFLAGS='$(CGO_CXXFLAGS)' CGO_LDFLAGS='$(CGO_LDFLAGS)'"

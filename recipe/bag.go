@@ -1,0 +1,42 @@
+package recipe
+
+import (
+	"context"
+
+	"hearsay/models"
+	"hearsay/models/bag"
+)
+
+func fitBag(_ context.Context, _ *job, l lesson, stored *manifest) error {
+	if l.recipe.Task == TaskA {
+		return fitBagStances(l)
+	}
+	model, err := bag.FitThreads(l.train, stored.Classes)
+	if err != nil {
+		return err
+	}
+	return model.Save(l.dir)
+}
+
+func fitBagStances(l lesson) error {
+	model, err := bag.FitStance(l.train)
+	if err != nil {
+		return err
+	}
+	return model.Save(l.dir)
+}
+
+func openBag(_ context.Context, _ *models.Library, place Place, stored manifest) (member, error) {
+	if stored.Recipe.Task != TaskA {
+		model, err := bag.LoadThreads(place.Name)
+		return member{predict: wholeThread(func(in Input) []float64 { return model.Predict(in.Thread) })}, err
+	}
+	model, err := bag.LoadStance(place.Name)
+	return member{predict: func(_ context.Context, in Input) (map[string][]float64, error) {
+		byPost := map[string][]float64{}
+		for i, row := range model.Predict(in.Thread) {
+			byPost[in.Thread.Posts[i].ID] = row
+		}
+		return byPost, nil
+	}}, err
+}

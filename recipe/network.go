@@ -1,0 +1,91 @@
+package recipe
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"hearsay/corpus"
+	"hearsay/models"
+)
+
+const (
+	weightsFile   = "weights.safetensors"
+	stoppingShare = 0.1
+)
+
+func fitNetwork(ctx context.Context, j *job, l lesson, stored *manifest) error {
+	watched, figure := l.dev, "dev macro-F1"
+	if l.recipe.Patience > 0 {
+		l.train, watched = corpus.HoldOut(l.train, stoppingShare, uint64(l.recipe.Seed))
+		figure = "held-out macro-F1"
+	}
+	reader, err := j.library.FitReader(ctx, l.recipe.Settings, l.recipe.Task, l.train)
+	if err != nil {
+		return err
+	}
+	network, err := models.New(reader, stored.Classes)
+	if err != nil {
+		return err
+	}
+	defer network.Close()
+	progress := &meter{Console: j.Console, name: l.name}
+	defer progress.clear()
+	training := models.Training{
+		Checkpoint: filepath.Join(l.work, fmt.Sprintf("seed-%d.checkpoint", l.recipe.Seed)),
+		Observe:    progress.observer(figure),
+	}
+	if len(watched) > 0 {
+		training.Evaluate = func(ctx context.Context) (float64, error) {
+			inTraining := &Model{Recipe: l.recipe, Classes: stored.Classes, members: []member{networkMember(network)}}
+			predicted, err := j.predict(ctx, inTraining, watched, nil)
+			return figuresOf(predicted, goldOf(l.recipe.Task, watched)).MacroF1, err
+		}
+	}
+	if stored.Curve, err = network.Train(ctx, l.train, training); err != nil {
+		return err
+	}
+	sum := sha256.New()
+	if err := WriteFile(filepath.Join(l.dir, weightsFile), func(w io.Writer) error { return network.Save(io.MultiWriter(w, sum)) }); err != nil {
+		return err
+	}
+	stored.Fitted, stored.Checksum = reader.Fitted, hex.EncodeToString(sum.Sum(nil))
+	// The manifest first, so that no moment has neither it nor the checkpoint.
+	if err := writeJSON(filepath.Join(l.dir, manifestFile), stored); err != nil {
+		return err
+	}
+	return os.RemoveAll(training.Checkpoint)
+}
+
+func openNetwork(ctx context.Context, library *models.Library, place Place, stored manifest) (member, error) {
+	content, err := place.read(weightsFile)
+	if err != nil {
+		return member{}, err
+	}
+	if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != stored.Checksum {
+		return member{}, fmt.Errorf("%s is damaged: its checksum is not the one in %s", place.path(weightsFile), manifestFile)
+	}
+	reader, err := library.Reader(ctx, stored.Recipe.Settings, stored.Fitted)
+	if err != nil {
+		return member{}, err
+	}
+	network, err := models.Load(reader, stored.Classes, place.path(weightsFile), content)
+	if err != nil {
+		return member{}, err
+	}
+	return networkMember(network), nil
+}
+
+func networkMember(network *models.Model) member {
+	return member{
+		predict: func(ctx context.Context, in Input) (map[string][]float64, error) {
+			return network.Predict(ctx, in.Thread)
+		},
+		explain: network.Explain,
+		close:   network.Close,
+	}
+}

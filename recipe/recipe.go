@@ -1,0 +1,256 @@
+// Package recipe holds the named configurations, and the run that joins the
+// stages: it reads a corpus, trains, scores, and leaves a folder that stands alone.
+package recipe
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"hearsay/chain"
+	"hearsay/models"
+)
+
+// The tasks.
+const (
+	TaskA      = "A"      // the stance of each post
+	TaskB      = "B"      // true, false or unverified
+	TaskRumour = "rumour" // rumour detection on Twitter15/16 and PHEME
+)
+
+// Tasks lists them.
+var Tasks = []string{TaskA, TaskB, TaskRumour}
+
+// Recipe holds every setting of a run.
+type Recipe struct {
+	Name  string `json:"name"`
+	About string `json:"-"`
+	Task  string `json:"task"`
+	models.Settings
+
+	Members   int    `json:"members" min:"1" max:"100" help:"train this many models, on seed, seed+1 and so on, and average them"`
+	TrainOn   string `json:"train_on" oneof:"train train+dev" help:"train+dev scores no dev"`
+	Corpus    string `json:"corpus" help:"keep one corpus of the data, such as twitter15"`
+	Depth     string `json:"depth" oneof:"all shallow deep" help:"keep the threads up to 3 replies deep, or those from 4"`
+	FoldCount int    `json:"fold_count" min:"2" help:"for --folds event and random"`
+	FoldsOnly bool   `json:"folds_only" help:"with --folds, train no final model"`
+	Floor     bool   `json:"floor" help:"score the recipe bag beside this one"`
+	Early     bool   `json:"early" help:"also score threads cut by time and by posts (B and rumour)"`
+
+	Expand          bool    `json:"expand" help:"add stance examples from the sets in --extra"`
+	ExpandLimit     float64 `json:"expand_limit" min:"0.01" max:"1" help:"keep candidates nearer than this to a training post"`
+	ExpandSameClass bool    `json:"expand_same_class" help:"compare a candidate only with posts of its stance"`
+	ExpandTighten   bool    `json:"expand_tighten" help:"use the lower limits of the BLCU code for some sets"`
+	Judge           string  `json:"judge" help:"what must agree with a candidate's label: a finished run, a recipe to train, or none"`
+
+	TrainUnverified bool   `json:"train_unverified" help:"in B, off trains on true and false alone, with their margin as the confidence"`
+	Stances         string `json:"stances" help:"the verdict's stances: bag, none, or a run of A made with --folds"`
+	Signals         string `json:"signals" help:"what the verdict reads, of source,replies,stances,wording,sites,account,spread"`
+	Calibrate       bool   `json:"calibrate" help:"fit the verdict's confidence on held-out events"`
+	Sentence        bool   `json:"sentence" help:"give the blend the backbone's vector of the source"`
+}
+
+//go:embed recipes/*.toml
+var builtIn embed.FS
+
+const baseRecipe = "base"
+
+// ErrOtherTask is wrapped when a recipe does not cover the task asked for.
+var ErrOtherTask = errors.New("does not cover task")
+
+// Names lists the built-in recipes.
+func Names() []string {
+	files, _ := fs.Glob(builtIn, "recipes/*.toml") // the pattern is well formed
+	var names []string
+	for _, file := range files {
+		if name := strings.TrimSuffix(filepath.Base(file), ".toml"); name != baseRecipe {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Load returns a built-in recipe or a recipe file for a task, changed by
+// settings of the form KEY=VALUE.
+func Load(nameOrFile, task string, settings ...string) (Recipe, error) {
+	known := slices.IndexFunc(Tasks, func(t string) bool { return strings.EqualFold(t, task) })
+	if known < 0 {
+		return Recipe{}, fmt.Errorf("task %q: want A, B or rumour", task)
+	}
+	r := base(Tasks[known])
+	if err := r.apply(nameOrFile, 0); err != nil {
+		return r, err
+	}
+	r.Name = strings.TrimSuffix(filepath.Base(nameOrFile), ".toml")
+	for _, setting := range settings {
+		key, value, found := strings.Cut(setting, "=")
+		if !found {
+			return r, fmt.Errorf("setting %q: want KEY=VALUE", setting)
+		}
+		if err := r.Set(strings.TrimSpace(key), strings.TrimSpace(value)); err != nil {
+			return r, err
+		}
+	}
+	return r, r.validate()
+}
+
+func base(task string) Recipe {
+	r := Recipe{Task: task}
+	file, err := readRecipe(baseRecipe)
+	if err == nil {
+		err = r.setFrom(file)
+	}
+	if err != nil {
+		panic(err) // the file is embedded
+	}
+	return r
+}
+
+// recipeFile holds settings for all tasks, and a table for each task that differs.
+type recipeFile struct {
+	about, extends string
+	shared         table
+	tasks          map[string]table
+}
+
+// table holds TOML values as they would be typed after --set.
+type table map[string]value
+
+type value string
+
+// UnmarshalTOML takes any single value.
+func (v *value) UnmarshalTOML(decoded any) error {
+	switch decoded.(type) {
+	case string, bool, int64, float64:
+		*v = value(fmt.Sprint(decoded))
+		return nil
+	default:
+		return errors.New("want a string, a number, true or false")
+	}
+}
+
+func (t table) settings() []string {
+	var settings []string
+	for _, key := range slices.Sorted(maps.Keys(t)) {
+		settings = append(settings, key+"="+string(t[key]))
+	}
+	return settings
+}
+
+func readRecipe(nameOrFile string) (recipeFile, error) {
+	content, err := builtIn.ReadFile("recipes/" + nameOrFile + ".toml")
+	if err != nil {
+		content, err = os.ReadFile(nameOrFile)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return recipeFile{}, fmt.Errorf("recipe %s is neither a file nor one of %s", nameOrFile, strings.Join(Names(), ", "))
+	} else if err != nil {
+		return recipeFile{}, err
+	}
+	file, err := parseRecipe(string(content))
+	if err != nil {
+		return file, fmt.Errorf("%s: %w", nameOrFile, err)
+	}
+	return file, nil
+}
+
+func parseRecipe(content string) (recipeFile, error) {
+	file := recipeFile{shared: table{}, tasks: map[string]table{}}
+	var entries map[string]toml.Primitive
+	meta, err := toml.Decode(content, &entries)
+	if err != nil {
+		return file, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		var forTask table
+		var single value
+		switch {
+		case slices.Contains(Tasks, key):
+			err = meta.PrimitiveDecode(entries[key], &forTask)
+			file.tasks[key] = forTask
+		case key == "about":
+			err = meta.PrimitiveDecode(entries[key], &file.about)
+		case key == "extends":
+			err = meta.PrimitiveDecode(entries[key], &file.extends)
+		case meta.Type(key) == "Hash":
+			err = fmt.Errorf("[%s] is no task; want [A], [B] or [rumour]", key)
+		default:
+			err = meta.PrimitiveDecode(entries[key], &single)
+			file.shared[key] = single
+		}
+		if err != nil {
+			return file, err
+		}
+	}
+	return file, nil
+}
+
+func (r *Recipe) apply(nameOrFile string, depth int) error {
+	const deepest = 8
+	if depth > deepest {
+		return fmt.Errorf("recipe %s extends itself", nameOrFile)
+	}
+	file, err := readRecipe(nameOrFile)
+	if err != nil {
+		return err
+	}
+	if parent := file.extends; parent != "" {
+		if !slices.Contains(Names(), parent) && !filepath.IsAbs(parent) {
+			parent = filepath.Join(filepath.Dir(nameOrFile), parent)
+		}
+		if err := r.apply(parent, depth+1); err != nil {
+			return err
+		}
+	} else if _, covered := file.tasks[r.Task]; !covered && len(file.tasks) > 0 {
+		return fmt.Errorf("recipe %s %w %s", nameOrFile, ErrOtherTask, r.Task)
+	}
+	r.About = file.about
+	if err := r.setFrom(file); err != nil {
+		return fmt.Errorf("%s: %w", nameOrFile, err)
+	}
+	return nil
+}
+
+func (r *Recipe) setFrom(file recipeFile) error {
+	for _, settings := range []table{file.shared, file.tasks[r.Task]} {
+		for _, key := range slices.Sorted(maps.Keys(settings)) {
+			if err := r.Set(key, string(settings[key])); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// validate checks what no single setting shows.
+func (r Recipe) validate() error {
+	readsChains := r.Model == "transformer" || r.Model == "esim"
+	switch {
+	case !slices.Contains(learners()[r.Model].tasks, r.Task):
+		return fmt.Errorf("model=%s %w %s", r.Model, ErrOtherTask, r.Task)
+	case readsChains && (r.Layout == chain.Whole) == (r.Task == TaskA):
+		return fmt.Errorf("layout=%s does not fit task %s: B and rumour take thread, A the others", r.Layout, r.Task)
+	case r.Model == "esim" && r.Layout == chain.Tree:
+		return errors.New("model=esim reads chains: set layout to pairs, context or roles")
+	case r.Width%4 != 0:
+		return fmt.Errorf("width=%d: want a multiple of 4", r.Width)
+	case r.Early && r.Task == TaskA:
+		return errors.New("early=true is for tasks B and rumour")
+	case r.Expand && r.Task != TaskA:
+		return errors.New("expand=true is for task A")
+	case r.Model == "verdict" && !r.TrainUnverified:
+		return errors.New("model=verdict needs train_unverified=true")
+	}
+	_, err := r.verdictOptions()
+	return err
+}
+
+func (r Recipe) usesBackbone() bool { return r.UsesBackbone() || (r.Model == "blend" && r.Sentence) }

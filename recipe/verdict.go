@@ -1,0 +1,101 @@
+package recipe
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hearsay/models"
+	"hearsay/models/bag"
+	"hearsay/models/verdict"
+	"hearsay/thread"
+)
+
+// The values of the setting "stances" that name no run.
+const (
+	bagStances = "bag"
+	noStances  = "none"
+)
+
+// TakesStances reports whether the model needs Input.Stances.
+func (r Recipe) TakesStances() bool {
+	return r.Model == "verdict" && r.Stances != bagStances && r.Stances != noStances
+}
+
+func (r Recipe) verdictOptions() (verdict.Options, error) {
+	o := verdict.Options{Calibrate: r.Calibrate, Seed: int64(r.Seed)}
+	switches := map[string]*bool{
+		"source": &o.Source, "replies": &o.Replies, "stances": &o.Stances, "wording": &o.Wording,
+		"sites": &o.Sites, "account": &o.Account, "spread": &o.Spread,
+	}
+	for name := range strings.SplitSeq(r.Signals, ",") {
+		on, known := switches[strings.TrimSpace(name)]
+		if !known {
+			return o, fmt.Errorf("signals=%s: %q is none of source, replies, stances, wording, sites, account, spread", r.Signals, name)
+		}
+		*on = true
+	}
+	return o, nil
+}
+
+// fitVerdict trains only on stances from models that have not seen the thread.
+func fitVerdict(ctx context.Context, j *job, l lesson, stored *manifest) error {
+	if l.recipe.Stances == bagStances && !slices.ContainsFunc(l.train, func(t thread.Thread) bool { return isLabelled(TaskA, t) }) {
+		j.Notef("%s: no post has a stance label, so the verdict does without stances", l.name)
+		stored.Recipe.Stances = noStances
+	}
+	stances := make([][][]float64, len(l.train))
+	var err error
+	switch {
+	case stored.Recipe.Stances == bagStances:
+		if stances, err = bag.CrossFit(l.train, int64(l.recipe.Seed)); err == nil {
+			err = fitBagStances(l)
+		}
+	case l.recipe.TakesStances():
+		progress := &meter{Console: j.Console, name: l.name + ", stances"}
+		defer progress.clear()
+		for i := 0; i < len(l.train) && err == nil; i++ {
+			stances[i], err = j.stances.of(ctx, l.train[i])
+			progress.show(i+1, len(l.train), "")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	examples := make([]verdict.Example, len(l.train))
+	for i, t := range l.train {
+		examples[i] = verdict.Example{Thread: t, Stances: stances[i]}
+	}
+	options, err := l.recipe.verdictOptions()
+	if err != nil {
+		return err
+	}
+	model, err := verdict.Fit(examples, options)
+	if err != nil {
+		return err
+	}
+	return model.Save(l.dir)
+}
+
+func openVerdict(_ context.Context, _ *models.Library, place Place, stored manifest) (member, error) {
+	model, err := verdict.LoadFS(place.Files)
+	if err != nil {
+		return member{}, fmt.Errorf("%s: %w", place.Name, err)
+	}
+	example := func(in Input) verdict.Example { return verdict.Example{Thread: in.Thread, Stances: in.Stances} }
+	switch stored.Recipe.Stances {
+	case noStances:
+		example = func(in Input) verdict.Example { return verdict.Example{Thread: in.Thread} }
+	case bagStances:
+		var own *bag.Stance
+		own, err = bag.LoadStance(place.Name)
+		example = func(in Input) verdict.Example {
+			return verdict.Example{Thread: in.Thread, Stances: own.Predict(in.Thread)}
+		}
+	}
+	return member{
+		predict: wholeThread(func(in Input) []float64 { return model.Predict(example(in)) }),
+		reasons: func(in Input) []thread.Reason { return model.Reasons(example(in)) },
+	}, err
+}

@@ -1,0 +1,141 @@
+// Command libtorch puts libtorch into a folder, for the Makefile: conda-forge's
+// pinned CPU build or, failing that or for CUDA, PyTorch's own zip.
+package main
+
+import (
+	"crypto/sha256"
+	_ "embed" // for the pinned packages
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const version = "2.13.0"
+
+// packages holds a checksum and a file name a line, as sha256sum prints them.
+//
+//go:embed linux-64.sha256
+var packages string
+
+type sources struct {
+	channel, packages string // conda-forge
+	zip, zipSum       string // PyTorch's own
+}
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("libtorch: ")
+	from := sources{packages: packages}
+	flag.StringVar(&from.channel, "channel", "https://conda.anaconda.org/conda-forge", "conda-forge, or a mirror of it")
+	flag.StringVar(&from.zipSum, "zip-sha256", "", "the checksum that PyTorch's zip must have")
+	build := flag.String("build", "cpu", "cpu, or a CUDA build such as cu130")
+	flag.Parse()
+	if flag.NArg() != 1 {
+		log.Fatal("usage: libtorch [flags] FOLDER")
+	}
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		log.Fatalf("no build is pinned for %s/%s; install libtorch %s and set LIBTORCH to its folder", runtime.GOOS, runtime.GOARCH, version)
+	}
+	from.zip = fmt.Sprintf("https://download.pytorch.org/libtorch/%[1]s/libtorch-shared-with-deps-%[2]s%%2B%[1]s.zip", *build, version)
+	if *build != "cpu" {
+		from.packages = ""
+	}
+	if err := from.install(flag.Arg(0)); err != nil {
+		log.Fatalf("%v; or set LIBTORCH to a folder with libtorch %s", err, version)
+	}
+}
+
+func (s sources) install(dir string) error {
+	if s.packages != "" {
+		err := fill(dir, s.fromConda)
+		if err == nil {
+			return nil
+		}
+		log.Printf("%v; trying PyTorch's own zip", err)
+	}
+	return fill(dir, s.fromZip)
+}
+
+// fill makes dir appear whole or not at all.
+func fill(dir string, unpack func(*os.Root) error) error {
+	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(filepath.Dir(dir), "partial-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	root, err := os.OpenRoot(staging)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := unpack(root); err != nil {
+		return err
+	}
+	return errors.Join(os.Chmod(staging, 0o755), os.Rename(staging, dir))
+}
+
+func (s sources) fromConda(root *os.Root) error {
+	for line := range strings.Lines(s.packages) {
+		sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
+		if err := download(root, s.channel+"/linux-64/"+name, sum, unpackConda); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s sources) fromZip(root *os.Root) error {
+	if err := download(root, s.zip, s.zipSum, unpackZip); err != nil {
+		return err
+	}
+	if built, err := root.ReadFile("build-version"); err != nil || !strings.HasPrefix(string(built), version) {
+		return fmt.Errorf("%s does not hold libtorch %s", s.zip, version)
+	}
+	return nil
+}
+
+// download fetches an archive, checks it against sum unless that is empty, and unpacks it.
+func download(root *os.Root, url, sum string, unpack func(root *os.Root, archive string) error) error {
+	log.Print("fetching ", url)
+	client := retryablehttp.NewClient()
+	client.Logger, client.RetryMax = nil, 2
+	response, err := client.Get(url)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s: %s", url, response.Status)
+	}
+	file, err := os.CreateTemp(root.Name(), "download-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	hash := sha256.New()
+	_, err = io.Copy(io.MultiWriter(file, hash), response.Body)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return fmt.Errorf("%s: %w", url, err)
+	}
+	if got := fmt.Sprintf("%x", hash.Sum(nil)); sum == "" {
+		log.Printf("its SHA-256 is %s; set LIBTORCH_SHA256 to insist on that", got)
+	} else if got != sum {
+		return fmt.Errorf("%s has the SHA-256 %s, want %s", url, got, sum)
+	}
+	if err := unpack(root, file.Name()); err != nil {
+		return fmt.Errorf("%s: %w", url, err)
+	}
+	return nil
+}
