@@ -69,6 +69,28 @@ fuzz: toolchain
 		done; \
 	done
 
+VENV := $(CACHE)/bench-venv
+PYTHON ?= $(VENV)/bin/python
+OUT ?= bench.json
+
+$(VENV)/installed: bench/requirements.txt
+	python3 -m venv --clear $(VENV)
+	$(VENV)/bin/pip install -q --no-compile -r bench/requirements.txt || { rm -rf $(VENV); exit 1; }
+	touch $@
+
+bench: build $(if $(filter $(VENV)/%,$(PYTHON)),$(VENV)/installed)
+	go run ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -run $(RUNS)/a -out '$(OUT)'
+
+FOLDS ?= event
+
+# Trains the model that the binary embeds; see docs/model-card.md.
+shipped: build
+	bin/pipeline run --task A --data '$(or $(DATA),rumoureval)' --folds '$(FOLDS)' --set train_on=train+dev --out runs/shipped/a
+	bin/pipeline run --task B --data '$(or $(DATA),rumoureval)' --folds '$(FOLDS)' --set train_on=train+dev --set stances=runs/shipped/a --out runs/shipped/b
+	rm -rf shipped/run
+	mkdir shipped/run
+	cp -R $(addprefix runs/shipped/b/,model stances metrics.json) shipped/run/
+
 install: build
 	tools/bundle.sh $(TORCH) '$(DESTDIR)$(PREFIX)'
 

@@ -15,7 +15,6 @@ const (
 type Graph struct {
 	Thread  []int // of each post
 	Source  []int // each post's source
-	Parent  []int // -1 for a source
 	Threads int
 	// Listener[e] hears Speaker[e].
 	Listener, Speaker []int
@@ -40,7 +39,7 @@ func NewGraph(threads []thread.Thread, kind string) Graph {
 					g.Listener, g.Speaker = append(g.Listener, parent), append(g.Speaker, post)
 				}
 			}
-			g.Thread, g.Source, g.Parent = append(g.Thread, number), append(g.Source, source), append(g.Parent, parent)
+			g.Thread, g.Source = append(g.Thread, number), append(g.Source, source)
 			if _, found := children[parent]; !found || !siblings {
 				children[parent] = len(g.Cliques)
 				g.Cliques = append(g.Cliques, nil)

@@ -68,6 +68,15 @@ func (r Row) Length() int {
 	return length
 }
 
+// Read returns the tokens that a target attends to, its own last.
+func (r Row) Read(target Target) []int {
+	var tokens []int
+	for _, seen := range r.Segments[target.Segment].Sees {
+		tokens = append(tokens, r.Segments[seen].Tokens...)
+	}
+	return append(tokens, r.Segments[target.Segment].Tokens...)
+}
+
 // TrainingRows packs the labelled part of threads tightly, several to a row.
 func (l Layout) TrainingRows(threads []thread.Thread) []Row { return l.rows(threads, true) }
 

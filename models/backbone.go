@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"hearsay/internal/hub"
 	"hearsay/internal/tokenizer"
 	"hearsay/internal/torch"
@@ -39,28 +41,34 @@ func openBackbone(ctx context.Context, name string, progress io.Writer) (*Backbo
 	if commit := repo.Revision(); commit != "" {
 		b.Name = strings.Split(name, "@")[0] + "@" + commit
 	}
-	path, err := repo.File(ctx, "config.json")
+	// Checksums catch a damaged cache, which could otherwise give wrong answers quietly.
+	file := func(name string) (string, error) {
+		path, err := repo.File(ctx, name)
+		if err != nil {
+			return "", err
+		}
+		return path, hub.Verify(path)
+	}
+	path, err := file("config.json")
 	if err != nil {
 		return nil, err
 	}
 	if b.Config, err = readConfig(path); err != nil {
 		return nil, err
 	}
-	if path, err = repo.File(ctx, "tokenizer.json"); err != nil {
+	if path, err = file("tokenizer.json"); err != nil {
 		return nil, err
 	}
-	if b.tokenizer, err = tokenizer.Load(path); err != nil {
-		return nil, errors.Join(err, hub.Verify(path))
-	}
-	if b.tokenizer.Size() > b.Config.Vocabulary {
-		return nil, fmt.Errorf("%s has %d tokens, but the model only %d", path, b.tokenizer.Size(), b.Config.Vocabulary)
-	}
-	b.weights, err = repo.File(ctx, "model.safetensors")
-	return b, err
+	var loading errgroup.Group
+	loading.Go(func() (err error) {
+		if b.tokenizer, err = tokenizer.Load(path); err == nil && b.tokenizer.Size() > b.Config.Vocabulary {
+			err = fmt.Errorf("%s has %d tokens, but the model only %d", path, b.tokenizer.Size(), b.Config.Vocabulary)
+		}
+		return err
+	})
+	b.weights, err = file("model.safetensors")
+	return b, errors.Join(err, loading.Wait())
 }
-
-// Verify checks cached weights against their checksum, which takes about a second.
-func (b *Backbone) Verify() error { return hub.Verify(b.weights) }
 
 // cut returns the shape with at most so many layers; 0 keeps all.
 func (c Config) cut(layers int) Config {

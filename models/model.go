@@ -2,7 +2,6 @@ package models
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -61,7 +60,7 @@ func (w *weights) build(settings Settings, backbone *Backbone, stored *torch.Fil
 	b := builder{Settings: settings, weights: w, stored: stored, random: rand.New(rand.NewPCG(uint64(settings.Seed), weightStream))}
 	if backbone != nil {
 		if b.pretrained.file, err = torch.OpenFile(backbone.weights); err != nil {
-			return backend, errors.Join(backbone.Verify(), err)
+			return backend, err
 		}
 		defer b.pretrained.file.Close()
 	}

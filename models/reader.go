@@ -3,7 +3,6 @@ package models
 import (
 	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"hearsay/chain"
@@ -45,42 +44,13 @@ func (s Settings) UsesBackbone() bool {
 	}
 }
 
-// Library opens each backbone once, and remembers the sentence vectors computed with it.
-type Library struct {
-	Progress  io.Writer // for downloads
-	backbones map[string]*Backbone
-	sentences map[sentenceKey]*Sentences
-}
-
-// Backbone returns the named backbone, downloading it if need be.
-func (l *Library) Backbone(ctx context.Context, name string) (*Backbone, error) {
-	if backbone, found := l.backbones[name]; found {
-		return backbone, nil
-	}
-	backbone, err := OpenBackbone(ctx, name, l.Progress)
-	if err != nil {
-		return nil, err
-	}
-	if l.backbones == nil {
-		l.backbones = map[string]*Backbone{}
-	}
-	l.backbones[name], l.backbones[backbone.Name] = backbone, backbone
-	return backbone, nil
-}
-
-// Close frees the sentence encoders.
-func (l *Library) Close() {
-	for _, sentences := range l.sentences {
-		sentences.weights.keeper.Close()
-	}
-	l.sentences = nil
-}
-
 // FitReader selects features and words on the training threads of a task.
 func (l *Library) FitReader(ctx context.Context, settings Settings, task string, train []thread.Thread) (*Reader, error) {
 	var fitted Fitted
 	if settings.WordFeatures > 0 || settings.TweetFeatures {
-		fitted.Features = features.Fit(features.Examples(train, task), settings.FeatureOptions())
+		fitted.Features = features.Fit(features.Examples(train, task), features.Options{
+			Word: settings.WordFeatures > 0, Tweet: settings.TweetFeatures, Keep: settings.WordFeatures,
+		})
 	}
 	var vectors []float32
 	if !settings.UsesBackbone() {
@@ -95,11 +65,6 @@ func (l *Library) FitReader(ctx context.Context, settings Settings, task string,
 	}
 	r.wordVectors = vectors
 	return r, nil
-}
-
-// FeatureOptions returns the settings that package features takes.
-func (s Settings) FeatureOptions() features.Options {
-	return features.Options{Word: s.WordFeatures > 0, Tweet: s.TweetFeatures, Keep: s.WordFeatures}
 }
 
 // Reader returns the reader of a stored model.

@@ -72,17 +72,16 @@ func (j *job) checkJudge() error {
 	if _, named, err := j.Recipe.judgeRecipe(); err != nil || named || j.Recipe.Judge == noJudge {
 		return err
 	}
+	if task, err := Folder(j.Recipe.Judge).Task(); err != nil {
+		return fmt.Errorf("judge: %w", err)
+	} else if task != TaskA {
+		return fmt.Errorf("judge=%s is a run of task %s, not A", j.Recipe.Judge, task)
+	}
 	stored, err := readManifest(Folder(j.Recipe.Judge).sub(modelFolder))
-	if err != nil {
-		return fmt.Errorf("judge=%s is not a finished run: %w", j.Recipe.Judge, err)
-	}
-	if stored.Recipe.Task != TaskA {
-		return fmt.Errorf("judge=%s is a run of task %s, not A", j.Recipe.Judge, stored.Recipe.Task)
-	}
 	if j.Folds != "" || stored.Recipe.TrainOn != j.Recipe.TrainOn {
 		j.Notef("warning: the judge %s may have trained on threads that this run scores", j.Recipe.Judge)
 	}
-	return nil
+	return err
 }
 
 func (j *job) judge(ctx context.Context, l lesson, near []expand.Kept) ([]expand.Kept, error) {

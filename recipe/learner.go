@@ -47,9 +47,6 @@ type lesson struct {
 func (j *job) learn(ctx context.Context, l lesson) (*Model, error) {
 	l.dir = filepath.Join(l.work, modelFolder)
 	if !Folder(l.dir).has(manifestFile) {
-		if err := os.MkdirAll(l.dir, 0o777); err != nil {
-			return nil, err
-		}
 		var err error
 		if l.train, err = j.trainingThreads(ctx, l); err != nil {
 			return nil, err

@@ -101,13 +101,59 @@ func figuresOf(predicted submission.Probabilities, gold map[string]string) submi
 	}
 }
 
-// alwaysTrue answers true with full confidence.
-func alwaysTrue(like submission.Probabilities) submission.Probabilities {
-	constant := submission.Probabilities{Task: TaskB, Classes: thread.Veracities, Items: map[string]submission.Item{}}
-	for id := range like.Items {
-		constant.Items[id] = submission.Item{Thread: id, P: []float64{1, 0, 0}}
+// alwaysTrue repeats a stage with the answer true for every thread, at the
+// confidence that gives its training threads the lowest RMSE.
+func alwaysTrue(like stage, train []thread.Thread) stage {
+	counts := map[string]float64{}
+	for _, t := range train {
+		counts[t.Label]++
+	}
+	confidence := max(0.5, counts[thread.True]/max(1, counts[thread.True]+counts[thread.Unverified]))
+	constant := stage{Predicted: map[string]submission.Probabilities{}}
+	for split, predicted := range like.Predicted {
+		items := map[string]submission.Item{}
+		for id := range predicted.Items {
+			items[id] = submission.Item{Thread: id, P: []float64{confidence, 0, 1 - confidence}}
+		}
+		constant.Predicted[split] = submission.Probabilities{Task: TaskB, Classes: thread.Veracities, Items: items}
 	}
 	return constant
+}
+
+func (j *job) metrics(stages, floor []stage) Metrics {
+	m := Metrics{Task: j.Recipe.Task, Scores: j.scores(stages), Floors: map[string]Scores{}, Early: earlyOf(stages), PeakMemory: PeakMemory()}
+	if m.FoldKind = j.Folds; j.Folds != "" && j.Folds != "event" && j.Folds != "random" {
+		m.FoldKind = "file"
+	}
+	var constant []stage
+	for fold, s := range stages {
+		one := StageMetrics{Name: s.Name, Seconds: s.Seconds, Curves: slices.DeleteFunc(s.Curves, func(c []models.Epoch) bool { return c == nil })}
+		train := j.data.Train
+		if predicted, isFold := s.Predicted[foldsSplit]; isFold {
+			var held []thread.Thread
+			train, held = j.data.fold(fold)
+			figures := figuresOf(predicted, goldOf(j.Recipe.Task, held))
+			one.Accuracy, one.MacroF1 = &figures.Accuracy, &figures.MacroF1
+		}
+		m.Stages, constant = append(m.Stages, one), append(constant, alwaysTrue(s, train))
+	}
+	if floor != nil {
+		m.Floors["bag"] = j.scores(floor)
+	}
+	if j.Recipe.Task == TaskB {
+		m.Floors["always_true"] = j.scores(constant)
+	}
+	return m
+}
+
+func (j *job) scores(stages []stage) (scores Scores) {
+	for _, split := range splits {
+		gold := goldOf(j.Recipe.Task, j.data.split(split))
+		if predicted, found := pooled(stages, split); found && len(gold) > 0 {
+			*scores.of(split) = new(figuresOf(predicted, gold))
+		}
+	}
+	return scores
 }
 
 // Print writes a run's figures, each split beside its floors.

@@ -232,11 +232,10 @@ func (r *Recipe) setFrom(file recipeFile) error {
 
 // validate checks what no single setting shows.
 func (r Recipe) validate() error {
-	readsChains := r.Model == "transformer" || r.Model == "esim"
 	switch {
 	case !slices.Contains(learners()[r.Model].tasks, r.Task):
 		return fmt.Errorf("model=%s %w %s", r.Model, ErrOtherTask, r.Task)
-	case readsChains && (r.Layout == chain.Whole) == (r.Task == TaskA):
+	case r.readsChains() && (r.Layout == chain.Whole) == (r.Task == TaskA):
 		return fmt.Errorf("layout=%s does not fit task %s: B and rumour take thread, A the others", r.Layout, r.Task)
 	case r.Model == "esim" && r.Layout == chain.Tree:
 		return errors.New("model=esim reads chains: set layout to pairs, context or roles")
@@ -252,5 +251,7 @@ func (r Recipe) validate() error {
 	_, err := r.verdictOptions()
 	return err
 }
+
+func (r Recipe) readsChains() bool { return r.Model == "transformer" || r.Model == "esim" }
 
 func (r Recipe) usesBackbone() bool { return r.UsesBackbone() || (r.Model == "blend" && r.Sentence) }

@@ -6,9 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"syscall"
 
 	"hearsay/models"
 	"hearsay/report"
@@ -144,51 +142,6 @@ func writeCharts(dir, prefix string, charts map[string]report.Chart) error {
 		}
 	}
 	return nil
-}
-
-func (j *job) metrics(stages, floor []stage) Metrics {
-	asIs := func(p submission.Probabilities) submission.Probabilities { return p }
-	m := Metrics{Task: j.Recipe.Task, Scores: j.scores(stages, asIs), Floors: map[string]Scores{}, Early: earlyOf(stages), PeakMemory: peakMemory()}
-	if m.FoldKind = j.Folds; j.Folds != "" && j.Folds != "event" && j.Folds != "random" {
-		m.FoldKind = "file"
-	}
-	if floor != nil {
-		m.Floors["bag"] = j.scores(floor, asIs)
-	}
-	if j.Recipe.Task == TaskB {
-		m.Floors["always_true"] = j.scores(stages, alwaysTrue)
-	}
-	for fold, s := range stages {
-		one := StageMetrics{Name: s.Name, Seconds: s.Seconds, Curves: slices.DeleteFunc(s.Curves, func(c []models.Epoch) bool { return c == nil })}
-		if predicted, isFold := s.Predicted[foldsSplit]; isFold {
-			_, held := j.data.fold(fold)
-			figures := figuresOf(predicted, goldOf(j.Recipe.Task, held))
-			one.Accuracy, one.MacroF1 = &figures.Accuracy, &figures.MacroF1
-		}
-		m.Stages = append(m.Stages, one)
-	}
-	return m
-}
-
-func (j *job) scores(stages []stage, change func(submission.Probabilities) submission.Probabilities) (scores Scores) {
-	for _, split := range splits {
-		gold := goldOf(j.Recipe.Task, j.data.split(split))
-		if predicted, found := pooled(stages, split); found && len(gold) > 0 {
-			*scores.of(split) = new(figuresOf(change(predicted), gold))
-		}
-	}
-	return scores
-}
-
-func peakMemory() int {
-	var usage syscall.Rusage
-	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
-		return 0
-	}
-	if runtime.GOOS == "darwin" { // counts bytes, where Linux counts KiB
-		return int(usage.Maxrss >> 20)
-	}
-	return int(usage.Maxrss >> 10)
 }
 
 // ThreadsBeside returns the thread of each post, from the probabilities that a

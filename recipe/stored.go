@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"hearsay/internal/torch"
@@ -54,12 +55,25 @@ type Model struct {
 	members []member
 }
 
-// OpenModel loads the model of a finished run.
-func OpenModel(ctx context.Context, library *models.Library, run Place) (*Model, error) {
-	if !run.has(modelFolder, manifestFile) {
-		return nil, fmt.Errorf("%s is not a finished run with a model: it has no %s", run.Name, filepath.Join(modelFolder, manifestFile))
+// OpenModel loads the model of a finished run, or the mean of several runs' models.
+func OpenModel(ctx context.Context, library *models.Library, runs ...Place) (*Model, error) {
+	places := make([]Place, len(runs))
+	for i, run := range runs {
+		if _, err := run.Task(); err != nil {
+			return nil, err
+		}
+		places[i] = run.sub(modelFolder)
 	}
-	return openModel(ctx, library, run.sub(modelFolder))
+	return openMean(ctx, library, places)
+}
+
+// Task returns the task of a finished run's model.
+func (p Place) Task() (string, error) {
+	if !p.has(modelFolder, manifestFile) {
+		return "", fmt.Errorf("%s is not a finished run with a model: it has no %s", p.Name, filepath.Join(modelFolder, manifestFile))
+	}
+	stored, err := readManifest(p.sub(modelFolder))
+	return stored.Recipe.Task, err
 }
 
 func readManifest(place Place) (manifest, error) {
@@ -95,32 +109,35 @@ func openModel(ctx context.Context, library *models.Library, place Place) (*Mode
 	if err != nil {
 		return nil, err
 	}
-	model := &Model{Recipe: stored.Recipe, Classes: stored.Classes}
-	if stored.Recipe.Members == 1 {
-		only, err := learners()[stored.Recipe.Model].open(ctx, library, place, stored)
-		only.curve = stored.Curve
-		model.members = []member{only}
-		return model, err
-	}
-	for number := range stored.Recipe.Members {
-		one, err := openModel(ctx, library, place.sub(memberFolder(number)))
-		if err != nil {
-			model.Close()
-			return nil, err
+	if stored.Recipe.Members > 1 {
+		places := make([]Place, stored.Recipe.Members)
+		for number := range places {
+			places[number] = place.sub(memberFolder(number))
 		}
-		model.members = append(model.members, one.members...)
+		return openMean(ctx, library, places)
 	}
-	return model, nil
+	only, err := learners()[stored.Recipe.Model].open(ctx, library, place, stored)
+	if err != nil {
+		return nil, err
+	}
+	only.curve = stored.Curve
+	return &Model{stored.Recipe, stored.Classes, []member{only}}, nil
 }
 
-// Average makes one model of several that have the same classes, and owns them.
-func Average(first *Model, others ...*Model) (*Model, error) {
-	mean := &Model{Recipe: first.Recipe, Classes: first.Classes, members: first.members}
-	for _, other := range others {
-		if fmt.Sprint(other.Classes) != fmt.Sprint(first.Classes) {
-			return nil, fmt.Errorf("one model tells %v apart and another %v, so they cannot be averaged", first.Classes, other.Classes)
+func openMean(ctx context.Context, library *models.Library, places []Place) (*Model, error) {
+	mean := &Model{}
+	for i, place := range places {
+		one, err := openModel(ctx, library, place)
+		if err != nil {
+			mean.Close()
+			return nil, err
 		}
-		mean.members = append(mean.members, other.members...)
+		if mean.members = append(mean.members, one.members...); i == 0 {
+			mean.Recipe, mean.Classes = one.Recipe, one.Classes
+		} else if !slices.Equal(one.Classes, mean.Classes) {
+			mean.Close()
+			return nil, fmt.Errorf("%s tells %v apart and %s %v, so they cannot be averaged", places[0].Name, mean.Classes, place.Name, one.Classes)
+		}
 	}
 	return mean, nil
 }

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"runtime"
+	"syscall"
 
 	"hearsay/internal/torch"
 )
@@ -23,4 +24,13 @@ type Versions struct {
 func VersionsFor(device, precision string) (Versions, error) {
 	backend, err := torch.Choose(device, precision)
 	return Versions{version, runtime.Version(), torch.Version(), backend.Device(), backend.Precision, torch.Threads()}, err
+}
+
+// PeakMemory returns the most memory that this process has held, in MiB.
+func PeakMemory() int {
+	var usage syscall.Rusage
+	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
+		return 0
+	}
+	return int(usage.Maxrss >> 10)
 }

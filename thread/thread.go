@@ -56,7 +56,7 @@ type Meta struct {
 	Followers, Friends, Listed, Statuses *int
 	Verified, DefaultProfile             *bool
 	HasDescription, HasProfileURL        *bool
-	HasPicture                           *bool
+	HasPicture                           *bool // of the author, not in the post
 	HasSelfText, Archived, Edited        *bool
 	Submitter                            *bool
 	Kind                                 string    // Reddit's t1, t3 or more

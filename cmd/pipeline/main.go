@@ -55,7 +55,8 @@ func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) 
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		runCommand(), ensembleCommand(), scoreCommand(), compareCommand(), recipesCommand(), versionCommand(),
+		predictCommand(), serveCommand(), runCommand(), sweepCommand(), ensembleCommand(),
+		scoreCommand(), compareCommand(), inspectCommand(), recipesCommand(), versionCommand(),
 	}
 }
 

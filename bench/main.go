@@ -1,0 +1,285 @@
+// Command bench times the default recipe of subtask A beside two PyTorch peers,
+// taking turns on the same cores. `make bench` runs it; docs/speed.md has the method.
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"hearsay/internal/torch"
+	"hearsay/models"
+	"hearsay/recipe"
+	"hearsay/thread"
+)
+
+// What each program does in a round, after one step that is not timed.
+const (
+	ourSteps   = 12
+	sameSteps  = 4
+	usualSteps = 2
+)
+
+// figures is the file that bench writes.
+type figures struct {
+	TrainVsUsual       float64            `json:"train_vs_usual"`
+	TrainVsSame        float64            `json:"train_vs_same"`
+	PredictVsUsual     float64            `json:"predict_vs_usual"`
+	RecipeGain         float64            `json:"recipe_gain"`
+	TrainSeconds       map[string]float64 `json:"train_seconds"`
+	PredictSeconds     map[string]float64 `json:"predict_seconds"`
+	PeakMemory         map[string]float64 `json:"peak_memory_mib"`
+	BareRate           map[string]float64 `json:"bare_matrix_gflops"`
+	ShareOfBareRate    map[string]float64 `json:"share_of_bare_rate"`
+	FirstAnswerSeconds float64            `json:"first_answer_seconds"`
+	// FullRunSeconds is the training time of a whole run, which checks the scaling.
+	FullRunSeconds float64         `json:"full_run_seconds"`
+	Method         string          `json:"method"`
+	Versions       recipe.Versions `json:"versions"`
+}
+
+type bench struct {
+	data, python, fullRun string
+	rounds                int
+
+	recipe      recipe.Recipe
+	reader      *models.Reader
+	config      models.Config
+	train, dev  []thread.Thread
+	tokens      int // of an epoch
+	usual, same *peer
+
+	training, predicting, rate map[string]*sample
+}
+
+func main() {
+	log.SetFlags(0)
+	var b bench
+	flag.StringVar(&b.data, "data", "", "RumourEval 2019")
+	flag.StringVar(&b.python, "python", "python3", "a Python with bench/requirements.txt")
+	flag.StringVar(&b.fullRun, "run", "runs/bench", "the folder of a full run of the default recipe; it is made if absent")
+	flag.IntVar(&b.rounds, "rounds", 3, "how often each program takes its turn")
+	out := flag.String("out", "bench.json", "the file to write")
+	flag.Parse()
+	f, err := b.measure(context.Background())
+	if err != nil {
+		log.Fatal("bench: ", err)
+	}
+	content, err := json.MarshalIndent(f, "", "  ")
+	if err == nil {
+		fmt.Println(string(content))
+		err = os.WriteFile(*out, append(content, '\n'), 0o666)
+	}
+	if err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func (b *bench) measure(ctx context.Context) (f figures, err error) {
+	ctx, stopPeers := context.WithCancel(ctx)
+	defer stopPeers()
+	scratch, err := os.MkdirTemp("", "hearsay-bench")
+	if err != nil {
+		return f, err
+	}
+	defer os.RemoveAll(scratch)
+	if err := b.prepare(ctx, filepath.Join(scratch, "job.json")); err != nil {
+		return f, err
+	}
+	weights, err := b.timeTraining(ctx)
+	if err != nil {
+		return f, err
+	}
+	if err := b.timePrediction(ctx, weights); err != nil {
+		return f, err
+	}
+	if f, err = b.figures(); err != nil {
+		return f, err
+	}
+	stopPeers()
+	started := time.Now()
+	if err := exec.Command("bin/pipeline", "predict", "sample/thread.json").Run(); err != nil {
+		return f, fmt.Errorf("pipeline predict: %w", err)
+	}
+	f.FirstAnswerSeconds = time.Since(started).Seconds()
+	f.FullRunSeconds, err = b.timeFullRun()
+	return f, err
+}
+
+func (b *bench) prepare(ctx context.Context, jobPath string) (err error) {
+	if b.recipe, err = recipe.Load("default", recipe.TaskA); err != nil {
+		return err
+	}
+	read, err := recipe.ReadData(ctx, b.data)
+	if err != nil {
+		return err
+	}
+	bySplit := map[string][]thread.Thread{}
+	for _, t := range read.Threads {
+		bySplit[t.Split] = append(bySplit[t.Split], t)
+	}
+	if b.train, b.dev = bySplit[thread.Train], bySplit[thread.Dev]; b.train == nil || b.dev == nil {
+		return fmt.Errorf("%s has no train and dev splits", b.data)
+	}
+	library := &models.Library{Progress: os.Stderr}
+	backbone, err := library.Backbone(ctx, b.recipe.Backbone)
+	if err != nil {
+		return err
+	}
+	if b.reader, err = library.FitReader(ctx, b.recipe.Settings, recipe.TaskA, b.train); err != nil {
+		return err
+	}
+	rows := b.reader.Layout.TrainingRows(b.train)
+	for _, row := range rows {
+		b.tokens += row.Length()
+	}
+	b.config = backbone.Config
+	content, err := json.Marshal(newJob(b.recipe, backbone.Name, rows, b.train, b.dev))
+	if err == nil {
+		err = os.WriteFile(jobPath, content, 0o666)
+	}
+	if err == nil {
+		b.usual, err = startPeer(ctx, b.python, "usual", jobPath)
+	}
+	if err == nil {
+		b.same, err = startPeer(ctx, b.python, "same", jobPath)
+	}
+	if err != nil {
+		return err
+	}
+	b.training = map[string]*sample{"ours": {}, "same": {}, "usual": {}}
+	b.predicting, b.rate = map[string]*sample{"ours": {}, "usual": {}}, map[string]*sample{"ours": {}, "same": {}}
+	return errors.Join(b.usual.do("train", 1, &sample{}), b.same.do("train", 1, &sample{}), b.same.do("rate", 1, &sample{}))
+}
+
+// timeTraining lets the peers work between our steps, and returns the weights so far.
+func (b *bench) timeTraining(ctx context.Context) ([]byte, error) {
+	model, err := models.New(b.reader, thread.Stances)
+	if err != nil {
+		return nil, err
+	}
+	defer model.Close()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var started time.Time
+	var peerErr error
+	_, err = model.Train(ctx, b.train, models.Training{Observe: func(step models.Step) {
+		if step.Done > 1 {
+			b.training["ours"].add(sample{1, float64(step.Total), time.Since(started).Seconds()})
+		}
+		if timed := step.Done - 1; timed > 0 && timed%ourSteps == 0 {
+			log.Printf("training, round %d of %d", timed/ourSteps, b.rounds)
+			peerErr = errors.Join(b.same.do("train", sameSteps, b.training["same"]), b.same.do("rate", 1, b.rate["same"]),
+				b.usual.do("train", usualSteps, b.training["usual"]))
+			if peerErr != nil || timed/ourSteps == b.rounds {
+				stop()
+			}
+		}
+		started = time.Now()
+	}})
+	if peerErr != nil || !errors.Is(err, context.Canceled) {
+		return nil, errors.Join(peerErr, err, errors.New("the rounds did not finish"))
+	}
+	var weights bytes.Buffer
+	err = model.Save(&weights)
+	return weights.Bytes(), err
+}
+
+// timePrediction has us predict all of dev, a share in each round.
+func (b *bench) timePrediction(ctx context.Context, weights []byte) error {
+	model, err := models.Load(b.reader, thread.Stances, "weights", weights)
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	for threads := range slices.Chunk(b.dev, (len(b.dev)+b.rounds-1)/b.rounds) {
+		log.Print("predicting")
+		started := time.Now()
+		for _, t := range threads {
+			if _, err := model.Predict(ctx, t); err != nil {
+				return err
+			}
+		}
+		b.predicting["ours"].add(sample{float64(len(threads)), float64(len(b.dev)), time.Since(started).Seconds()})
+		if err := errors.Join(b.usual.do("predict", usualSteps, b.predicting["usual"]), b.timeBareProduct()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timeBareProduct does in our precision what "rate" does in peer.py.
+func (b *bench) timeBareProduct() error {
+	const tokens, times = 1024, 10
+	backend, err := torch.Choose(b.recipe.Device, b.recipe.Precision)
+	if err != nil {
+		return err
+	}
+	var keeper torch.Keeper
+	defer keeper.Close()
+	return backend.Run(func(s *torch.Scope) {
+		layer := s.Freeze(&keeper, s.Exp(s.Zeros(b.config.Inner, b.config.Width)), s.Zeros(b.config.Inner), false)
+		x, started := s.Exp(s.Zeros(tokens, b.config.Width)), time.Now()
+		for range times {
+			s.Briefly(func(s *torch.Scope) { s.Adapted(x, layer, torch.Tensor{}, torch.Tensor{}) })
+		}
+		b.rate["ours"].add(sample{Work: float64(2 * times * tokens * b.config.Width * b.config.Inner), Seconds: time.Since(started).Seconds()})
+	})
+}
+
+func (b *bench) figures() (f figures, err error) {
+	scale := func(samples map[string]*sample) map[string]float64 {
+		seconds := map[string]float64{}
+		for name, s := range samples {
+			seconds[name] = s.scaled()
+		}
+		return seconds
+	}
+	train, predict := scale(b.training), scale(b.predicting)
+	f = figures{
+		TrainVsUsual: train["usual"] / train["ours"], TrainVsSame: train["same"] / train["ours"], RecipeGain: train["usual"] / train["same"],
+		PredictVsUsual: predict["usual"] / predict["ours"], TrainSeconds: train, PredictSeconds: predict,
+		PeakMemory: map[string]float64{"ours": float64(recipe.PeakMemory())}, BareRate: map[string]float64{}, ShareOfBareRate: map[string]float64{},
+		Method: fmt.Sprintf("a sample, scaled to the whole job: %d rounds of %d of our steps, %d of same's and %d of usual's",
+			b.rounds, ourSteps, sameSteps, usualSteps),
+	}
+	// The frozen products, forward and backward, at two operations a weight.
+	work := float64(2 * 2 * b.recipe.Layers * b.config.Width * (4*b.config.Width + 2*b.config.Inner) * b.tokens * b.recipe.Epochs)
+	for name, rate := range b.rate {
+		f.BareRate[name], f.ShareOfBareRate[name] = rate.Work/rate.Seconds/1e9, work/train[name]/(rate.Work/rate.Seconds)
+	}
+	for _, p := range []*peer{b.usual, b.same} {
+		var memory sample
+		if err := p.do("memory", 1, &memory); err != nil {
+			return f, err
+		}
+		f.PeakMemory[p.name] = memory.Work
+	}
+	f.Versions, err = recipe.VersionsFor(b.recipe.Device, b.recipe.Precision)
+	return f, err
+}
+
+func (b *bench) timeFullRun() (seconds float64, err error) {
+	run := exec.Command("bin/pipeline", "run", "--task", recipe.TaskA, "--data", b.data, "--out", b.fullRun)
+	run.Stderr = os.Stderr
+	if err := run.Run(); err != nil {
+		return 0, fmt.Errorf("pipeline run: %w", err)
+	}
+	metrics, err := recipe.ReadMetrics(recipe.Folder(b.fullRun))
+	if err != nil {
+		return 0, err
+	}
+	for _, epoch := range metrics.Stages[0].Curves[0] {
+		seconds += epoch.Seconds
+	}
+	return seconds, nil
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"hearsay/internal/tiny"
+)
+
+// await polls until a file that matches pattern appears.
+func await(t *testing.T, pattern string) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); len(must(filepath.Glob(pattern))) == 0; time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("%s never appeared", pattern)
+		}
+	}
+}
+
+func TestAStoppedRunEndsWithTheSameAnswer(t *testing.T) {
+	const flags = "run --task A --data sample --folds event --set fold_count=2 --set epochs=25 --set backbone=%s --out %s"
+	backbone, whole, stopped := tiny.Backbone(t, "roberta"), t.TempDir(), t.TempDir()
+	finish := func(out string) string {
+		said, err := process(t, words(flags, backbone, out)).CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, said)
+		}
+		return string(said)
+	}
+	finish(whole)
+	for _, stop := range []struct {
+		after  string
+		signal syscall.Signal
+	}{{"fold-1/model", syscall.SIGKILL}, {"fold-1.json", syscall.SIGKILL}, {"final/model", syscall.SIGINT}} {
+		running := process(t, words(flags, backbone, stopped))
+		if err := running.Start(); err != nil {
+			t.Fatal(err)
+		}
+		await(t, filepath.Join(stopped, "unfinished", stop.after))
+		if stop.signal == syscall.SIGINT {
+			time.Sleep(200 * time.Millisecond) // into training
+			_ = running.Process.Signal(syscall.SIGSTOP)
+			fail(t, "another process", flags, backbone, stopped)
+			_ = running.Process.Signal(syscall.SIGCONT)
+		}
+		if err := running.Process.Signal(stop.signal); err != nil || running.Wait() == nil || exists(stopped, "answer.json") {
+			t.Fatalf("after %s the run was not stopped: %v", stop.after, err)
+		}
+	}
+	fail(t, "an unfinished run of something else (seed=1, not 2)", flags+" --seed 2", backbone, stopped)
+	finish(stopped)
+	for _, name := range []string{"answer.json", "answer.zip", "folds-probabilities.json", "model/weights.safetensors"} {
+		if text(whole, name) != text(stopped, name) {
+			t.Errorf("%s differs", name)
+		}
+	}
+}
+
+// A limit on the size of files fails a write as a full disk does, and needs no privilege.
+func TestAFullDiskKeepsWhatWasGood(t *testing.T) {
+	out := t.TempDir()
+	arguments := words("run --task A --data sample --folds event --set fold_count=2 --set epochs=1 --set floor=false --set rank=1 --set backbone=%s --out %s",
+		tiny.Backbone(t, "roberta"), out)
+	limited := process(t, arguments)
+	limited.Path, limited.Args = must(exec.LookPath("sh")), append([]string{"sh", "-c", `ulimit -f 64 && exec "$@"`, "sh"}, limited.Args...)
+	said, err := limited.CombinedOutput()
+	contains(t, string(said), "file too large", out)
+	if entries := must(os.ReadDir(out)); err == nil || len(entries) != 1 || !exists(out, "unfinished", "fold-1.json") {
+		t.Fatalf("error %v, and the folder holds %v", err, entries)
+	}
+	if said, err := process(t, arguments).CombinedOutput(); err != nil || !exists(out, "answer.json") {
+		t.Errorf("with room again: %v: %s", err, said)
+	}
+}

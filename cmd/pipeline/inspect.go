@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"hearsay/corpus"
+	"hearsay/expand"
+	"hearsay/features"
+	"hearsay/recipe"
+	"hearsay/report"
+	"hearsay/thread"
+)
+
+type inspection struct {
+	recipeFlags
+	asJSON, features bool
+	post             string
+}
+
+// census is what inspect prints: threads, or candidates for expansion.
+type census struct {
+	corpus.Summary
+	Candidates map[string]int `json:"candidates,omitempty"`
+	Origins    map[string]int `json:"origins,omitempty"`
+}
+
+func inspectCommand() *cobra.Command {
+	var i inspection
+	cmd := &cobra.Command{
+		Use:   "inspect INPUT...",
+		Short: "Show what an input holds, its features, or what a model reads of it",
+		Example: `  pipeline inspect rumoureval2019.tar.bz2
+  pipeline inspect rumoureval2019.tar.bz2 --features --task B
+  pipeline inspect sample --chain t01-2 --recipe default`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, inputs []string) error {
+			chosen, err := i.load(cmd)
+			if err != nil {
+				return err
+			}
+			read, err := recipe.ReadData(cmd.Context(), inputs[0], inputs[1:]...)
+			switch {
+			case !i.features && i.post == "":
+				return i.count(cmd, inputs, read, err)
+			case err != nil:
+				return err
+			case i.features:
+				return i.showFeatures(cmd, chosen, read.Threads)
+			default:
+				return i.showChain(cmd, chosen, read.Threads)
+			}
+		},
+	}
+	i.register(cmd, recipe.TaskA, "blcu")
+	cmd.Flags().BoolVar(&i.asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&i.features, "features", false, "show each feature's rate by class, and whether the recipe keeps it")
+	cmd.Flags().StringVar(&i.post, "chain", "", "show what the recipe's model reads for the post with this id")
+	cmd.MarkFlagsMutuallyExclusive("features", "chain")
+	return cmd
+}
+
+// count takes an input that holds no thread for expansion sets.
+func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corpus, readErr error) error {
+	if readErr == nil && i.asJSON {
+		return printJSON(cmd, census{Summary: corpus.Summarise(read)})
+	} else if readErr == nil {
+		return report.Summary(cmd.OutOrStdout(), corpus.Summarise(read))
+	}
+	counts, err := expand.Read(cmd.Context(), inputs, func(expand.Candidate) error { return nil })
+	switch {
+	case err != nil && errors.Is(readErr, corpus.ErrNoThreads):
+		return err
+	case err != nil || len(counts.Origins) == 0:
+		return readErr
+	case i.asJSON:
+		return printJSON(cmd, census{corpus.Summarise(&corpus.Corpus{Skipped: counts.Skipped}), counts.Candidates, counts.Origins})
+	}
+	var rows [][]string
+	for kind, group := range []map[string]int{counts.Candidates, counts.Origins, counts.Skipped} {
+		for _, name := range slices.Sorted(maps.Keys(group)) {
+			rows = append(rows, []string{[]string{"candidates", "from", "skipped"}[kind], name, strconv.Itoa(group[name])})
+		}
+	}
+	return report.Table(cmd.OutOrStdout(), nil, rows)
+}
+
+func (i inspection) showFeatures(cmd *cobra.Command, chosen recipe.Recipe, threads []thread.Thread) error {
+	rates, err := chosen.FeatureRates(threads)
+	if err != nil {
+		return err
+	}
+	if i.asJSON {
+		return printJSON(cmd, map[string][]features.Rate{"features": rates})
+	}
+	classes := slices.Sorted(maps.Keys(rates[0].ByClass))
+	rows := make([][]string, len(rates))
+	for r, rate := range rates {
+		rows[r] = []string{rate.Feature, rate.Level}
+		for _, class := range classes {
+			rows[r] = append(rows[r], fmt.Sprintf("%.3f", rate.ByClass[class]))
+		}
+		rows[r] = append(rows[r], fmt.Sprintf("%.1f", rate.ChiSquared), map[bool]string{true: "yes", false: "no"}[rate.Kept])
+	}
+	return report.Table(cmd.OutOrStdout(), slices.Concat([]string{"feature", "level"}, classes, []string{"chi-squared", "kept"}), rows)
+}
+
+func (i inspection) showChain(cmd *cobra.Command, chosen recipe.Recipe, threads []thread.Thread) error {
+	runner := recipe.NewRunner(console(cmd))
+	defer runner.Close()
+	sequences, err := runner.Sequences(cmd.Context(), chosen, threads, i.post)
+	if err != nil {
+		return err
+	}
+	if i.asJSON {
+		return printJSON(cmd, map[string][]recipe.Sequence{"chains": sequences})
+	}
+	for _, sequence := range sequences {
+		fmt.Fprintf(cmd.OutOrStdout(), "%s\n(%d tokens)\n", report.Plain(sequence.Text), len(sequence.Tokens))
+	}
+	return nil
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"hearsay"
+	"hearsay/server"
+)
+
+func serveCommand() *cobra.Command {
+	var runs []string
+	var address string
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Serve a page for dropping threads on, and a JSON API",
+		Example: "  pipeline serve\n  curl --data-binary @thread.json http://127.0.0.1:8080/v1/predict",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			listener, err := net.Listen("tcp", address)
+			if err != nil {
+				return err
+			}
+			defer listener.Close()
+			model, err := hearsay.Load(cmd.Context(), hearsay.Options{Runs: runs, Progress: cmd.ErrOrStderr()})
+			if err != nil {
+				return err
+			}
+			defer model.Close()
+			console(cmd).Notef("listening on http://%s", listener.Addr())
+			return server.Serve(cmd.Context(), listener, server.Handler(model, server.DefaultLimits))
+		},
+	}
+	cmd.Flags().StringArrayVar(&runs, "model", nil, modelHelp)
+	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "where to listen; the server has no login, so keep it behind one of your own")
+	return cmd
+}

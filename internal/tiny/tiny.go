@@ -1,0 +1,136 @@
+// Package tiny makes pretrained-looking transformers for tests, with weights
+// from a formula, so that no test downloads a model.
+package tiny
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/nlpodyssey/safetensors"
+)
+
+// The shape of every tiny model. models/testdata/reference.py has the same.
+const (
+	Vocabulary = 400
+	Positions  = 258
+	Width      = 32
+	Layers     = 2
+)
+
+// Values returns the numbers of the weight with this name.
+func Values(name string, count int) []float32 {
+	const modulus = 2003
+	values, seed := make([]float32, count), int(crc32.ChecksumIEEE([]byte(name)))%modulus
+	for i := range values {
+		x := (i*37 + i/modulus + seed) % modulus
+		values[i] = float32(0.4 * (float64(x*x*x%modulus)/modulus - 0.5))
+		if strings.HasSuffix(name, "weight") && (strings.Contains(name, "LayerNorm") || strings.Contains(name, "ln_")) {
+			values[i]++
+		}
+	}
+	return values
+}
+
+// Backbone writes a model of one kind (roberta, bert, openai-gpt, gpt2) and returns its folder.
+func Backbone(t testing.TB, kind string) string {
+	t.Helper()
+	shapes, tokenizer := encoderShapes(), "bytes.json"
+	config := `{"model_type": %q, "vocab_size": %d, "max_position_embeddings": %d, "hidden_size": %d, "num_hidden_layers": %d,
+		"num_attention_heads": 2, "intermediate_size": 128, "type_vocab_size": 2, "layer_norm_eps": 1e-5}`
+	if strings.Contains(kind, "gpt") {
+		shapes = gptShapes(kind)
+		config = `{"model_type": %q, "vocab_size": %d, "n_positions": %d, "n_embd": %d, "n_layer": %d, "n_head": 2, "layer_norm_epsilon": 1e-5}`
+	}
+	switch kind {
+	case "bert":
+		tokenizer = "uncased.json"
+	case "openai-gpt":
+		tokenizer = "characters.json"
+	}
+	dir := t.TempDir()
+	write := func(name string, content []byte, err error) {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), content, 0o666)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, source, _, _ := runtime.Caller(0)
+	content, err := os.ReadFile(filepath.Join(filepath.Dir(source), "..", "tokenizer", "testdata", tokenizer))
+	write("tokenizer.json", content, err)
+	write("config.json", fmt.Appendf(nil, config, kind, Vocabulary, Positions, Width, Layers), nil)
+	content, err = serialise(shapes)
+	write("model.safetensors", content, err)
+	return dir
+}
+
+type shapes map[string][]uint64
+
+func (s shapes) layer(name string, outputs uint64, weight ...uint64) {
+	s[name+".weight"], s[name+".bias"] = weight, []uint64{outputs}
+}
+
+func encoderShapes() shapes {
+	s := shapes{
+		"embeddings.word_embeddings.weight":       {Vocabulary, Width},
+		"embeddings.position_embeddings.weight":   {Positions, Width},
+		"embeddings.token_type_embeddings.weight": {2, Width},
+	}
+	s.layer("embeddings.LayerNorm", Width, Width)
+	for i := range Layers {
+		prefix := fmt.Sprintf("encoder.layer.%d.", i)
+		for _, name := range []string{"self.query", "self.key", "self.value", "output.dense"} {
+			s.layer(prefix+"attention."+name, Width, Width, Width)
+		}
+		s.layer(prefix+"attention.output.LayerNorm", Width, Width)
+		s.layer(prefix+"intermediate.dense", 4*Width, 4*Width, Width)
+		s.layer(prefix+"output.dense", Width, Width, 4*Width)
+		s.layer(prefix+"output.LayerNorm", Width, Width)
+	}
+	return s
+}
+
+func gptShapes(kind string) shapes {
+	s := shapes{"tokens_embed.weight": {Vocabulary, Width}, "positions_embed.weight": {Positions, Width}}
+	if kind == "gpt2" {
+		s = shapes{"wte.weight": {Vocabulary, Width}, "wpe.weight": {Positions, Width}}
+		s.layer("ln_f", Width, Width)
+	}
+	for i := range Layers {
+		prefix := fmt.Sprintf("h.%d.", i)
+		s.layer(prefix+"attn.c_attn", 3*Width, Width, 3*Width)
+		s.layer(prefix+"attn.c_proj", Width, Width, Width)
+		s.layer(prefix+"mlp.c_fc", 4*Width, Width, 4*Width)
+		s.layer(prefix+"mlp.c_proj", Width, 4*Width, Width)
+		s.layer(prefix+"ln_1", Width, Width)
+		s.layer(prefix+"ln_2", Width, Width)
+	}
+	return s
+}
+
+func serialise(all shapes) ([]byte, error) {
+	views := map[string]safetensors.TensorView{}
+	for name, shape := range all {
+		count := uint64(1)
+		for _, size := range shape {
+			count *= size
+		}
+		var data []byte
+		for _, value := range Values(name, int(count)) {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
+		}
+		var err error
+		if views[name], err = safetensors.NewTensorView(safetensors.F32, shape, data); err != nil {
+			return nil, err
+		}
+	}
+	return safetensors.Serialize(views, nil)
+}

@@ -1,0 +1,184 @@
+package models
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"hearsay/chain"
+	"hearsay/internal/tiny"
+	"hearsay/internal/torch"
+	"hearsay/thread"
+)
+
+// reference is what testdata/reference.py gives for one network.
+type reference struct {
+	Output    []float32
+	Gradients map[string]float64
+}
+
+func references(t *testing.T) (all map[string]reference) {
+	t.Helper()
+	check(t, json.Unmarshal(must(os.ReadFile("testdata/expected.json")), &all))
+	return all
+}
+
+func largestDifference(got, want []float32) float64 {
+	if len(got) != len(want) {
+		return math.Inf(1)
+	}
+	largest := 0.0
+	for i := range want {
+		largest = math.Max(largest, math.Abs(float64(got[i]-want[i])))
+	}
+	return largest
+}
+
+// matchesPyTorch compares an output and its gradients, with the kernels and without.
+func matchesPyTorch(t *testing.T, want reference, build func() (*Model, func(*torch.Scope) torch.Tensor)) {
+	t.Helper()
+	if len(want.Gradients) == 0 {
+		t.Fatal("the reference has no gradients")
+	}
+	for _, plain := range []bool{false, true} {
+		m, forward := build()
+		if plain {
+			m.backend = torch.Backend{}
+		}
+		probe := func(s *torch.Scope, name string, x torch.Tensor) torch.Tensor {
+			x = s.Reshape(x, -1)
+			return s.Sum(s.Mul(x, s.Floats(tiny.Values(name, x.Size(0)), x.Size(0))), 0)
+		}
+		check(t, m.backend.Train(1, func(s *torch.Scope) {
+			out := forward(s)
+			if off := largestDifference(s.Values(out), want.Output); !(off < 1e-4) {
+				t.Errorf("plain=%v: the output is off by %g", plain, off)
+			}
+			s.Backward(probe(s, "upstream", out))
+			for name, gradient := range want.Gradients {
+				got := float64(s.Values(probe(s, "probe", s.Gradient(m.weights.named()[name])))[0])
+				if !(math.Abs(got-gradient) < 2e-5+1e-3*math.Abs(gradient)) {
+					t.Errorf("plain=%v: the gradient of %s gives %g, want %g", plain, name, got, gradient)
+				}
+			}
+		}))
+	}
+}
+
+func TestBackbonesMatchPyTorch(t *testing.T) {
+	segments := []chain.Segment{
+		{Tokens: []int{0, 17, 250, 33, 1}},
+		{Tokens: []int{0, 99, 1}, Position: 5, Sees: []int{0}},
+		{Tokens: []int{0, 7, 8, 399, 1}, Position: 8, Sees: []int{0, 1}},
+		{Tokens: []int{0, 64, 65, 1}, Position: 5, Sees: []int{0}},
+	}
+	for _, kind := range []string{bertKind, robertaKind, gpt1Kind, gpt2Kind} {
+		t.Run(kind, func(t *testing.T) {
+			settings := tinySettings(t, kind)
+			settings.Tuning, settings.Dropout = Full, 0
+			matchesPyTorch(t, references(t)[kind], func() (*Model, func(*torch.Scope) torch.Tensor) {
+				m := newModel(t, settings, nil, thread.Stances)
+				backbone := m.network.(*transformer).backbone
+				return m, func(s *torch.Scope) torch.Tensor {
+					language, causal := backbone.(gpt)
+					if !causal {
+						return backbone.encode(s, newInput([]chain.Row{{Segments: segments}}, false))
+					}
+					in := newInput([]chain.Row{{Segments: segments[:3]}}, true)
+					hidden := backbone.encode(s, in)
+					return s.Cat(0, s.Reshape(hidden, -1), s.Reshape(language.languageLoss(s, in, hidden), 1))
+				}
+			})
+		})
+	}
+}
+
+// referenceThreads are PARENTS and TEXTS of reference.py; word n has the id n.
+func referenceThreads() []thread.Thread {
+	return []thread.Thread{
+		tree("a", []int{-1, 0, 1, 1, 0, 0, 5, 0}, []string{"1 2 3", "4", "5 6 7 8", "", "9 1", "2 2 10", "11", "3 5"}),
+		tree("b", []int{-1}, []string{"6 1"}),
+	}
+}
+
+// formulaModel builds a network on word vectors, with reference.py's weights.
+func formulaModel(t *testing.T, settings Settings) *Model {
+	t.Helper()
+	settings.Vectors, settings.Dropout, settings.Width = "in place of a backbone", 0, 16
+	reader := must(new(Library).Reader(t.Context(), settings, Fitted{Words: strings.Fields("0 1 2 3 4 5 6 7 8 9 10 11"), WordWidth: 8}))
+	reader.wordVectors = make([]float32, 12*8)
+	m := must(New(reader, thread.Veracities))
+	t.Cleanup(m.Close)
+	check(t, m.backend.Run(func(s *torch.Scope) {
+		for name, weight := range m.weights.named() {
+			s.Assign(weight, s.Scale(s.Floats(tiny.Values(name, torch.Count(weight.Shape())), weight.Shape()...), 3))
+		}
+	}))
+	return m
+}
+
+func TestOtherNetworksMatchPyTorch(t *testing.T) {
+	for name, want := range references(t) {
+		settings, words := tinySettings(t, robertaKind), strings.Fields(name)
+		if settings.Model = words[0]; networks[settings.Model] == nil {
+			continue
+		}
+		if len(words) > 1 {
+			settings.Graph, settings.Claim, settings.GraphAttention, settings.EventAttention = words[1], words[2], words[3] == "true", words[4] == "true"
+		}
+		settings.Layout, settings.Batch = chain.Context, 100
+		t.Run(name, func(t *testing.T) {
+			matchesPyTorch(t, want, func() (*Model, func(*torch.Scope) torch.Tensor) {
+				m := formulaModel(t, settings)
+				if len(want.Gradients) != len(m.weights.own) {
+					t.Errorf("the network has %d weights, the reference %d", len(m.weights.own), len(want.Gradients))
+				}
+				b := m.network.batches(referenceThreads()[0])[0]
+				for random := rand.New(rand.NewPCG(1, 1)); name != "esim" && (len(b.targets) < 2 || b.targets[0].ID != "a"); {
+					b = m.network.trainingBatches(referenceThreads())(random)[0] // until both come, in order
+				}
+				return m, func(s *torch.Scope) torch.Tensor { return b.forward(s).logits }
+			})
+		})
+	}
+}
+
+func TestRealBackbonesMatchPyTorch(t *testing.T) {
+	python := os.Getenv("HEARSAY_PYTHON")
+	if python == "" {
+		t.Skip("skipped: it downloads models; set HEARSAY_PYTHON to a Python with torch and transformers")
+	}
+	for _, name := range []string{
+		"FacebookAI/roberta-base", "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L12-v2",
+		"openai-community/openai-gpt", "openai-community/gpt2",
+	} {
+		t.Run(name, func(t *testing.T) {
+			settings := tinySettings(t, robertaKind)
+			settings.Backbone, settings.Tuning = name, Frozen
+			reader := must(new(Library).Reader(t.Context(), settings, Fitted{}))
+			tokens := reader.Layout.Encode("Is the bridge really closed? The council denies it, but my neighbour saw the barriers go up.")
+			if start, end, found := reader.backbone.specials(); found {
+				tokens = slices.Concat([]int{start}, tokens, []int{end})
+			}
+			var want []float32
+			arguments := append([]string{"testdata/reference.py", name}, strings.Fields(strings.Trim(fmt.Sprint(tokens), "[]"))...)
+			check(t, json.Unmarshal(must(exec.CommandContext(t.Context(), python, arguments...).Output()), &want))
+			m := must(New(reader, thread.Stances))
+			defer m.Close()
+			check(t, m.backend.Run(func(s *torch.Scope) {
+				hidden := m.network.(*transformer).backbone.encode(s, newInput([]chain.Row{{Segments: []chain.Segment{{Tokens: tokens}}}}, false))
+				// GPT-2's states reach 200, where fp32 itself has steps of 2e-5.
+				limit, off := 1e-4*max(1, float64(slices.Max(want))/30), largestDifference(s.Values(hidden), want)
+				if t.Logf("off by %.2g", off); !(off < limit) {
+					t.Errorf("want less than %g", limit)
+				}
+			}))
+		})
+	}
+}
