@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"hearsay/thread"
 )
 
@@ -21,6 +23,7 @@ type blueskyNode struct {
 type blueskyPost struct {
 	URI    string `json:"uri"`
 	Author struct {
+		DID          string `json:"did"`
 		Handle       string `json:"handle"`
 		Avatar       string `json:"avatar"`
 		Created      scalar `json:"createdAt"`
@@ -38,6 +41,18 @@ type blueskyPost struct {
 		Facets list[struct {
 			Features list[blueskyRef] `json:"features"`
 		}] `json:"facets"`
+		// Entities came before facets.
+		Entities list[struct {
+			Type  string `json:"type"`
+			Value string `json:"value"`
+		}] `json:"entities"`
+		// A link's card lies under media where the post also quotes another.
+		Embed struct {
+			Card  blueskyRef `json:"external"`
+			Media struct {
+				Card blueskyRef `json:"external"`
+			} `json:"media"`
+		} `json:"embed"`
 	} `json:"record"`
 	Indexed scalar `json:"indexedAt"`
 	Likes   scalar `json:"likeCount"`
@@ -57,7 +72,7 @@ func (r *reader) readBluesky(rec record) error {
 	answer, err := decode[struct {
 		Thread *blueskyNode `json:"thread"`
 		blueskyNode
-	}](rec.raw)
+	}](rec.raw, json.MatchCaseInsensitiveNames(true)) // the Python SDK saves createdAt as created_at
 	if err != nil {
 		return err
 	}
@@ -121,19 +136,30 @@ func (r *reader) addBluesky(node blueskyNode, root, parent string) error {
 		// The author's app writes createdAt, and not always well.
 		Time: cmp.Or(p.Record.Created.timeOrZero(), p.Indexed.timeOrZero()),
 		Meta: thread.Meta{
-			Likes: p.Likes.count(), Reposts: p.Reposts.count(),
+			Likes: p.Likes.count(), Reposts: p.Reposts.count(), Links: p.links(),
 			HasPicture: new(p.Author.Avatar != ""), AccountCreated: p.Author.Created.timeOrZero(),
 		},
 	}
 	if p.Author.Verification != nil {
 		post.Meta.Verified = new(p.Author.Verification.Status == "valid")
 	}
-	for _, facet := range p.Record.Facets {
-		for _, feature := range facet.Features {
-			if feature.URI != "" {
-				post.Meta.Links = append(post.Meta.Links, feature.URI)
-			}
-		}
+	if post.Author == "handle.invalid" { // shared by all whose handle no longer resolves
+		post.Author = p.Author.DID
 	}
 	return r.addToWhole(bluesky, root, post)
+}
+
+func (p *blueskyPost) links() []string {
+	var links []string
+	for _, facet := range p.Record.Facets {
+		for _, feature := range facet.Features {
+			links = append(links, feature.URI)
+		}
+	}
+	for _, entity := range p.Record.Entities {
+		if entity.Type == "link" {
+			links = append(links, entity.Value)
+		}
+	}
+	return distinct(append(links, p.Record.Embed.Card.URI, p.Record.Embed.Media.Card.URI))
 }

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -44,22 +47,65 @@ func (r *reader) readUtterance(rec record) error {
 	if u.ID == "" {
 		return errNoID
 	}
-	// The folder keeps corpora apart, as many number their conversations from 0.
-	d := r.open(path.Dir(rec.path)+"/", string(cmp.Or(u.Conversation, u.Root, u.ID)))
-	d.titled = true
 	post := thread.Post{
 		ID: string(u.ID), Parent: string(cmp.Or(u.ReplyTo, u.OldReplyTo)), Text: string(u.Text),
 		Time: u.Time.timeOrZero(), Author: string(cmp.Or(u.Speaker, u.User)),
 		Meta: thread.Meta{Likes: scalar(strings.Trim(string(u.Meta.Score), `"`)).count()},
 	}
 	if u.Meta.Subreddit != "" {
-		d.Platform, d.sourceID, post.Text = reddit, d.ID, unescape(post.Text)
+		post.Text = unescape(post.Text)
+	}
+	folder, conversation := convoKitScope(rec.file), string(cmp.Or(u.Conversation, u.Root))
+	if conversation == "" && post.Parent != "" {
+		r.strays[folder] = append(r.strays[folder], post)
+		return checkLength(post)
+	}
+	d := r.open(folder, cmp.Or(conversation, post.ID))
+	if u.Meta.Subreddit != "" {
+		d.Platform, d.sourceID = reddit, d.ID
 	}
 	return r.add(&d.draft, post)
 }
 
+// convoKitScope keeps corpora apart, as many number their conversations from 0.
+func convoKitScope(f file) string { return path.Dir(f.path) + "/" }
+
+// gatherStrays puts each reply that names no conversation into that of its ancestors.
+func (r *reader) gatherStrays() error {
+	homes := map[scoped]*pooled{}
+	for _, d := range r.draftsInOrder() {
+		if len(r.strays[d.key.scope]) > 0 {
+			for _, post := range d.Posts {
+				homes[scoped{d.key.scope, post.ID}] = d
+			}
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(r.strays)) {
+		parents := map[string]string{}
+		for _, post := range r.strays[folder] {
+			parents[post.ID] = post.Parent
+		}
+		for _, post := range r.strays[folder] {
+			top := climb(parents, post.ID, func(string) bool { return false })
+			d := homes[scoped{folder, top}]
+			if d == nil {
+				d = r.open(folder, top)
+			}
+			if err := r.add(&d.draft, post); err != nil {
+				return fmt.Errorf("thread %.60q: %w", d.ID, err)
+			}
+		}
+	}
+	return nil
+}
+
 // isSpeakers spares us a file that has no posts and may be past every limit.
-func isSpeakers(f file, _ []byte) bool { return !f.named && f.base() == "speakers.json" }
+// Older corpora call it users.json.
+func isSpeakers(f file, head []byte) bool {
+	return !f.named && (f.base() == "speakers.json" || f.base() == "users.json" && startsSpeakers.Match(head))
+}
+
+var startsSpeakers = regexp.MustCompile(`^\{\s*"[^"]*"\s*:\s*\{\s*("(meta|vectors|num_posts|num_comments)"|\})`)
 
 var startsConversations = regexp.MustCompile(`^\{\s*"[^"]*"\s*:\s*\{\s*("(meta|vectors|title|subreddit|num_comments|domain|timestamp)"|\})`)
 
@@ -68,7 +114,7 @@ func isConversations(f file, head []byte) bool {
 }
 
 // readConversations goes member by member, as the one object can be very large.
-func (r *reader) readConversations(_ file, content *bufio.Reader) error {
+func (r *reader) readConversations(f file, content *bufio.Reader) error {
 	guard := &recordGuard{source: content, limit: maxRecordSize}
 	decoder := jsontext.NewDecoder(guard, lenient)
 	_, err := decoder.ReadToken()
@@ -87,7 +133,7 @@ func (r *reader) readConversations(_ file, content *bufio.Reader) error {
 		}
 		guard.pending = 0
 		if title := string(cmp.Or(conversation.Meta.Title, conversation.Title)); title != "" {
-			r.titles[string(id)] = unescape(title)
+			r.titles[scoped{convoKitScope(f), string(id)}] = unescape(title)
 			err = cmp.Or(err, checkLength(thread.Post{ID: string(id), Text: title}))
 		}
 	}

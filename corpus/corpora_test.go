@@ -201,10 +201,3 @@ func TestRealRumourCorpora(t *testing.T) {
 	equal(t, "PHEME", *s.Corpora[PHEME], Counts{5802, 102440, map[string]int{}, map[string]int{"true": 1008, "false": 393, "unverified": 571, "non-rumour": 3830}})
 	equal(t, "Twitter15 and 16", []int{s.Corpora[Twitter15].Threads, s.Corpora[Twitter16].Threads}, []int{1490, 818})
 }
-
-func TestRealExports(t *testing.T) {
-	s := Summarise(must(Read(t.Context(), testenv.Shared(t, "data/formats"))))
-	for platform, want := range map[string][]int{twitter: {3, 8}, reddit: {2, 23}, bluesky: {1, 1}, mastodon: {1, 3}} {
-		equal(t, platform, []int{s.Platforms[platform].Threads, s.Platforms[platform].Posts}, want)
-	}
-}

@@ -43,11 +43,15 @@ type header struct {
 
 // findHeader returns the first of the top rows that lacks at most one column.
 func findHeader(head []byte) (header, bool) {
+	return findRow(head, func(h header) bool { return len(h.missing) <= 1 })
+}
+
+func findRow(head []byte, fits func(header) bool) (header, bool) {
 	const topRows = 30
 	lines := lineEnd.Split(string(head), topRows+1)
 	for i, line := range lines[:min(len(lines), topRows)] {
 		for _, separator := range ",;\t|" {
-			if h := parseHeader(line, separator); len(h.missing) <= 1 {
+			if h := parseHeader(line, separator); fits(h) {
 				h.line = i + 1
 				return h, true
 			}
@@ -97,11 +101,12 @@ func (r *reader) readCSV(f file, content *bufio.Reader) error {
 	if len(h.missing) > 0 {
 		return fmt.Errorf("line %d: the column %s is missing", h.line, h.missing[0])
 	}
-	var source io.Reader = content
-	if line, _, _ := bytes.Cut(head, []byte("\n")); bytes.Contains(bytes.TrimRight(line, "\r"), []byte("\r")) {
-		source = transform.NewReader(content, runes.Map(crToLF)) // as Excel for the Mac ends its lines
-	}
-	guard := &recordGuard{source: source, limit: maxRowSize}
+	return h.eachRow(content, func(cells []string) error { return r.readRow(f, h, cells) })
+}
+
+// eachRow hands read the rows below the header that are not empty.
+func (h header) eachRow(content *bufio.Reader, read func(cells []string) error) error {
+	guard := &recordGuard{source: withLineFeeds(content), limit: maxRowSize}
 	rows := h.rows(guard)
 	for {
 		cells, err := rows.Read()
@@ -118,11 +123,20 @@ func (r *reader) readCSV(f file, content *bufio.Reader) error {
 			return fmt.Errorf("line %d: %w", guard.newlines+1, err)
 		}
 		if line, _ := rows.FieldPos(0); line > h.line && !isEmptyRow(cells) {
-			if err := r.readRow(f, h, cells); err != nil {
+			if err := read(cells); err != nil {
 				return fmt.Errorf("line %d: %w", line, err)
 			}
 		}
 	}
+}
+
+// withLineFeeds mends the bare CR with which Excel for the Mac ends its lines.
+func withLineFeeds(content *bufio.Reader) io.Reader {
+	head, _ := content.Peek(headSize)
+	if line, _, _ := bytes.Cut(head, []byte("\n")); bytes.Contains(bytes.TrimRight(line, "\r"), []byte("\r")) {
+		return transform.NewReader(content, runes.Map(crToLF))
+	}
+	return content
 }
 
 func crToLF(c rune) rune {
@@ -153,16 +167,11 @@ func (r *reader) readRow(f file, h header, cells []string) error {
 	}
 	var ids [3]scalar
 	for i, column := range idColumns {
-		switch id := cell(column).trimmed(); {
-		case roundedID.MatchString(id):
-			return fmt.Errorf("the %s %s was rounded by a spreadsheet, and its digits are lost; import the column as text, or put an apostrophe before each id", column, id)
-		case guardedNumber.MatchString(id):
-			ids[i] = scalar(id[1:])
-		case floatID.MatchString(id): // pandas makes floats of a column with an empty cell
-			ids[i] = scalar(id[:len(id)-2])
-		default:
-			ids[i] = scalar(id)
+		id, err := cellID(column, cell(column))
+		if err != nil {
+			return err
 		}
+		ids[i] = scalar(id)
 	}
 	if ids[0] == "" {
 		return errors.New("the row has no thread_id")
@@ -171,6 +180,20 @@ func (r *reader) readRow(f file, h header, cells []string) error {
 		Label: cell("label"), Event: cell("event"), Split: cell("split"), Platform: cell("platform"),
 		Posts: list[ownPost]{{ID: ids[1], Parent: ids[2], Text: new(cell("text")), Time: cell("time"), Stance: cell("stance"), Author: cell("author")}},
 	})
+}
+
+// cellID undoes what a spreadsheet does to an id, where that can be undone.
+func cellID(column string, cell scalar) (string, error) {
+	id := cell.trimmed()
+	switch {
+	case roundedID.MatchString(id):
+		return "", fmt.Errorf("the %s %s was rounded by a spreadsheet, and its digits are lost; import the column as text, or put an apostrophe before each id", column, id)
+	case guardedNumber.MatchString(id):
+		return id[1:], nil
+	case floatID.MatchString(id): // pandas makes floats of a column with an empty cell
+		return id[:len(id)-2], nil
+	}
+	return id, nil
 }
 
 func unguard(cell string) scalar {

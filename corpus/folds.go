@@ -108,8 +108,8 @@ func foldsFromFile(threads []thread.Thread, path string) ([]int, error) {
 	}
 	defer content.Close()
 	numbers := map[string]int{}
-	err = eachPair(bufio.NewReader(asText(content)), func(id, value string) error {
-		number, err := strconv.Atoi(value)
+	err = eachPair(bufio.NewReaderSize(asText(content), headSize), "fold", func(id string, value scalar) error {
+		number, err := strconv.Atoi(strings.TrimSuffix(value.trimmed(), ".0"))
 		if err != nil {
 			return fmt.Errorf("the fold %.40q is no whole number", value)
 		}

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ type mastodonStatus struct {
 	ID       scalar    `json:"id"`
 	Parent   scalar    `json:"in_reply_to_id"`
 	Content  string    `json:"content"`
+	Source   string    `json:"text"` // in place of the content, once the status is deleted
 	Spoiler  string    `json:"spoiler_text"`
 	Created  scalar    `json:"created_at"`
 	EditedAt scalar    `json:"edited_at"`
@@ -44,7 +46,7 @@ type mastodonContext struct {
 }
 
 func isMastodonStatus(rec record) bool {
-	return rec.has("id") && rec.has("content") && rec.has("account", "in_reply_to_id")
+	return rec.has("id") && (rec.has("content") && rec.has("account", "in_reply_to_id") || rec.has("text") && rec.has("spoiler_text"))
 }
 
 func isMastodonContext(rec record) bool { return rec.has("ancestors", "descendants") }
@@ -116,7 +118,7 @@ func (r *reader) addStatus(s mastodonStatus) error {
 	}
 	text, links := plainText(s.Content)
 	post := thread.Post{
-		ID: string(s.ID), Parent: string(s.Parent), Text: joinTitle(s.Spoiler, text), Time: s.Created.timeOrZero(), Author: s.Account.Name,
+		ID: string(s.ID), Parent: string(s.Parent), Text: joinTitle(s.Spoiler, cmp.Or(text, s.Source)), Time: s.Created.timeOrZero(), Author: s.Account.Name,
 		Meta: thread.Meta{
 			Likes: s.Likes.count(), Reposts: s.Reposts.count(), Edited: new(s.EditedAt != ""), Links: links,
 			Followers: s.Account.Followers.count(), Friends: s.Account.Following.count(), Statuses: s.Account.Statuses.count(),
@@ -130,16 +132,34 @@ func (r *reader) addStatus(s mastodonStatus) error {
 }
 
 // plainText returns the words of a status's HTML, and the links that are no
-// mention or hashtag.
+// mention or hashtag. The "RE:" line that a server adds to a quote is not the
+// author's, so only its link is kept.
 func plainText(content string) (string, []string) {
 	var (
 		text  strings.Builder
 		links []string
+		added string // the element that holds that line, while it is open
+		depth int    // of elements of that name
 	)
 	for tokens := html.NewTokenizer(strings.NewReader(content)); tokens.Next() != html.ErrorToken; {
-		switch token := tokens.Token(); {
+		token := tokens.Token()
+		if depth == 0 && strings.Contains(attribute(token, "class"), "quote-inline") {
+			added = token.Data
+		}
+		switch {
+		case token.Data != added:
+		case token.Type == html.StartTagToken:
+			depth++
+		case token.Type == html.EndTagToken:
+			if depth--; depth <= 0 {
+				added, depth = "", 0
+			}
+		}
+		switch {
 		case token.Type == html.TextToken:
-			text.WriteString(token.Data)
+			if depth == 0 {
+				text.WriteString(token.Data)
+			}
 		case token.Type == html.EndTagToken:
 			text.WriteString(blockEnds[token.Data])
 		case token.Data == "br":

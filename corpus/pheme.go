@@ -2,10 +2,10 @@ package corpus
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
-	"errors"
+	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"hearsay/thread"
@@ -50,36 +50,22 @@ func (r *reader) readAnnotation(rec record) error {
 	return err
 }
 
-var (
-	veracityHeader = regexp.MustCompile(`(?i)^"?id"?[\t,; ]+"?veracity\b`)
-	errNoPair      = errors.New("expected two cells, an id and its value")
-)
-
-func isVeracityTable(_ file, head []byte) bool { return veracityHeader.Match(head) }
-
-func (r *reader) readVeracityTable(_ file, content *bufio.Reader) error {
-	return eachPair(content, func(id, value string) (err error) {
-		r.veracity[id], err = oneOf("veracity", scalar(value), thread.Veracities)
-		return err
-	})
+// isVeracityTable leaves alone a table of posts that has such a column.
+func isVeracityTable(_ file, head []byte) bool {
+	if !bytes.Contains(bytes.ToLower(head), []byte("veracity")) {
+		return false
+	}
+	h, found := findPairHeader(head, "veracity")
+	return found && len(h.missing) > 1
 }
 
-// eachPair reads a table of two columns, whose header may be left out.
-func eachPair(content *bufio.Reader, read func(id, value string) error) error {
-	first := true
-	return eachLine(content, func(line string) error {
-		cells := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune("\t,;\"", c) })
-		if len(cells) == 0 {
-			return nil
+func (r *reader) readVeracityTable(_ file, content *bufio.Reader) error {
+	return eachPair(content, "veracity", func(id string, value scalar) error {
+		label, err := oneOf("veracity", value, thread.Veracities)
+		if earlier := r.veracity[id]; earlier != "" && label != "" && earlier != label {
+			return fmt.Errorf("thread %.60q is both %s and %s", id, earlier, label)
 		}
-		if len(cells) < 2 {
-			return errNoPair
-		}
-		id := strings.TrimSpace(cells[0])
-		isHeader := first && (strings.EqualFold(id, "id") || strings.EqualFold(id, "thread_id"))
-		if first = false; isHeader {
-			return nil
-		}
-		return read(id, strings.TrimSpace(cells[1]))
+		r.veracity[id] = cmp.Or(label, r.veracity[id])
+		return cmp.Or(checkTweetID(id), err)
 	})
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -32,15 +33,17 @@ type pool struct {
 	// embedded posts occur inside another record, and join a thread only as its
 	// root or as a parent.
 	embedded map[scoped]thread.Post
-	titles   map[string]string // of ConvoKit's conversations
+	edits    edits
+	// ConvoKit's titles, and its utterances that name no conversation, are by folder.
+	titles map[scoped]string
+	strays map[string][]thread.Post
 }
 
 type pooled struct {
 	draft
 	key    scoped
 	order  int
-	titled bool // its title is in a file apart
-	queued int  // its part of pool.held
+	queued int // its part of pool.held
 }
 
 func newPool() pool {
@@ -49,7 +52,9 @@ func newPool() pool {
 		loose:      map[string][]thread.Post{},
 		looseAbove: map[string]map[string]string{mastodon: {}},
 		embedded:   map[scoped]thread.Post{},
-		titles:     map[string]string{},
+		edits:      edits{first: map[string]string{}, newest: map[string]string{}},
+		titles:     map[scoped]string{},
+		strays:     map[string][]thread.Post{},
 	}
 }
 
@@ -133,11 +138,15 @@ func (r *reader) release(d *pooled) error {
 		wanted = d.Posts[i].Parent
 	}
 	t := d.repaired(r.Repairs)
-	if title := r.titles[d.ID]; d.titled {
+	if title, found := r.titles[d.key]; found {
 		t.Posts[0].Text = joinTitle(title, t.Posts[0].Text)
 	}
 	r.keys.apply(&t)
 	return r.emit(t)
+}
+
+func (p *pool) draftsInOrder() []*pooled {
+	return slices.SortedFunc(maps.Values(p.drafts), func(a, b *pooled) int { return a.order - b.order })
 }
 
 func (r *reader) finishPool() error {
@@ -146,7 +155,10 @@ func (r *reader) finishPool() error {
 			return err
 		}
 	}
-	drafts := slices.SortedFunc(maps.Values(r.drafts), func(a, b *pooled) int { return a.order - b.order })
+	if err := cmp.Or(r.gatherStrays(), r.joinEdits()); err != nil {
+		return err
+	}
+	drafts := r.draftsInOrder()
 	for i, d := range drafts {
 		drafts[i] = nil
 		if err := r.release(d); err != nil {

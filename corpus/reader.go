@@ -165,8 +165,8 @@ func asText(content io.Reader) io.Reader {
 }
 
 // eachLine hands read the lines that are not blank, trimmed.
-func eachLine(content io.Reader, read func(line string) error) error {
-	lines := bufio.NewScanner(content)
+func eachLine(content *bufio.Reader, read func(line string) error) error {
+	lines := bufio.NewScanner(withLineFeeds(content))
 	lines.Buffer(nil, maxRowSize)
 	number := 1
 	for ; lines.Scan(); number++ {

@@ -49,14 +49,19 @@ func releaseNamed(name string) string {
 }
 
 var (
-	labelLine  = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r):\d+\s*(\n|$)`)
-	topicLine  = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r)\t[^\t\n]+\t\d+\s`)
+	labelLine = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r):\d+\s*([\r\n]|$)`)
+	topicLine = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r)\t[^\t\n]+\t\d+\s`)
+	// A row of a topic file that a spreadsheet has saved, with its separator.
+	topicRow   = regexp.MustCompile(`(?i)^"?(?:true|false|unverified|non-rumou?r)"? *([\t,;|])`)
 	sourceLine = regexp.MustCompile(`^\d+\t`)
 	digits     = regexp.MustCompile(`^\d+$`)
 )
 
 func isTreeLabels(_ file, head []byte) bool { return labelLine.Match(head) }
-func isTopics(_ file, head []byte) bool     { return topicLine.Match(head) }
+
+func isTopics(f file, head []byte) bool {
+	return topicLine.Match(head) || strings.HasSuffix(strings.ToLower(strings.TrimSuffix(f.base(), path.Ext(f.path))), "_label_all")
+}
 
 func isSourceTweets(f file, head []byte) bool {
 	return strings.HasPrefix(strings.ToLower(f.base()), "source_tweets") && sourceLine.Match(head)
@@ -89,15 +94,24 @@ func (r *reader) readSourceTweets(f file, content *bufio.Reader) error {
 	})
 }
 
+var errNoTopic = errors.New("expected a label, a topic and an id in each row")
+
 func (r *reader) readTopics(f file, content *bufio.Reader) error {
+	head, _ := content.Peek(headSize)
+	lines := lineEnd.Split(string(head), -1)
+	first := slices.IndexFunc(lines, topicRow.MatchString)
+	if first < 0 {
+		return errNoTopic
+	}
+	h := header{line: first, separator: rune(topicRow.FindStringSubmatch(lines[first])[1][0])}
 	corpus := releaseNamed(f.path)
-	return eachLine(content, func(line string) error {
-		cells := strings.SplitN(line, "\t", 4)
+	return h.eachRow(content, func(cells []string) error {
 		if len(cells) < 3 {
-			return errors.New("expected a label, a topic and an id, with tabs between them")
+			return errNoTopic
 		}
-		r.releases.topics[scoped{corpus, cells[2]}] = cells[1]
-		return nil
+		id, err := cellID("id", scalar(cells[2]))
+		r.releases.topics[scoped{corpus, id}] = strings.TrimSpace(cells[1])
+		return cmp.Or(err, checkTweetID(id))
 	})
 }
 

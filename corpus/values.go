@@ -132,6 +132,18 @@ func filled(field *string) *bool {
 	return new(*field != "")
 }
 
+// distinct keeps the first of each link, and none that is empty.
+func distinct(links []string) []string {
+	var kept []string
+	seen := map[string]bool{"": true}
+	for _, link := range links {
+		if !seen[link] {
+			kept, seen[link] = append(kept, link), true
+		}
+	}
+	return kept
+}
+
 // count leaves no reason in the table that has nothing to show.
 func count(counts map[string]int, reason string, n int) {
 	if n > 0 {

@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,25 +15,44 @@ const skippedRetweet = "retweet"
 
 // xPost is a post of the X API v2. twarc2's flattened form has the author and
 // the referenced posts filled in, where a page has them under "includes".
+// The API has renamed "tweet" to "post" in its fields, and exports have either.
 type xPost struct {
-	ID           scalar      `json:"id"`
-	Conversation scalar      `json:"conversation_id"`
-	Relation     string      `json:"type"` // of a referenced post to the one that names it
-	Referenced   list[xPost] `json:"referenced_tweets"`
-	Text         *string     `json:"text"`
-	Note         struct {
-		Text string `json:"text"`
-	} `json:"note_tweet"`
-	Created  scalar       `json:"created_at"`
-	AuthorID scalar       `json:"author_id"`
-	Author   *xUser       `json:"author"`
-	Entities entities     `json:"entities"`
-	Versions list[scalar] `json:"edit_history_tweet_ids"`
-	Metrics  struct {
+	ID            scalar       `json:"id"`
+	Conversation  scalar       `json:"conversation_id"`
+	Relation      string       `json:"type"` // of a referenced post to the one that names it
+	Tweets        list[xPost]  `json:"referenced_tweets"`
+	Posts         list[xPost]  `json:"referenced_posts"`
+	Text          *string      `json:"text"`
+	TweetNote     *xNote       `json:"note_tweet"`
+	PostNote      *xNote       `json:"note_post"`
+	Username      string       `json:"username"`
+	Created       scalar       `json:"created_at"`
+	AuthorID      scalar       `json:"author_id"`
+	Author        *xUser       `json:"author"`
+	Entities      entities     `json:"entities"`
+	TweetVersions list[scalar] `json:"edit_history_tweet_ids"`
+	PostVersions  list[scalar] `json:"edit_history_post_ids"`
+	Metrics       struct {
 		Likes    scalar `json:"like_count"`
 		Retweets scalar `json:"retweet_count"`
 		Reposts  scalar `json:"repost_count"`
 	} `json:"public_metrics"`
+}
+
+// xNote is the whole of a long post, whose own text and entities are cut short.
+type xNote struct {
+	Text     string   `json:"text"`
+	Entities entities `json:"entities"`
+}
+
+func (x xPost) references() []xPost { return slices.Concat(x.Tweets, x.Posts) }
+
+// versions are the ids that a post has had, the oldest first.
+func (x xPost) versions() []scalar {
+	if len(x.PostVersions) > 0 {
+		return x.PostVersions
+	}
+	return x.TweetVersions
 }
 
 type xUser struct {
@@ -47,12 +67,14 @@ type xUser struct {
 		Followers scalar `json:"followers_count"`
 		Following scalar `json:"following_count"`
 		Listed    scalar `json:"listed_count"`
-		Posts     scalar `json:"tweet_count"`
+		Tweets    scalar `json:"tweet_count"`
+		Posts     scalar `json:"post_count"`
 	} `json:"public_metrics"`
 }
 
 func isXPost(rec record) bool {
-	return rec.has("id") && rec.has("text") && rec.has("conversation_id", "author_id", "edit_history_tweet_ids", "referenced_tweets", "public_metrics")
+	return rec.has("id") && rec.has("text") && rec.has("conversation_id", "author_id", "public_metrics",
+		"edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets", "referenced_posts")
 }
 
 func (r *reader) readXPost(rec record) error {
@@ -70,8 +92,9 @@ func (r *reader) readPage(rec record) error {
 	page, err := decode[struct {
 		Data     jsontext.Value `json:"data"`
 		Includes struct {
-			Users list[xUser] `json:"users"`
-			Posts list[xPost] `json:"tweets"`
+			Users  list[xUser] `json:"users"`
+			Tweets list[xPost] `json:"tweets"`
+			Posts  list[xPost] `json:"posts"`
 		} `json:"includes"`
 	}](rec.raw)
 	elements := list[jsontext.Value]{page.Data}
@@ -86,7 +109,7 @@ func (r *reader) readPage(rec record) error {
 		users[user.ID] = &user
 	}
 	formats := []recordFormat{
-		{isRedditThing, (*reader).readRedditListing},
+		{isRedditThing, (*reader).readArchivedTree},
 		{isRedditDumped, (*reader).readRedditDumped},
 		{func(rec record) bool { return rec.has("id") && rec.has("text") }, func(r *reader, rec record) error {
 			post, err := decode[xPost](rec.raw)
@@ -108,17 +131,18 @@ func (r *reader) readPage(rec record) error {
 		return errUnknownFormat
 	}
 	count(r.Skipped, skippedRecord, unknown)
-	return r.embedXPosts(page.Includes.Posts, users)
+	return r.embedXPosts(slices.Concat(page.Includes.Tweets, page.Includes.Posts), users)
 }
 
 func (r *reader) addXPost(x xPost, users map[scalar]*xUser) error {
+	if err := r.embedXPosts(x.references(), users); err != nil {
+		return err
+	}
 	if x.referenced("retweeted") != "" {
 		r.Skipped[skippedRetweet]++
 		return nil
 	}
-	if err := r.embedXPosts(x.Referenced, users); err != nil {
-		return err
-	}
+	r.edits.note(x)
 	return r.addExported(twitter, string(x.Conversation), x.post(users))
 }
 
@@ -127,9 +151,10 @@ func (r *reader) embedXPosts(posts []xPost, users map[scalar]*xUser) error {
 		if x.Text == nil {
 			continue
 		}
+		r.edits.note(x)
 		post := x.post(users)
 		r.embedded[scoped{twitter, post.ID}] = post
-		if err := cmp.Or(checkLength(post), r.embedXPosts(x.Referenced, users)); err != nil {
+		if err := cmp.Or(checkLength(post), r.embedXPosts(x.references(), users)); err != nil {
 			return err
 		}
 	}
@@ -137,7 +162,7 @@ func (r *reader) embedXPosts(posts []xPost, users map[scalar]*xUser) error {
 }
 
 func (x xPost) referenced(relation string) string {
-	for _, other := range x.Referenced {
+	for _, other := range x.references() {
 		if other.Relation == relation {
 			return string(other.ID)
 		}
@@ -147,20 +172,23 @@ func (x xPost) referenced(relation string) string {
 
 func (x xPost) post(users map[scalar]*xUser) thread.Post {
 	post := thread.Post{
-		ID: string(x.ID), Parent: x.referenced("replied_to"), Text: x.Note.Text, Time: x.Created.timeOrZero(), Author: string(x.AuthorID),
+		ID: string(x.ID), Parent: x.referenced("replied_to"), Time: x.Created.timeOrZero(), Author: cmp.Or(x.Username, string(x.AuthorID)),
 		Meta: thread.Meta{Likes: x.Metrics.Likes.count(), Reposts: cmp.Or(x.Metrics.Retweets, x.Metrics.Reposts).count(), Links: x.Entities.links()},
 	}
-	if post.Text == "" && x.Text != nil {
-		post.Text = *x.Text
+	if x.Text != nil {
+		post.Text = unescape(*x.Text)
 	}
-	post.Text = unescape(post.Text)
-	if len(x.Versions) > 0 {
-		post.Meta.Edited = new(len(x.Versions) > 1)
+	if note := cmp.Or(x.PostNote, x.TweetNote); note != nil {
+		post.Text = cmp.Or(unescape(note.Text), post.Text)
+		post.Meta.Links = distinct(append(note.Entities.links(), post.Meta.Links...))
+	}
+	if versions := x.versions(); len(versions) > 0 {
+		post.Meta.Edited = new(len(versions) > 1)
 	}
 	if user, meta := cmp.Or(x.Author, users[x.AuthorID]), &post.Meta; user != nil {
 		post.Author = cmp.Or(user.Name, post.Author)
 		meta.Followers, meta.Friends = user.Metrics.Followers.count(), user.Metrics.Following.count()
-		meta.Listed, meta.Statuses = user.Metrics.Listed.count(), user.Metrics.Posts.count()
+		meta.Listed, meta.Statuses = user.Metrics.Listed.count(), cmp.Or(user.Metrics.Posts, user.Metrics.Tweets).count()
 		meta.Verified, meta.AccountCreated = user.Verified.flag(), user.Created.timeOrZero()
 		meta.HasDescription, meta.HasProfileURL = filled(user.Description), filled(user.URL)
 		if user.Picture != "" {
