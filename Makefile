@@ -26,8 +26,9 @@ endif
 
 .PHONY: build run test lint fuzz bench shipped install dist env toolchain
 
+# Through -extld, so that an installed binary looks in its own folder before the cache.
 build: toolchain
-	go build -o bin/pipeline -ldflags '-X hearsay/recipe.version=$(VERSION) -extldflags=-Wl,-rpath,$$ORIGIN/../lib/hearsay' ./cmd/pipeline
+	go build -o bin/pipeline -ldflags '-X hearsay/recipe.version=$(VERSION) -extld "$(CXX) -Wl,-rpath,$$ORIGIN/../lib/hearsay"' ./cmd/pipeline
 
 toolchain: $(SHIM)/compat.h $(TORCH)/lib/libtorch.so
 
@@ -79,7 +80,7 @@ $(VENV)/installed: bench/requirements.txt
 	touch $@
 
 bench: build $(if $(filter $(VENV)/%,$(PYTHON)),$(VENV)/installed)
-	go run ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -run $(RUNS)/a -out '$(OUT)'
+	go run ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)'
 
 FOLDS ?= event
 

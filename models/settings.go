@@ -43,7 +43,7 @@ type Settings struct {
 	Epochs      int     `json:"epochs" min:"1" help:"passes over the training data, at most"`
 	Batch       int     `json:"batch" min:"1" help:"rows a step for a transformer, chains for esim, threads for clahi and bigcn"`
 	Rate        float64 `json:"rate" min:"0" help:"AdamW's peak learning rate"`
-	HeadRate    float64 `json:"head_rate" min:"0" help:"the same for a transformer's head and added tokens"`
+	HeadRate    float64 `json:"head_rate" min:"0" help:"the same for a transformer's head, added tokens and word vectors"`
 	Warmup      float64 `json:"warmup" min:"0" max:"1" help:"the share of steps in which the rate rises"`
 	LinearDecay bool    `json:"linear_decay" help:"let the rate fall to zero after the warm-up"`
 	WeightDecay float64 `json:"weight_decay" min:"0" help:"decoupled, on matrices alone"`

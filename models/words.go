@@ -79,6 +79,7 @@ const wordScale = 0.4
 
 // newWordTable builds the trainable embedding of a network that has no backbone.
 func newWordTable(b builder, r *Reader) embedding {
+	b.head = true // a word is met in few steps, so it may need a rate of its own
 	width := r.Fitted.WordWidth
 	if r.backbone != nil {
 		width = r.backbone.Config.Width

@@ -85,7 +85,6 @@ func spellCounts(counts map[string]int) string {
 
 // dataset is the threads of a run, each in its place.
 type dataset struct {
-	Classes          []string
 	Train, Dev, Test []thread.Thread
 	Labelled         []thread.Thread // train and dev, which folds divide anew
 	Folds            []int           // of Labelled; nil without --folds
@@ -104,7 +103,6 @@ func (r *Runner) dataset(ctx context.Context, request Request) (*dataset, error)
 	if recipe.Task == TaskA && qualifyPostIDs(threads) {
 		r.Notef("note: threads share post ids, so answers name a post as THREAD/POST")
 	}
-	d.Classes = recipe.classes(threads)
 	for _, t := range threads {
 		switch {
 		case t.Split == thread.Test || !isLabelled(recipe.Task, t):
@@ -192,7 +190,7 @@ func (r Recipe) classes(threads []thread.Thread) []string {
 		return []string{thread.True, thread.False}
 	}
 	return slices.DeleteFunc([]string{thread.NonRumour, thread.Rumour, thread.False, thread.True, thread.Unverified}, func(class string) bool {
-		return !slices.ContainsFunc(threads, func(t thread.Thread) bool { return t.Label == class && t.Split != thread.Test })
+		return !slices.ContainsFunc(threads, func(t thread.Thread) bool { return t.Label == class })
 	})
 }
 

@@ -7,7 +7,8 @@ type Reading struct {
 	ID       string `json:"id"`
 	Platform string `json:"platform,omitempty"`
 	Event    string `json:"event,omitempty"`
-	// Veracity is Unverified whenever Confidence is below 0.5.
+	// Veracity is Unverified whenever Confidence is below 0.5. From a model of
+	// rumour detection it is instead the likeliest of that model's classes.
 	Veracity string `json:"veracity"`
 	// Leaning is the likelier of True and False, which Confidence speaks of.
 	Leaning       string             `json:"leaning"`

@@ -24,12 +24,10 @@ func await(t *testing.T, pattern string) {
 func TestAStoppedRunEndsWithTheSameAnswer(t *testing.T) {
 	const flags = "run --task A --data sample --folds event --set fold_count=2 --set epochs=25 --set backbone=%s --out %s"
 	backbone, whole, stopped := tiny.Backbone(t, "roberta"), t.TempDir(), t.TempDir()
-	finish := func(out string) string {
-		said, err := process(t, words(flags, backbone, out)).CombinedOutput()
-		if err != nil {
+	finish := func(out string) {
+		if said, err := process(t, words(flags, backbone, out)).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, said)
 		}
-		return string(said)
 	}
 	finish(whole)
 	for _, stop := range []struct {

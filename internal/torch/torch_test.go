@@ -25,10 +25,9 @@ func noise(seed uint64, count int) []float32 {
 func relativeError(got, want []float32) float64 {
 	var difference, size float64
 	for i := range want {
-		difference += math.Pow(float64(got[i]-want[i]), 2)
-		size += math.Pow(float64(want[i]), 2)
+		difference, size = math.Hypot(difference, float64(got[i]-want[i])), math.Hypot(size, float64(want[i]))
 	}
-	return math.Sqrt(difference / size)
+	return difference / size
 }
 
 func kernels(t *testing.T, precision string) Backend {
@@ -186,7 +185,7 @@ func TestAdamWFollowsItsFormula(t *testing.T) {
 			norm := s.GradientNorm([]Tensor{weight})
 			s.AdamW(weight, moments, int(step), 0.1, 0.01, step)
 			gradient := 2 * want
-			mean, variance = 0.9*mean+0.1*gradient/step, 0.999*variance+0.001*math.Pow(gradient/step, 2)
+			mean, variance = 0.9*mean+0.1*gradient/step, 0.999*variance+0.001*gradient*gradient/(step*step)
 			want = want*(1-0.1*0.01) - 0.1*mean/(1-math.Pow(0.9, step))/(math.Sqrt(variance/(1-math.Pow(0.999, step)))+1e-8)
 			if got := float64(s.Values(weight)[0]); math.Abs(got-want) > 1e-5 || math.Abs(norm-gradient) > 1e-4 {
 				t.Errorf("step %v: weight %g and norm %g, want %g and %g", step, got, norm, want, gradient)
