@@ -54,8 +54,9 @@ run: build
 	bin/pipeline score $(RUNS)/both/dev-key.json $(RUNS)/both/dev-answer.json
 	@$(if $(DATA),,echo "The sample is invented and tiny, so these figures mean nothing. For real ones: make run DATA=PATH")
 
+# Packages are tested side by side, so idle threads must sleep and not spin.
 test: toolchain
-	go test $(TESTFLAGS) ./...
+	OMP_WAIT_POLICY=passive go test $(TESTFLAGS) ./...
 
 lint: toolchain
 	go vet ./...

@@ -3,7 +3,6 @@ package corpus
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -193,9 +192,6 @@ func TestRealRumourEval(t *testing.T) {
 }
 
 func TestRealRumourCorpora(t *testing.T) {
-	if os.Getenv("HEARSAY_SLOW") == "" {
-		t.Skip("skipped: reading PHEME and Twitter15/16 takes 20 s; set HEARSAY_SLOW=1")
-	}
 	s := Summarise(must(Read(t.Context(), testenv.Shared(t, "data/pheme-veracity.tsv"),
 		testenv.Shared(t, "data/pheme-rnr-dataset.tar.xz"), testenv.Shared(t, "data/twitter15-16.tar.xz"))))
 	equal(t, "PHEME", *s.Corpora[PHEME], Counts{5802, 102440, map[string]int{}, map[string]int{"true": 1008, "false": 393, "unverified": 571, "non-rumour": 3830}})

@@ -34,7 +34,7 @@ func TestBothSubtasksFromRunToScore(t *testing.T) {
 	if d := decode[submission.Comparison](t, compared).A.MacroF1; d.Difference != 0 || d.First != stances.Dev.MacroF1 {
 		t.Errorf("a run against its own ensemble: %+v", d)
 	}
-	contains(t, text(a, "report.html"), "image/svg+xml", "Eastquay")
+	contains(t, text(a, "report.html"), "data:image/svg", "Learning curves", "most confident mistakes")
 	fail(t, "dev-answer.json for dev", "score ../../sample/dev-key.json %s/answer.json", a)
 	if err := os.RemoveAll(a); err != nil {
 		t.Fatal(err)
