@@ -87,11 +87,17 @@ func (l lstm) run(s *torch.Scope, projected torch.Tensor, active []int) torch.Te
 	hidden, cell := s.Zeros(active[0], l.width), s.Zeros(active[0], l.width)
 	states := make([]torch.Tensor, len(active))
 	for step, input := range s.Split(projected, 0, active...) {
-		hidden, cell = s.Narrow(hidden, 0, 0, active[step]), s.Narrow(cell, 0, 0, active[step])
-		gates := s.Split(s.Add(input, s.Affine(hidden, l.recurrent, torch.Tensor{})), 1, l.width, l.width, l.width, l.width)
-		cell = s.Add(s.Mul(s.Sigmoid(gates[1]), cell), s.Mul(s.Sigmoid(gates[0]), s.Tanh(gates[2])))
-		hidden = s.Mul(s.Sigmoid(gates[3]), s.Tanh(cell))
+		s.Briefly(func(inner *torch.Scope) { // or a viral thread's gates would fill the memory
+			nextHidden, nextCell := l.step(inner, input, inner.Narrow(hidden, 0, 0, active[step]), inner.Narrow(cell, 0, 0, active[step]))
+			hidden, cell = s.Adopt(nextHidden), s.Adopt(nextCell)
+		})
 		states[step] = hidden
 	}
 	return s.Cat(0, states...)
+}
+
+func (l lstm) step(s *torch.Scope, input, hidden, cell torch.Tensor) (nextHidden, nextCell torch.Tensor) {
+	gates := s.Split(s.Add(input, s.Affine(hidden, l.recurrent, torch.Tensor{})), 1, l.width, l.width, l.width, l.width)
+	cell = s.Add(s.Mul(s.Sigmoid(gates[1]), cell), s.Mul(s.Sigmoid(gates[0]), s.Tanh(gates[2])))
+	return s.Mul(s.Sigmoid(gates[3]), s.Tanh(cell)), cell
 }

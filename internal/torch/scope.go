@@ -84,9 +84,12 @@ func (s *Scope) Briefly(work func(*Scope)) {
 
 // Within is Briefly for work whose result is to stay.
 func (s *Scope) Within(work func(*Scope) Tensor) (result Tensor) {
-	s.Briefly(func(inner *Scope) { result = s.own(libtch.AtShallowClone(work(inner).handle)) })
+	s.Briefly(func(inner *Scope) { result = s.Adopt(work(inner)) })
 	return result
 }
+
+// Adopt lets a tensor of another scope live as long as this one.
+func (s *Scope) Adopt(t Tensor) Tensor { return s.own(libtch.AtShallowClone(t.handle)) }
 
 // Check ends the scope with err, unless that is nil.
 func (s *Scope) Check(err error) {
@@ -135,7 +138,7 @@ func (s *Scope) free() {
 type Keeper struct{ scope Scope }
 
 // Keep returns t under the keeper's ownership.
-func (k *Keeper) Keep(t Tensor) Tensor { return k.scope.own(libtch.AtShallowClone(t.handle)) }
+func (k *Keeper) Keep(t Tensor) Tensor { return k.scope.Adopt(t) }
 
 // Close frees the tensors. No scope may be using them.
 func (k *Keeper) Close() { k.scope.free() }
