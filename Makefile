@@ -26,9 +26,12 @@ endif
 
 .PHONY: build run test lint fuzz bench shipped install dist env toolchain
 
-# Through -extld, so that an installed binary looks in its own folder before the cache.
+# These come before cgo's flags. An installed binary then looks in its own folder
+# before the cache, and a CUDA build starts without a driver: libtorch.so brings in what it needs.
+LINKER := $(CXX) -Wl,-rpath,$$ORIGIN/../lib/hearsay -L$(SHIM)
+
 build: toolchain
-	go build -o bin/pipeline -ldflags '-X hearsay/recipe.version=$(VERSION) -extld "$(CXX) -Wl,-rpath,$$ORIGIN/../lib/hearsay"' ./cmd/pipeline
+	go build -o bin/pipeline -ldflags '-X hearsay/recipe.version=$(VERSION) -extld "$(LINKER)"' ./cmd/pipeline
 
 toolchain: $(SHIM)/compat.h $(TORCH)/lib/libtorch.so
 

@@ -89,7 +89,9 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
 	defer cancel()
 	err := server.Shutdown(drain)
-	<-stopped
+	if cause := <-stopped; !errors.Is(cause, http.ErrServerClosed) {
+		return cause
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("requests still at work after %s were cancelled", drainTime)
 	}
