@@ -126,7 +126,9 @@ func (r *Runner) dataset(ctx context.Context, request Request) (*dataset, error)
 		d.Train, d.Dev = corpus.HoldOut(d.Train, heldOutShare, uint64(recipe.Seed))
 		r.Notef("the data has no dev split: %d of %d labelled threads are held out as dev", len(d.Dev), len(d.Labelled))
 	}
-	d.Extra = unseen(extra, d.Labelled, recipe.Task)
+	if d.Extra = unseen(extra, d.Labelled, recipe.Task); len(extra) > 0 {
+		r.Notef("%d of the %d threads in --extra are left out, with no veracity or an id that was read before", len(extra)-len(d.Extra), len(extra))
+	}
 	return d, nil
 }
 

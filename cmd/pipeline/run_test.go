@@ -60,6 +60,15 @@ func TestEveryRecipeRuns(t *testing.T) {
 	}
 }
 
+func TestExtraThreadsNeverResembleScoredOnes(t *testing.T) {
+	const line = `{"id": %q, "label": "false", "event": %q, "posts": [{"id": %[1]q, "parent": "", "text": %[3]q}]}` + "\n"
+	scored := must(recipe.ReadData(t.Context(), recipe.SampleData)).Threads[23]
+	extra := write(t, "more.jsonl", fmt.Sprintf(line, "t01", "old", "read before")+fmt.Sprintf(line, "copy", "other", scored.Source().Text)+
+		fmt.Sprintf(line, "new", "comet", "Astronomers expect a green comet"))
+	_, said := succeed(t, "run --task B --data sample --extra %s --out %s", extra, t.TempDir())
+	contains(t, said, "1 of the 3 threads in --extra are left out", "1 of 2 extra threads join", "near-duplicate source: 1")
+}
+
 func TestEarlyDetectionAndExplanations(t *testing.T) {
 	out, metrics := train(t, "bert", "--task rumour --recipe clahi --folds random --set fold_count=2 --set early=true")
 	if whole := metrics.Early.ByPosts[len(metrics.Early.ByPosts)-1]; math.Abs(whole.Accuracy-metrics.Folds.Accuracy) > 1e-9 {
