@@ -11,20 +11,17 @@ type bert struct {
 	config           Config
 }
 
-func (n bert) encode(s *torch.Scope, in input) torch.Tensor {
+func (n bert) encode(s *torch.Scope, in input, wanted []int) torch.Tensor {
 	x := n.words.lookup(s, in.tokens) // [tokens, width]
 	x = s.Add(x, s.Rows(n.positions, in.positionRows(n.config)))
 	x = s.Add(x, s.Narrow(n.types, 0, 0, 1))
-	return applyBlocks(s, n.blocks, n.norm.apply(s, x), in.mask(s, n.config))
+	return applyBlocks(s, n.blocks, n.norm.apply(s, x), in.mask(s, n.config), wanted)
 }
 
 func newBERT(b builder, c Config, addedTokens int) bert {
 	embeddings := b.under("embeddings")
 	return bert{
-		words: embedding{
-			table: b.inherited(c.wordTable(), c.Vocabulary, c.Width),
-			added: newAddedTokens(b, addedTokens, c.Width),
-		},
+		words:     newTokenTable(b, c, addedTokens),
 		positions: embeddings.inherited("position_embeddings.weight", c.Positions, c.Width),
 		types:     embeddings.inherited("token_type_embeddings.weight", c.TokenTypes, c.Width),
 		norm:      newLayerNorm(embeddings.under("LayerNorm"), c),

@@ -13,37 +13,41 @@ type gpt struct {
 	config    Config
 }
 
-func (n gpt) encode(s *torch.Scope, in input) torch.Tensor {
+func (n gpt) encode(s *torch.Scope, in input, wanted []int) torch.Tensor {
 	x := n.words.lookup(s, in.tokens) // [tokens, width]
 	x = s.Dropout(s.Add(x, s.Rows(n.positions, in.positionRows(n.config))), n.dropout)
-	x = applyBlocks(s, n.blocks, x, in.mask(s, n.config))
+	x = applyBlocks(s, n.blocks, x, in.mask(s, n.config), wanted)
 	if n.finalNorm != nil {
 		x = n.finalNorm.apply(s, x)
 	}
 	return x
 }
 
-// languageLoss is the mean loss of predicting each ordinary token from the one
-// before it. A token that chains share counts once.
-func (n gpt) languageLoss(s *torch.Scope, in input, hidden torch.Tensor) torch.Tensor {
-	var from, next []int
+// nextTokens lists each ordinary token, and the place of the one before it. A
+// token that chains share counts once.
+func (n gpt) nextTokens(in input) (from, next []int) {
 	for i, token := range in.tokens {
 		if in.previous[i] >= 0 && token < n.config.Vocabulary {
 			from, next = append(from, in.previous[i]), append(next, token)
 		}
 	}
+	return from, next
+}
+
+// languageLoss is the mean loss of predicting next from the rows of hidden.
+func (n gpt) languageLoss(s *torch.Scope, hidden torch.Tensor, next []int) torch.Tensor {
 	if len(next) == 0 {
 		return s.Zeros(1)
 	}
 	return s.Within(func(s *torch.Scope) torch.Tensor {
-		logits := s.Linear(s.Rows(hidden, from), n.words.table, torch.Tensor{}) // [tokens, vocabulary]
+		logits := s.Linear(hidden, n.words.table, torch.Tensor{}) // [tokens, vocabulary]
 		return s.Scale(s.CrossEntropy(logits, next, torch.Tensor{}), 1/float64(len(next)))
 	})
 }
 
 func newGPT(b builder, c Config, addedTokens int) gpt {
 	n := gpt{
-		words:   embedding{b.inherited(c.wordTable(), c.Vocabulary, c.Width), newAddedTokens(b, addedTokens, c.Width)},
+		words:   newTokenTable(b, c, addedTokens),
 		blocks:  newBlocks(b.under("h"), c, newGPTBlock),
 		dropout: b.Dropout,
 		config:  c,

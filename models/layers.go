@@ -104,24 +104,34 @@ func newBlocks(b builder, c Config, newBlock func(builder, Config) block) []bloc
 	return blocks
 }
 
-func applyBlocks(s *torch.Scope, blocks []block, x torch.Tensor, mask torch.Mask) torch.Tensor {
-	for _, layer := range blocks {
-		x = s.Within(func(s *torch.Scope) torch.Tensor { return layer.apply(s, x, mask) })
+// applyBlocks returns the vectors of the wanted tokens, or of all if that is nil.
+// After the last attention, no other token costs anything.
+func applyBlocks(s *torch.Scope, blocks []block, x torch.Tensor, mask torch.Mask, wanted []int) torch.Tensor {
+	for i, layer := range blocks {
+		var kept []int
+		if i == len(blocks)-1 {
+			kept = wanted
+		}
+		x = s.Within(func(s *torch.Scope) torch.Tensor { return layer.apply(s, x, mask, kept) })
 	}
 	return x
 }
 
-func (l block) apply(s *torch.Scope, x torch.Tensor, mask torch.Mask) torch.Tensor {
+func (l block) apply(s *torch.Scope, x torch.Tensor, mask torch.Mask, wanted []int) torch.Tensor {
+	read := x
 	if l.normFirst {
-		x = s.DropoutAdd(l.attend(s, l.attentionNorm.apply(s, x), mask), x, l.dropout)
+		read = l.attentionNorm.apply(s, x)
+	}
+	mixed := s.Attend(l.qkv.apply(s, read), mask)
+	if wanted != nil {
+		mixed, x = s.Rows(mixed, wanted), s.Rows(x, wanted)
+	}
+	x = s.DropoutAdd(l.attended.apply(s, mixed), x, l.dropout)
+	if l.normFirst {
 		return s.DropoutAdd(l.feedForward(s, l.forwardNorm.apply(s, x)), x, l.dropout)
 	}
-	x = l.attentionNorm.apply(s, s.DropoutAdd(l.attend(s, x, mask), x, l.dropout))
+	x = l.attentionNorm.apply(s, x)
 	return l.forwardNorm.apply(s, s.DropoutAdd(l.feedForward(s, x), x, l.dropout))
-}
-
-func (l block) attend(s *torch.Scope, x torch.Tensor, mask torch.Mask) torch.Tensor {
-	return l.attended.apply(s, s.Attend(l.qkv.apply(s, x), mask))
 }
 
 func (l block) feedForward(s *torch.Scope, x torch.Tensor) torch.Tensor {
@@ -130,6 +140,15 @@ func (l block) feedForward(s *torch.Scope, x torch.Tensor) torch.Tensor {
 
 // embedding is a table of token vectors, with a second one for tokens that were added after it.
 type embedding struct{ table, added torch.Tensor }
+
+// newTokenTable reads a backbone's table of token vectors.
+func newTokenTable(b builder, c Config, addedTokens int) embedding {
+	words := b
+	if b.FixedWords {
+		words.Tuning = Frozen
+	}
+	return embedding{words.inherited(c.wordTable(), c.Vocabulary, c.Width), newAddedTokens(b, addedTokens, c.Width)}
+}
 
 func newAddedTokens(b builder, count, width int) torch.Tensor {
 	if count == 0 {

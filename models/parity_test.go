@@ -88,11 +88,12 @@ func TestBackbonesMatchPyTorch(t *testing.T) {
 				return m, func(s *torch.Scope) torch.Tensor {
 					language, causal := backbone.(gpt)
 					if !causal {
-						return backbone.encode(s, newInput([]chain.Row{{Segments: segments}}, false))
+						return backbone.encode(s, newInput([]chain.Row{{Segments: segments}}, false), nil)
 					}
 					in := newInput([]chain.Row{{Segments: segments[:3]}}, true)
-					hidden := backbone.encode(s, in)
-					return s.Cat(0, s.Reshape(hidden, -1), s.Reshape(language.languageLoss(s, in, hidden), 1))
+					hidden := backbone.encode(s, in, nil)
+					from, next := language.nextTokens(in)
+					return s.Cat(0, s.Reshape(hidden, -1), s.Reshape(language.languageLoss(s, backbone.encode(s, in, from), next), 1))
 				}
 			})
 		})
@@ -172,7 +173,7 @@ func TestRealBackbonesMatchPyTorch(t *testing.T) {
 			m := must(New(reader, thread.Stances))
 			defer m.Close()
 			check(t, m.backend.Run(func(s *torch.Scope) {
-				hidden := m.network.(*transformer).backbone.encode(s, newInput([]chain.Row{{Segments: []chain.Segment{{Tokens: tokens}}}}, false))
+				hidden := m.network.(*transformer).backbone.encode(s, newInput([]chain.Row{{Segments: []chain.Segment{{Tokens: tokens}}}}, false), nil)
 				// GPT-2's states reach 200, where fp32 itself has steps of 2e-5.
 				limit, off := 1e-4*max(1, float64(slices.Max(want))/30), largestDifference(s.Values(hidden), want)
 				if t.Logf("off by %.2g", off); !(off < limit) {

@@ -98,7 +98,7 @@ func (e *Sentences) Vectors(ctx context.Context, texts []string) ([][]float32, e
 }
 
 func (e *Sentences) compute(s *torch.Scope, in input) {
-	means := s.Values(s.MeanRows(e.encoder.encode(s, in), in.pools, len(in.targets)))
+	means := s.Values(s.MeanRows(e.encoder.encode(s, in, nil), in.pools, len(in.targets)))
 	for i, vector := range slices.Collect(slices.Chunk(means, e.backbone.Config.Width)) {
 		squares := 1e-12
 		for _, value := range vector {

@@ -21,6 +21,7 @@ type Settings struct {
 	Tuning      string `json:"tuning" oneof:"adapters full frozen" help:"how the backbone learns"`
 	Rank        int    `json:"rank" min:"1" max:"256" help:"of the adapters"`
 	FixedLayers int    `json:"fixed_layers" min:"0" help:"the lowest layers that get no adapters, and so no backward pass"`
+	FixedWords  bool   `json:"fixed_words" help:"in full tuning, leave the backbone's table of token vectors as it is"`
 
 	Normalise     string `json:"normalise" oneof:"light paper" help:"how text is cleaned"`
 	Layout        string `json:"layout" oneof:"tree pairs context roles thread" help:"how a thread is laid out; thread is for tasks B and rumour, the others for A"`

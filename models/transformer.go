@@ -2,6 +2,7 @@ package models
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"hearsay/chain"
 	"hearsay/internal/torch"
@@ -11,9 +12,9 @@ import (
 // predictionTokens bounds a batch when predicting, and so the memory that it takes.
 const predictionTokens = 2048
 
-// encoder is a pretrained transformer; it gives a vector for each token.
+// encoder is a pretrained transformer; it gives a vector for each wanted token, or for all if that is nil.
 type encoder interface {
-	encode(s *torch.Scope, in input) torch.Tensor
+	encode(s *torch.Scope, in input, wanted []int) torch.Tensor
 }
 
 // transformer classifies posts or threads on top of a backbone.
@@ -26,14 +27,23 @@ type transformer struct {
 }
 
 func (n *transformer) forward(s *torch.Scope, in input) output {
-	hidden := n.backbone.encode(s, in)                                         // [tokens, width]
-	pooled := s.MeanRows(s.Rows(hidden, in.pooled), in.pools, len(in.targets)) // [targets, width]
+	pooled, languageLoss := n.pool(s, in) // [targets, width]
 	logits := n.head.apply(s, s.Dropout(pooled, n.settings.Dropout))
-	out := output{logits: s.Add(logits, s.Mul(s.Floats(in.isSource, len(in.targets), 1), n.sourceBias))}
-	if model, isGPT := n.backbone.(gpt); isGPT && s.Training() && n.settings.LMWeight > 0 {
-		out.extraLoss = s.Scale(model.languageLoss(s, in, hidden), n.settings.LMWeight)
+	return output{s.Add(logits, s.Mul(s.Floats(in.isSource, len(in.targets), 1), n.sourceBias)), languageLoss}
+}
+
+// pool gives each target the mean of its tokens, or under GPT its last.
+func (n *transformer) pool(s *torch.Scope, in input) (pooled, languageLoss torch.Tensor) {
+	model, isGPT := n.backbone.(gpt)
+	switch {
+	case !isGPT:
+		return s.MeanRows(s.Rows(n.backbone.encode(s, in, nil), in.pooled), in.pools, len(in.targets)), languageLoss
+	case !s.Training() || n.settings.LMWeight == 0:
+		return model.encode(s, in, in.pooled), languageLoss
 	}
-	return out
+	from, next := model.nextTokens(in)
+	hidden := s.Split(model.encode(s, in, slices.Concat(in.pooled, from)), 0, len(in.pooled), len(from))
+	return hidden[0], s.Scale(model.languageLoss(s, hidden[1], next), n.settings.LMWeight)
 }
 
 func newEncoder(b builder, c Config, addedTokens int) encoder {

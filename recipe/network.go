@@ -39,7 +39,7 @@ func fitNetwork(ctx context.Context, j *job, l lesson, stored *manifest) error {
 		Checkpoint: filepath.Join(l.work, fmt.Sprintf("seed-%d.checkpoint", l.recipe.Seed)),
 		Observe:    progress.observer(figure),
 	}
-	if len(watched) > 0 {
+	if len(watched) > 0 && (l.recipe.Watch || l.recipe.Patience > 0) {
 		training.Evaluate = func(ctx context.Context) (float64, error) {
 			inTraining := &Model{Recipe: l.recipe, Classes: stored.Classes, members: []member{networkMember(network)}}
 			predicted, err := j.predict(ctx, inTraining, watched, nil)

@@ -40,6 +40,7 @@ type Recipe struct {
 	FoldsOnly bool   `json:"folds_only" help:"with --folds, train no final model"`
 	Floor     bool   `json:"floor" help:"score the recipe bag beside this one"`
 	Early     bool   `json:"early" help:"also score threads cut by time and by posts (B and rumour)"`
+	Watch     bool   `json:"watch" help:"score dev after each epoch, for the learning curve"`
 
 	Expand          bool    `json:"expand" help:"add stance examples from the sets in --extra"`
 	ExpandLimit     float64 `json:"expand_limit" min:"0.01" max:"1" help:"keep candidates nearer than this to a training post"`

@@ -1,5 +1,6 @@
 #include "glue.h"
 #include "kernels.h"
+#include <climits>
 #include <cstring>
 #include <torch/torch.h>
 #ifdef __GLIBC__
@@ -206,7 +207,7 @@ void hs_keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
 }
 

@@ -35,6 +35,20 @@ size_t hs_packed_weights_size(int64_t rows, int64_t depth) {
   return parts(rows, HS_PANEL) * parts(depth, GROUP) * sizeof(weight_group);
 }
 
+// Copies eight rows of eight, which lie stride apart, into eight columns.
+INLINE void transpose(const float *from, int64_t stride, float *to) {
+  UNROLLED for (int half = 0; half < 8; half += 4) {
+    __m256 r[4];
+    UNROLLED for (int k = 0; k < 4; k++) r[k] = _mm256_loadu2_m128(from + (k + 4) * stride + half, from + k * stride + half);
+    __m256 a = _mm256_unpacklo_ps(r[0], r[1]), b = _mm256_unpacklo_ps(r[2], r[3]);
+    __m256 c = _mm256_unpackhi_ps(r[0], r[1]), d = _mm256_unpackhi_ps(r[2], r[3]);
+    _mm256_storeu_ps(to + half * GROUP, _mm256_shuffle_ps(a, b, 0x44));
+    _mm256_storeu_ps(to + (half + 1) * GROUP, _mm256_shuffle_ps(a, b, 0xee));
+    _mm256_storeu_ps(to + (half + 2) * GROUP, _mm256_shuffle_ps(c, d, 0x44));
+    _mm256_storeu_ps(to + (half + 3) * GROUP, _mm256_shuffle_ps(c, d, 0xee));
+  }
+}
+
 // Copies one group of HS_PANEL rows, with zeros beyond the matrix.
 AVX2 static void gather(hs_matrix m, int64_t row, int64_t group, float out[HS_PANEL][GROUP]) {
   int64_t rows = least(HS_PANEL, m.rows - row), depth = least(GROUP, m.columns - group * GROUP);
@@ -46,11 +60,14 @@ AVX2 static void gather(hs_matrix m, int64_t row, int64_t group, float out[HS_PA
       memcpy(out[i], from + i * m.row_stride, depth * sizeof(float));
     return;
   }
-  for (int64_t k = 0; k < depth; k++) {
-    __builtin_prefetch(from + k * m.column_stride + HS_PANEL);
+  int64_t k = 0;
+  for (; m.row_stride == 1 && rows == HS_PANEL && k + 8 <= depth; k += 8) {
+    UNROLLED for (int ahead = 0; ahead < 8; ahead++) __builtin_prefetch(from + (k + ahead) * m.column_stride + 2 * HS_PANEL, 0, 2);
+    UNROLLED for (int i = 0; i < HS_PANEL; i += 8) transpose(from + k * m.column_stride + i, m.column_stride, &out[i][k]);
+  }
+  for (; k < depth; k++)
     for (int64_t i = 0; i < rows; i++)
       out[i][k] = from[i * m.row_stride + k * m.column_stride];
-  }
 }
 
 INLINE void turn(const float *group, __m256 v[VECTORS]) {
