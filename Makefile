@@ -24,7 +24,7 @@ ifeq ($(CUDA),1)
 CGO_LDFLAGS += -Wl,--no-as-needed
 endif
 
-.PHONY: build run test lint fuzz bench shipped install dist env toolchain
+.PHONY: build run test lint fuzz bench checks shipped install dist env toolchain
 
 # These come before cgo's flags. An installed binary then looks in its own folder
 # before the cache, and a CUDA build starts without a driver: libtorch.so brings in what it needs.
@@ -87,6 +87,10 @@ bench: build $(if $(filter $(VENV)/%,$(PYTHON)),$(VENV)/installed)
 	go run ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)'
 
 FOLDS ?= event
+
+# EXTRA names PHEME, its veracities, and Twitter15/16; see docs/verdict.md.
+checks: toolchain
+	go run ./bench/verdict -data '$(or $(DATA),rumoureval)' -folds '$(FOLDS)' $(EXTRA)
 
 # Trains the model that the binary embeds; see docs/model-card.md.
 shipped: build

@@ -17,10 +17,11 @@ import (
 // Backbone is a pretrained transformer's files.
 type Backbone struct {
 	// Name finds the same files again: a folder, or a hub name with its commit.
-	Name      string
-	Config    Config
-	tokenizer *tokenizer.Tokenizer
-	weights   string
+	Name       string
+	Config     Config
+	tokenizer  *tokenizer.Tokenizer
+	weights    string
+	configPath string
 }
 
 // OpenBackbone finds a backbone and downloads what is not cached, reporting to progress.
@@ -49,14 +50,14 @@ func openBackbone(ctx context.Context, name string, progress io.Writer) (*Backbo
 		}
 		return path, hub.Verify(path)
 	}
-	path, err := file("config.json")
+	if b.configPath, err = file("config.json"); err != nil {
+		return nil, err
+	}
+	if b.Config, err = readConfig(b.configPath); err != nil {
+		return nil, err
+	}
+	path, err := file("tokenizer.json")
 	if err != nil {
-		return nil, err
-	}
-	if b.Config, err = readConfig(path); err != nil {
-		return nil, err
-	}
-	if path, err = file("tokenizer.json"); err != nil {
 		return nil, err
 	}
 	var loading errgroup.Group

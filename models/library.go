@@ -5,11 +5,12 @@ import (
 	"io"
 )
 
-// Library opens each backbone once, and remembers the sentence vectors computed with it.
+// Library opens each backbone once, and remembers what frozen networks computed with it.
 type Library struct {
-	Progress  io.Writer // for downloads
-	backbones map[string]*Backbone
-	sentences map[sentenceKey]*Sentences
+	Progress    io.Writer // for downloads
+	backbones   map[string]*Backbone
+	sentences   map[sentenceKey]*Sentences
+	entailments map[*Backbone]*Entailment
 }
 
 // Backbone returns the named backbone, downloading it if need be.
@@ -28,10 +29,13 @@ func (l *Library) Backbone(ctx context.Context, name string) (*Backbone, error) 
 	return backbone, nil
 }
 
-// Close frees the sentence encoders.
+// Close frees the sentence encoders and the entailment models.
 func (l *Library) Close() {
 	for _, sentences := range l.sentences {
 		sentences.weights.keeper.Close()
 	}
-	l.sentences = nil
+	for _, entailment := range l.entailments {
+		entailment.weights.keeper.Close()
+	}
+	l.sentences, l.entailments = nil, nil
 }

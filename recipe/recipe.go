@@ -52,6 +52,8 @@ type Recipe struct {
 	Stances         string `json:"stances" help:"the verdict's stances: bag, none, or a run of A made with --folds"`
 	Signals         string `json:"signals" help:"what the verdict reads, of source,replies,stances,wording,sites,account,spread"`
 	Calibrate       bool   `json:"calibrate" help:"fit the verdict's confidence on held-out events"`
+	KeepLabels      bool   `json:"keep_labels" help:"let that fit change the confidence alone, and no label"`
+	Entailment      string `json:"entailment" help:"an entailment model that reads replies against the claim for the verdict, such as cross-encoder/nli-MiniLM2-L6-H768; empty is none"`
 	Sentence        bool   `json:"sentence" help:"give the blend the backbone's vector of the source"`
 }
 
@@ -126,6 +128,8 @@ func (r Recipe) validate() error {
 		return errors.New("early=true is for tasks B and rumour")
 	case r.Expand && r.Task != TaskA:
 		return errors.New("expand=true is for task A")
+	case r.Model != "verdict" && r.Entailment != "":
+		return errors.New("entailment is for model=verdict; to start a network from an entailment model, set backbone")
 	case r.Model == "verdict" && !r.TrainUnverified:
 		return errors.New("model=verdict needs train_unverified=true")
 	}

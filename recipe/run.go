@@ -94,7 +94,11 @@ func (j *job) prepare(ctx context.Context) (record Record, err error) {
 		return record, err
 	}
 	if j.Recipe.usesBackbone() {
-		err = j.pinBackbone(ctx)
+		j.Recipe.Backbone, err = j.pin(ctx, j.Recipe.Backbone)
+	} else if j.Recipe.Entailment != "" {
+		if j.Recipe.Entailment, err = j.pin(ctx, j.Recipe.Entailment); err == nil {
+			_, err = openEntailment(ctx, &j.library, j.Recipe)
+		}
 	}
 	record.Recipe = j.Recipe
 	return record, err
@@ -112,19 +116,18 @@ func (j *job) checkExpansion() error {
 	return nil
 }
 
-// pinBackbone downloads the backbone, and names it so that the run finds the same one from anywhere.
-func (j *job) pinBackbone(ctx context.Context) (err error) {
-	if info, missing := os.Stat(j.Recipe.Backbone); missing == nil && info.IsDir() {
-		if j.Recipe.Backbone, err = filepath.Abs(j.Recipe.Backbone); err != nil {
-			return err
+// pin downloads a pretrained model, and names it so that the run finds the same one from anywhere.
+func (j *job) pin(ctx context.Context, name string) (pinned string, err error) {
+	if info, missing := os.Stat(name); missing == nil && info.IsDir() {
+		if name, err = filepath.Abs(name); err != nil {
+			return "", err
 		}
 	}
-	backbone, err := j.library.Backbone(ctx, j.Recipe.Backbone)
+	backbone, err := j.library.Backbone(ctx, name)
 	if err != nil {
-		return err
+		return "", err
 	}
-	j.Recipe.Backbone = backbone.Name
-	return nil
+	return backbone.Name, nil
 }
 
 func (j *job) checksum() (string, error) {

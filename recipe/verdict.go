@@ -24,7 +24,7 @@ func (r Recipe) TakesStances() bool {
 }
 
 func (r Recipe) verdictOptions() (verdict.Options, error) {
-	o := verdict.Options{Calibrate: r.Calibrate, Seed: int64(r.Seed)}
+	o := verdict.Options{Calibrate: r.Calibrate, KeepLabels: r.KeepLabels, Entailment: r.Entailment != "", Seed: int64(r.Seed)}
 	switches := map[string]*bool{
 		"source": &o.Source, "replies": &o.Replies, "stances": &o.Stances, "wording": &o.Wording,
 		"sites": &o.Sites, "account": &o.Account, "spread": &o.Spread,
@@ -63,9 +63,19 @@ func fitVerdict(ctx context.Context, j *job, l lesson, stored *manifest) error {
 	if err != nil {
 		return err
 	}
-	examples := make([]verdict.Example, len(l.train))
+	entail, err := openEntailment(ctx, &j.library, l.recipe)
+	if err != nil {
+		return err
+	}
+	examples, progress := make([]verdict.Example, len(l.train)), &meter{Console: j.Console, name: l.name + ", entailment"}
+	defer progress.clear()
 	for i, t := range l.train {
 		examples[i] = verdict.Example{Thread: t, Stances: stances[i]}
+		if examples[i].Entailments, err = entail(ctx, t); err != nil {
+			return err
+		} else if examples[i].Entailments != nil {
+			progress.show(i+1, len(l.train), "")
+		}
 	}
 	options, err := l.recipe.verdictOptions()
 	if err != nil {
@@ -78,24 +88,53 @@ func fitVerdict(ctx context.Context, j *job, l lesson, stored *manifest) error {
 	return model.Save(l.dir)
 }
 
-func openVerdict(_ context.Context, _ *models.Library, place Place, stored manifest) (member, error) {
+// entailer gives a thread's verdict.Example.Entailments.
+type entailer func(context.Context, thread.Thread) ([][]float64, error)
+
+func openEntailment(ctx context.Context, library *models.Library, r Recipe) (entailer, error) {
+	if r.Entailment == "" {
+		return func(context.Context, thread.Thread) ([][]float64, error) { return nil, nil }, nil
+	}
+	model, err := library.Entailment(ctx, r.Entailment, r.Settings)
+	if err != nil {
+		return nil, err
+	}
+	return model.Replies, nil
+}
+
+func openVerdict(ctx context.Context, library *models.Library, place Place, stored manifest) (member, error) {
 	model, err := verdict.LoadFS(place.Files)
 	if err != nil {
 		return member{}, fmt.Errorf("%s: %w", place.Name, err)
 	}
-	example := func(in Input) verdict.Example { return verdict.Example{Thread: in.Thread, Stances: in.Stances} }
+	entail, err := openEntailment(ctx, library, stored.Recipe)
+	if err != nil {
+		return member{}, err
+	}
+	stances := func(in Input) [][]float64 { return in.Stances }
 	switch stored.Recipe.Stances {
 	case noStances:
-		example = func(in Input) verdict.Example { return verdict.Example{Thread: in.Thread} }
+		stances = func(Input) [][]float64 { return nil }
 	case bagStances:
 		var own *bag.Stance
 		own, err = bag.LoadStance(place.Name)
-		example = func(in Input) verdict.Example {
-			return verdict.Example{Thread: in.Thread, Stances: own.Predict(in.Thread)}
-		}
+		stances = func(in Input) [][]float64 { return own.Predict(in.Thread) }
+	}
+	example := func(ctx context.Context, in Input) (verdict.Example, error) {
+		entailments, err := entail(ctx, in.Thread)
+		return verdict.Example{Thread: in.Thread, Stances: stances(in), Entailments: entailments}, err
 	}
 	return member{
-		predict: wholeThread(func(in Input) []float64 { return model.Predict(example(in)) }),
-		reasons: func(in Input) []thread.Reason { return model.Reasons(example(in)) },
+		predict: func(ctx context.Context, in Input) (map[string][]float64, error) {
+			e, err := example(ctx, in)
+			return map[string][]float64{in.Thread.ID: model.Predict(e)}, err
+		},
+		reasons: func(in Input) []thread.Reason {
+			e, err := example(context.WithoutCancel(ctx), in)
+			if err != nil { // predict reports it
+				return nil
+			}
+			return model.Reasons(e)
+		},
 	}, err
 }

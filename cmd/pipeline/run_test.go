@@ -69,6 +69,19 @@ func TestExtraThreadsNeverResembleScoredOnes(t *testing.T) {
 	contains(t, said, "1 of the 3 threads in --extra are left out", "1 of 2 extra threads join", "near-duplicate source: 1")
 }
 
+func TestAVerdictReadsItsEntailmentModel(t *testing.T) {
+	model, out := tiny.Backbone(t, "roberta"), t.TempDir()
+	succeed(t, "run --task B --data sample --set entailment=%s --set signals=spread --set keep_labels=true --out %s", model, out)
+	plain, _ := train(t, "roberta", "--task B --set signals=spread --set keep_labels=true")
+	if text(out, "test-probabilities.json") == text(plain, "test-probabilities.json") {
+		t.Error("the entailment model changed nothing")
+	}
+	stances, _ := train(t, "roberta", "--task A --recipe bag")
+	shown, _ := succeed(t, "predict ../../sample/thread.json --model %s --model %s", out, stances)
+	contains(t, shown, "Verdict")
+	fail(t, "want roberta", "run --task B --data sample --set entailment=%s --out %s", tiny.Backbone(t, "gpt2"), t.TempDir())
+}
+
 func TestEarlyDetectionAndExplanations(t *testing.T) {
 	out, metrics := train(t, "bert", "--task rumour --recipe clahi --folds random --set fold_count=2 --set early=true")
 	if whole := metrics.Early.ByPosts[len(metrics.Early.ByPosts)-1]; math.Abs(whole.Accuracy-metrics.Folds.Accuracy) > 1e-9 {

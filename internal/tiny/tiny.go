@@ -43,7 +43,8 @@ func Backbone(t testing.TB, kind string) string {
 	t.Helper()
 	shapes, tokenizer := encoderShapes(), "bytes.json"
 	config := `{"model_type": %q, "vocab_size": %d, "max_position_embeddings": %d, "hidden_size": %d, "num_hidden_layers": %d,
-		"num_attention_heads": 2, "intermediate_size": 128, "type_vocab_size": 2, "layer_norm_eps": 1e-5}`
+		"num_attention_heads": 2, "intermediate_size": 128, "type_vocab_size": 2, "layer_norm_eps": 1e-5,
+		"id2label": {"0": "CONTRADICTION", "1": "NEUTRAL", "2": "ENTAILMENT"}}`
 	if strings.Contains(kind, "gpt") {
 		shapes = gptShapes(kind)
 		config = `{"model_type": %q, "vocab_size": %d, "n_positions": %d, "n_embd": %d, "n_layer": %d, "n_head": 2, "layer_norm_epsilon": 1e-5}`
@@ -85,6 +86,8 @@ func encoderShapes() shapes {
 		"embeddings.token_type_embeddings.weight": {2, Width},
 	}
 	s.layer("embeddings.LayerNorm", Width, Width)
+	s.layer("classifier.dense", Width, Width, Width)
+	s.layer("classifier.out_proj", 3, 3, Width)
 	for i := range Layers {
 		prefix := fmt.Sprintf("encoder.layer.%d.", i)
 		for _, name := range []string{"self.query", "self.key", "self.value", "output.dense"} {

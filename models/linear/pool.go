@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -46,6 +47,32 @@ func FitPool(items [][][]float64, targets Targets, start Pool, pull float64) (Po
 	}
 	x = widen(narrow(x)) // as it will be stored
 	return Pool{x[:models], x[models:]}, nil
+}
+
+// ScalePool multiplies a pool by the one positive factor that suits held-out
+// scores best, by the weighted log loss. The likeliest class stays the same.
+func ScalePool(items [][][]float64, targets Targets, pool Pool) (Pool, error) {
+	x, err := minimise([]float64{0}, func(x, gradient []float64) float64 {
+		loss := x[0] * x[0] / 2 // keeps the factor finite where the items are all right or all wrong
+		gradient[0] = x[0]
+		for i, parts := range items {
+			scores := pool.scaled(math.Exp(x[0])).Scores(parts)
+			slopes := slices.Clone(scores)
+			loss += logLoss(slopes, targets.Labels[i], targets.weight(i))
+			gradient[0] += floats.Dot(slopes, scores)
+		}
+		return loss
+	})
+	if err != nil {
+		return Pool{}, err
+	}
+	pool = pool.scaled(math.Exp(x[0]))
+	return Pool{widen(narrow(pool.Weights)), widen(narrow(pool.Biases))}, nil
+}
+
+func (p Pool) scaled(factor float64) Pool {
+	times := func(x float64) float64 { return factor * x }
+	return Pool{Map(p.Weights, times), Map(p.Biases, times)}
 }
 
 // PutPool stores a pool.

@@ -51,11 +51,25 @@ def fill(model: torch.nn.Module) -> dict[str, Tensor]:
     return {name: w for name, w in weights.items() if ".self." not in name and ".dense." not in name and ".c_" not in name}
 
 
-def encoder(kind: str) -> Result:
-    config = transformers.AutoConfig.for_model(
+def encoder_config(kind: str) -> transformers.PretrainedConfig:
+    return transformers.AutoConfig.for_model(
         kind, vocab_size=400, max_position_embeddings=258, hidden_size=32, num_hidden_layers=2,
-        num_attention_heads=2, intermediate_size=128, type_vocab_size=2, layer_norm_eps=1e-5)
-    model = transformers.AutoModel.from_config(config, add_pooling_layer=False)
+        num_attention_heads=2, intermediate_size=128, type_vocab_size=2, layer_norm_eps=1e-5, num_labels=3)
+
+
+def entailment() -> Result:
+    """The logits of two sequences; the outputs are contradiction, neutral and entailment."""
+    model = transformers.AutoModelForSequenceClassification.from_config(encoder_config("roberta")).eval()
+    for name, weight in model.named_parameters():
+        weight.data = values(name.removeprefix("roberta."), *weight.shape)
+    logits = [
+        model(input_ids=torch.tensor([tokens]), position_ids=torch.arange(len(tokens))[None] + 2).logits[0, [2, 0, 1]]
+        for tokens, _ in SEGMENTS[:2]]
+    return {"output": torch.cat(logits).tolist()}
+
+
+def encoder(kind: str) -> Result:
+    model = transformers.AutoModel.from_config(encoder_config(kind), add_pooling_layer=False)
     weights = fill(model)
     owner = [i for i, (tokens, _) in enumerate(SEGMENTS) for _ in tokens]
     sees = torch.tensor([[k == q or k in SEGMENTS[q][1] for k in owner] for q in owner])
@@ -187,7 +201,7 @@ def esim() -> Result:
 
 def tiny_networks() -> dict[str, Result]:
     results = {"bert": encoder("bert"), "roberta": encoder("roberta"), "openai-gpt": gpt("openai-gpt"), "gpt2": gpt("gpt2")}
-    results |= {"esim": esim(), "bigcn": over_threads(bigcn)}
+    results |= {"entailment": entailment(), "esim": esim(), "bigcn": over_threads(bigcn)}
     full = "undirected+siblings"
     variants = [(graph, "gate", True, True) for graph in [full, "undirected", "directed+siblings", "directed"]]
     variants += [(full, "concat", True, True), (full, "gate", True, False), (full, "none", True, True), (full, "none", False, False)]

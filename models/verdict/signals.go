@@ -23,6 +23,12 @@ const (
 	query
 )
 
+// The columns of a row of entailments.
+const (
+	entails = iota
+	contradicts
+)
+
 var stanceSignals = []signal{
 	{"the source asserts the claim", "the source does not assert the claim", sourceStance(support)},
 	{"the source asks rather than tells", "the source does not ask", sourceStance(query)},
@@ -81,6 +87,18 @@ var spreadSignals = []signal{
 	}},
 	{"replies come slowly", "replies come quickly", func(v *view) float64 { return math.Log1p(v.medianMinutes) }},
 	{"the source is widely reposted", "the source is seldom reposted", func(v *view) float64 { return linear.LogCount(v.source.Meta.Reposts) }},
+}
+
+var entailmentSignals = []signal{
+	{"the first replies restate the claim", "the first replies do not restate the claim", entailmentShare(entails)},
+	{"the first replies contradict the claim", "the first replies do not contradict the claim", entailmentShare(contradicts)},
+}
+
+func entailmentShare(column int) func(*view) float64 {
+	return func(v *view) float64 {
+		wasRead := func(v *view, i int) bool { return len(v.Entailments[i]) > column }
+		return v.mean(wasRead, func(i int) float64 { return v.Entailments[i][column] })
+	}
 }
 
 func sourceStance(stance int) func(*view) float64 {

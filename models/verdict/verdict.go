@@ -16,6 +16,9 @@ type Example struct {
 	Thread thread.Thread
 	// Stances has a row a post, in the order of thread.Stances; nil does without.
 	Stances [][]float64
+	// Entailments has a row a post: the probabilities that it entails the source and
+	// that it contradicts it. A row, or all of them, may be nil.
+	Entailments [][]float64
 }
 
 // Options chooses what a model reads.
@@ -30,9 +33,13 @@ type Options struct {
 	// Calibrate fits the parts' weights on predictions for held-out events.
 	Calibrate bool  `json:"calibrate"`
 	Seed      int64 `json:"seed"`
+	// Entailment reads what an entailment model says of replies against the source.
+	Entailment bool `json:"entailment,omitempty"`
+	// KeepLabels has Calibrate fit one factor for all parts, which changes confidences alone.
+	KeepLabels bool `json:"keep_labels,omitempty"`
 }
 
-// DefaultOptions switches everything on, which suits RumourEval alone as well as with extra threads.
+// DefaultOptions switches on all that needs no network, which suits RumourEval alone as well as with extra threads.
 func DefaultOptions() Options {
 	return Options{Source: true, Replies: true, Stances: true, Wording: true, Sites: true, Account: true, Spread: true, Calibrate: true}
 }
@@ -42,7 +49,10 @@ func (o Options) signals() []signal {
 	for _, group := range []struct {
 		on      bool
 		signals []signal
-	}{{o.Stances, stanceSignals}, {o.Wording, wordingSignals}, {o.Sites, siteSignals}, {o.Account, accountSignals}, {o.Spread, spreadSignals}} {
+	}{
+		{o.Stances, stanceSignals}, {o.Wording, wordingSignals}, {o.Sites, siteSignals},
+		{o.Account, accountSignals}, {o.Spread, spreadSignals}, {o.Entailment, entailmentSignals},
+	} {
 		if group.on {
 			signals = append(signals, group.signals...)
 		}
@@ -110,7 +120,7 @@ func fit(lessons []lesson, options Options) (*Model, error) {
 		return nil, err
 	}
 	if options.Calibrate {
-		if m.pool, err = calibrate(lessons, options.Seed); err != nil {
+		if m.pool, err = calibrate(lessons, options); err != nil {
 			return nil, err
 		}
 	}
@@ -123,9 +133,9 @@ func plainPool() linear.Pool {
 }
 
 // calibrate fits the pool to what the parts say of events that they did not train on.
-func calibrate(lessons []lesson, seed int64) (linear.Pool, error) {
+func calibrate(lessons []lesson, options Options) (linear.Pool, error) {
 	const folds, pull = 4, 100
-	splits := linear.Splits(eventsOf(lessons), folds, seed)
+	splits := linear.Splits(eventsOf(lessons), folds, options.Seed)
 	if len(splits) == 0 {
 		return plainPool(), nil
 	}
@@ -135,6 +145,9 @@ func calibrate(lessons []lesson, seed int64) (linear.Pool, error) {
 	})
 	if err != nil {
 		return linear.Pool{}, err
+	}
+	if options.KeepLabels {
+		return linear.ScalePool(scores, targetsOf(lessons), plainPool())
 	}
 	return linear.FitPool(scores, targetsOf(lessons), plainPool(), pull)
 }

@@ -24,11 +24,11 @@ func story(id int) Example {
 	stance := make([]float64, len(thread.Stances))
 	stance[class] = 1
 	start, followers := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC), 10*id
-	return Example{thread.Thread{ID: fmt.Sprint(id), Label: thread.Veracities[class], Event: fmt.Sprint(id / 6), Posts: []thread.Post{
+	return Example{Thread: thread.Thread{ID: fmt.Sprint(id), Label: thread.Veracities[class], Event: fmt.Sprint(id / 6), Posts: []thread.Post{
 		{ID: "s", Text: fmt.Sprint("the ferry is late at pier", id/6), Time: start, Meta: thread.Meta{Followers: &followers}},
 		{ID: "telling", Parent: "s", Text: []string{"saw it myself", "total hoax", "any proof?"}[class], Time: start.Add(time.Minute)},
 		{ID: "idle", Parent: "telling", Text: "good morning", Time: start.Add(time.Hour)},
-	}}, [][]float64{{1, 0, 0, 0}, stance, {0, 0, 0, 1}}}
+	}}, Stances: [][]float64{{1, 0, 0, 0}, stance, {0, 0, 0, 1}}, Entailments: [][]float64{nil, stance[:2], nil}}
 }
 
 func stories(n int) []Example {
@@ -49,7 +49,7 @@ func mustFit(t *testing.T, examples []Example, options Options) *Model {
 }
 
 func TestEachKindOfEvidenceCarriesToANewEvent(t *testing.T) {
-	for _, options := range []Options{everything, {Replies: true}, {Stances: true}, {Wording: true, Calibrate: true}} {
+	for _, options := range []Options{everything, {Replies: true}, {Stances: true}, {Entailment: true}, {Wording: true, Calibrate: true}} {
 		model := mustFit(t, stories(36), options)
 		for id := 60; id < 63; id++ {
 			if row := model.Predict(story(id)); floats.MaxIdx(row) != id%3 {
@@ -72,6 +72,21 @@ func TestCalibrationDistrustsWordsThatMisleadOnANewEvent(t *testing.T) {
 	}
 	if plain, calibrated := leastLikely(false), leastLikely(true); calibrated < plain+0.1 {
 		t.Errorf("the least likely class has %.2f plain and %.2f calibrated", plain, calibrated)
+	}
+}
+
+func TestKeepLabelsChangesConfidencesAlone(t *testing.T) {
+	examples := stories(60)
+	for i := range examples[:20] {
+		examples[i].Thread.Label = thread.False
+	}
+	plain := mustFit(t, examples, Options{Stances: true})
+	scaled := mustFit(t, examples, Options{Stances: true, Calibrate: true, KeepLabels: true})
+	for _, example := range examples {
+		before, after := plain.Predict(example), scaled.Predict(example)
+		if floats.MaxIdx(before) != floats.MaxIdx(after) || floats.Max(after) < floats.Max(before)+0.01 {
+			t.Fatalf("%v became %v, want the same label and more confidence", before, after)
+		}
 	}
 }
 

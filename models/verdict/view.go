@@ -23,6 +23,9 @@ func newView(example Example) *view {
 	if len(example.Stances) != len(t.Posts) {
 		example.Stances = nil
 	}
+	if len(example.Entailments) != len(t.Posts) {
+		example.Entailments = make([][]float64, len(t.Posts))
+	}
 	v := &view{example, t.Source(), linear.Map(t.Posts, bag.Words), t.Parents(), math.NaN()}
 	delays := slices.DeleteFunc(linear.Map(t.Posts[1:], v.delay), math.IsNaN)
 	if len(delays) > 0 {
