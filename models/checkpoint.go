@@ -1,7 +1,6 @@
 package models
 
 import (
-	"bufio"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -10,11 +9,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2"
-
+	"hearsay/internal/atomicfile"
 	"hearsay/internal/torch"
 )
 
@@ -30,7 +27,8 @@ type progress struct {
 // saveIsDue keeps the loss from a crash below two minutes and a tenth of the
 // training, without saving more than once a second.
 func (t *trainer) saveIsDue(elapsed time.Duration, steps int) bool {
-	return elapsed > 100*time.Second || (steps*11 >= t.total && elapsed > time.Second)
+	evaluatesNext := t.Evaluate != nil && t.StepsInEpoch == len(t.epochs[0])
+	return elapsed > 100*time.Second || (evaluatesNext && elapsed > 30*time.Second) || (steps*11 >= t.total && elapsed > time.Second)
 }
 
 func (t *trainer) state() map[string]torch.Tensor {
@@ -46,34 +44,23 @@ func (t *trainer) state() map[string]torch.Tensor {
 
 // save writes safetensors followed by their CRC-32, and leaves the last
 // checkpoint in place if it fails.
-func (t *trainer) save() (err error) {
+func (t *trainer) save() error {
 	if t.Checkpoint == "" || t.Steps == 0 {
 		return nil
 	}
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("saving the checkpoint %s: %w", t.Checkpoint, err)
-		}
-	}()
-	note, err := json.Marshal(t.progress)
-	if err != nil {
-		return err
-	}
-	file, err := renameio.NewPendingFile(t.Checkpoint, renameio.WithTempDir(filepath.Dir(t.Checkpoint)))
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Cleanup()) }()
-	sum, buffered := crc32.NewIEEE(), bufio.NewWriter(file)
-	err = t.backend.Run(func(s *torch.Scope) {
-		s.Save(io.MultiWriter(buffered, sum), t.state(), map[string]string{"progress": string(note)}, false)
-		s.Check(binary.Write(buffered, binary.LittleEndian, sum.Sum32()))
-		s.Check(buffered.Flush())
+	err := atomicfile.Write(t.Checkpoint, func(w io.Writer) error {
+		return t.backend.Run(func(s *torch.Scope) {
+			note, err := json.Marshal(t.progress)
+			s.Check(err)
+			sum := crc32.NewIEEE()
+			s.Save(io.MultiWriter(w, sum), t.state(), map[string]string{"progress": string(note)}, false)
+			s.Check(binary.Write(w, binary.LittleEndian, sum.Sum32()))
+		})
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("saving the checkpoint %s: %w", t.Checkpoint, err)
 	}
-	return file.CloseAtomicallyReplace()
+	return nil
 }
 
 func (t *trainer) resume() error {

@@ -31,12 +31,17 @@ func openBag(_ context.Context, _ *models.Library, place Place, stored manifest)
 		model, err := bag.LoadThreads(place.Name)
 		return member{predict: wholeThread(func(in Input) []float64 { return model.Predict(in.Thread) })}, err
 	}
-	model, err := bag.LoadStance(place.Name)
-	return member{predict: func(_ context.Context, in Input) (map[string][]float64, error) {
+	predict, err := openBagStances(place)
+	return member{predict: predict}, err
+}
+
+func openBagStances(place Place) (predictor, error) {
+	model, err := bag.LoadStanceFS(place.Files, place.Name)
+	return func(_ context.Context, in Input) (map[string][]float64, error) {
 		byPost := map[string][]float64{}
 		for i, row := range model.Predict(in.Thread) {
 			byPost[in.Thread.Posts[i].ID] = row
 		}
 		return byPost, nil
-	}}, err
+	}, err
 }

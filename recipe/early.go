@@ -40,7 +40,7 @@ func (j *job) detectEarly(ctx context.Context, model *Model, threads []thread.Th
 	tallies := make([]tally, len(cuts))
 	for i, cut := range cuts {
 		for _, t := range threads {
-			predicted, err := j.predict(ctx, model, []thread.Thread{cut(t)}, nil)
+			predicted, err := j.predict(ctx, model, []thread.Thread{cut(t)}, "", nil)
 			if err != nil {
 				return nil, err
 			}

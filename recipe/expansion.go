@@ -102,8 +102,11 @@ func (j *job) judge(ctx context.Context, l lesson, near []expand.Kept) ([]expand
 		return nil, err
 	}
 	defer model.Close()
+	batch := 0
 	return expand.Agreed(near, func(threads []thread.Thread) (map[string]string, error) {
-		predicted, err := j.predict(ctx, model, threads, &meter{Console: j.Console, name: l.name + ", judging"})
+		batch++
+		path := filepath.Join(l.work, fmt.Sprintf("judged-%d.json", batch))
+		predicted, err := j.predict(ctx, model, threads, path, &meter{Console: j.Console, name: l.name + ", judging"})
 		return predicted.Labels(), err
 	})
 }

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +10,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"hearsay/internal/atomicfile"
 )
 
 // Place is a folder on disk, or one that is embedded in the binary.
@@ -58,24 +57,7 @@ func readJSON[T any](p Place, name string, into *T) error {
 }
 
 // WriteFile makes a file appear whole or not at all.
-func WriteFile(path string, write func(io.Writer) error) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	defer func() { _ = file.Cleanup() }() // it only removes what is left of a failure
-	buffered := bufio.NewWriter(file)
-	if err := write(buffered); err != nil {
-		return err
-	}
-	if err = buffered.Flush(); err == nil {
-		err = file.CloseAtomicallyReplace()
-	}
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
-}
+func WriteFile(path string, write func(io.Writer) error) error { return atomicfile.Write(path, write) }
 
 func writeBytes(path string, produce func() ([]byte, error)) error {
 	content, err := produce()
@@ -106,19 +88,4 @@ func writeJSONLines[T any](path string, values []T) error {
 		}
 		return nil
 	})
-}
-
-// once returns what was stored at path, or else computes and stores it. This is
-// how a run that was killed keeps its finished stages.
-func once[T any](path string, compute func() (T, error)) (result T, err error) {
-	if err = readJSON(Folder(filepath.Dir(path)), filepath.Base(path), &result); !errors.Is(err, fs.ErrNotExist) {
-		return result, err
-	}
-	if result, err = compute(); err != nil {
-		return result, err
-	}
-	if err = os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return result, err
-	}
-	return result, writeJSON(path, result)
 }

@@ -42,12 +42,17 @@ func fitNetwork(ctx context.Context, j *job, l lesson, stored *manifest) error {
 	if len(watched) > 0 && (l.recipe.Watch || l.recipe.Patience > 0) {
 		training.Evaluate = func(ctx context.Context) (float64, error) {
 			inTraining := &Model{Recipe: l.recipe, Classes: stored.Classes, members: []member{networkMember(network)}}
-			predicted, err := j.predict(ctx, inTraining, watched, nil)
+			predicted, err := j.predict(ctx, inTraining, watched, "", nil)
 			return figuresOf(predicted, goldOf(l.recipe.Task, watched)).MacroF1, err
 		}
 	}
 	if stored.Curve, err = network.Train(ctx, l.train, training); err != nil {
 		return err
+	}
+	if l.recipe.mixesBag() {
+		if err := fitBagStances(l); err != nil {
+			return err
+		}
 	}
 	sum := sha256.New()
 	if err := WriteFile(filepath.Join(l.dir, weightsFile), func(w io.Writer) error { return network.Save(io.MultiWriter(w, sum)) }); err != nil {

@@ -42,6 +42,9 @@ type Recipe struct {
 	Early     bool   `json:"early" help:"also score threads cut by time and by posts (B and rumour)"`
 	Watch     bool   `json:"watch" help:"score dev after each epoch, for the learning curve"`
 
+	BagShare  float64 `json:"bag_share" min:"0" max:"1" help:"in A, the share of a bag of words in each post's probabilities"`
+	DenyBoost float64 `json:"deny_boost" min:"0" max:"10" help:"in A, multiplies the odds of deny by one plus this, since models say it too seldom"`
+
 	Expand          bool    `json:"expand" help:"add stance examples from the sets in --extra"`
 	ExpandLimit     float64 `json:"expand_limit" min:"0.01" max:"1" help:"keep candidates nearer than this to a training post"`
 	ExpandSameClass bool    `json:"expand_same_class" help:"compare a candidate only with posts of its stance"`
@@ -128,6 +131,8 @@ func (r Recipe) validate() error {
 		return errors.New("early=true is for tasks B and rumour")
 	case r.Expand && r.Task != TaskA:
 		return errors.New("expand=true is for task A")
+	case r.Task != TaskA && (r.BagShare > 0 || r.DenyBoost > 0):
+		return errors.New("bag_share and deny_boost are for task A")
 	case r.Model != "verdict" && r.Entailment != "":
 		return errors.New("entailment is for model=verdict; to start a network from an entailment model, set backbone")
 	case r.Model == "verdict" && !r.TrainUnverified:

@@ -3,6 +3,7 @@ package recipe
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"time"
 
 	"hearsay/models"
@@ -41,7 +42,8 @@ func (j *job) stage(ctx context.Context, l lesson, threads map[string][]thread.T
 		if len(threads[split]) == 0 {
 			continue
 		}
-		if s.Predicted[split], err = j.predict(ctx, model, threads[split], &meter{Console: j.Console, name: l.name + ", predicting " + split}); err != nil {
+		progress := &meter{Console: j.Console, name: l.name + ", predicting " + split}
+		if s.Predicted[split], err = j.predict(ctx, model, threads[split], filepath.Join(l.work, split+".json"), progress); err != nil {
 			return s, err
 		}
 		if err := j.explain(ctx, model, threads[split], &s); err != nil {
@@ -65,21 +67,18 @@ func (j *job) input(ctx context.Context, model *Model, t thread.Thread) (in Inpu
 	return in, err
 }
 
-// predict applies a model to each thread on its own. The meter may be nil.
-func (j *job) predict(ctx context.Context, model *Model, threads []thread.Thread, progress *meter) (submission.Probabilities, error) {
+// predict applies a model to each thread on its own. The path and the meter are eachOnce's.
+func (j *job) predict(ctx context.Context, model *Model, threads []thread.Thread, path string, progress *meter) (submission.Probabilities, error) {
 	all := submission.Probabilities{Task: model.Recipe.Task, Classes: model.Classes, Items: map[string]submission.Item{}}
-	if progress != nil {
-		defer progress.clear()
-	}
-	for i, t := range threads {
-		in, err := j.input(ctx, model, t)
+	byThread, err := eachOnce(path, len(threads), progress, func(i int) (map[string][]float64, error) {
+		in, err := j.input(ctx, model, threads[i])
 		if err != nil {
-			return all, err
+			return nil, err
 		}
-		predicted, err := model.Predict(ctx, in)
-		if err != nil {
-			return all, err
-		}
+		return model.Predict(ctx, in)
+	})
+	for i, predicted := range byThread {
+		t := threads[i]
 		if all.Task != TaskA {
 			all.Items[t.ID] = submission.Item{Thread: t.ID, P: predicted[t.ID]}
 		}
@@ -88,11 +87,8 @@ func (j *job) predict(ctx context.Context, model *Model, threads []thread.Thread
 				all.Items[post.ID] = submission.Item{Thread: t.ID, P: predicted[post.ID], Blank: post.Blank()}
 			}
 		}
-		if progress != nil {
-			progress.show(i+1, len(threads), "")
-		}
 	}
-	return all, nil
+	return all, err
 }
 
 func (j *job) explain(ctx context.Context, model *Model, threads []thread.Thread, s *stage) error {

@@ -121,7 +121,12 @@ func openModel(ctx context.Context, library *models.Library, place Place) (*Mode
 		return nil, err
 	}
 	only.curve = stored.Curve
-	return &Model{stored.Recipe, stored.Classes, []member{only}}, nil
+	model := &Model{stored.Recipe, stored.Classes, []member{only}}
+	if model.members[0].predict, err = withMix(only.predict, place, stored.Recipe); err != nil {
+		model.Close()
+		return nil, err
+	}
+	return model, nil
 }
 
 func openMean(ctx context.Context, library *models.Library, places []Place) (*Model, error) {

@@ -3,6 +3,7 @@ package recipe
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,29 +54,24 @@ func fitVerdict(ctx context.Context, j *job, l lesson, stored *manifest) error {
 			err = fitBagStances(l)
 		}
 	case l.recipe.TakesStances():
-		progress := &meter{Console: j.Console, name: l.name + ", stances"}
-		defer progress.clear()
-		for i := 0; i < len(l.train) && err == nil; i++ {
-			stances[i], err = j.stances.of(ctx, l.train[i])
-			progress.show(i+1, len(l.train), "")
-		}
+		stances, err = j.readThreads(ctx, l, "stances", j.stances.of)
 	}
 	if err != nil {
 		return err
 	}
-	entail, err := openEntailment(ctx, &j.library, l.recipe)
-	if err != nil {
-		return err
-	}
-	examples, progress := make([]verdict.Example, len(l.train)), &meter{Console: j.Console, name: l.name + ", entailment"}
-	defer progress.clear()
-	for i, t := range l.train {
-		examples[i] = verdict.Example{Thread: t, Stances: stances[i]}
-		if examples[i].Entailments, err = entail(ctx, t); err != nil {
+	entailments := make([][][]float64, len(l.train))
+	if l.recipe.Entailment != "" {
+		entail, err := openEntailment(ctx, &j.library, l.recipe)
+		if err != nil {
 			return err
-		} else if examples[i].Entailments != nil {
-			progress.show(i+1, len(l.train), "")
 		}
+		if entailments, err = j.readThreads(ctx, l, "entailment", entail); err != nil {
+			return err
+		}
+	}
+	examples := make([]verdict.Example, len(l.train))
+	for i, t := range l.train {
+		examples[i] = verdict.Example{Thread: t, Stances: stances[i], Entailments: entailments[i]}
 	}
 	options, err := l.recipe.verdictOptions()
 	if err != nil {
@@ -88,10 +84,18 @@ func fitVerdict(ctx context.Context, j *job, l lesson, stored *manifest) error {
 	return model.Save(l.dir)
 }
 
-// entailer gives a thread's verdict.Example.Entailments.
-type entailer func(context.Context, thread.Thread) ([][]float64, error)
+// postReader is a network that gives a row for each post of a thread.
+type postReader func(context.Context, thread.Thread) ([][]float64, error)
 
-func openEntailment(ctx context.Context, library *models.Library, r Recipe) (entailer, error) {
+// readThreads applies a network to a lesson's training threads, which can take minutes.
+func (j *job) readThreads(ctx context.Context, l lesson, name string, read postReader) ([][][]float64, error) {
+	progress := &meter{Console: j.Console, name: l.name + ", " + name}
+	return eachOnce(filepath.Join(l.work, name+".json"), len(l.train), progress, func(i int) ([][]float64, error) {
+		return read(ctx, l.train[i])
+	})
+}
+
+func openEntailment(ctx context.Context, library *models.Library, r Recipe) (postReader, error) {
 	if r.Entailment == "" {
 		return func(context.Context, thread.Thread) ([][]float64, error) { return nil, nil }, nil
 	}

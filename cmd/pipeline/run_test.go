@@ -60,6 +60,23 @@ func TestEveryRecipeRuns(t *testing.T) {
 	}
 }
 
+func TestTheDefaultMixesItsNetworkWithABagAndRaisesDeny(t *testing.T) {
+	probabilities := func(flags string) map[string]submission.Item {
+		out, _ := train(t, "roberta", "--task A --set floor=false "+flags)
+		return decode[submission.Probabilities](t, text(out, "dev-probabilities.json")).Items
+	}
+	mixed, network, words := probabilities(""), probabilities("--set bag_share=0 --set deny_boost=0"), probabilities("--recipe bag")
+	if len(mixed) == 0 {
+		t.Fatal("nothing was predicted")
+	}
+	for id, item := range mixed {
+		share := func(class int) float64 { return 0.67*network[id].P[class] + 0.33*words[id].P[class] }
+		if want := 1.5 * share(1) / (1 + 0.5*share(1)); !(math.Abs(item.P[1]-want) < 1e-6) {
+			t.Fatalf("%s: deny has %g, want %g", id, item.P[1], want)
+		}
+	}
+}
+
 func TestExtraThreadsNeverResembleScoredOnes(t *testing.T) {
 	const line = `{"id": %q, "label": "false", "event": %q, "posts": [{"id": %[1]q, "parent": "", "text": %[3]q}]}` + "\n"
 	scored := must(recipe.ReadData(t.Context(), recipe.SampleData)).Threads[23]

@@ -4,6 +4,7 @@ package bag
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
 
@@ -161,8 +162,11 @@ func (s *Stance) Save(dir string) error {
 }
 
 // LoadStance reads the Stance that was saved in dir.
-func LoadStance(dir string) (*Stance, error) {
-	return linear.Load(os.DirFS(dir), dir, stanceFile, func(_ struct{}, store *linear.Store) *Stance {
+func LoadStance(dir string) (*Stance, error) { return LoadStanceFS(os.DirFS(dir), dir) }
+
+// LoadStanceFS reads a Stance from the root of files, such as an embedded folder. The name is for errors.
+func LoadStanceFS(files fs.FS, name string) (*Stance, error) {
+	return linear.Load(files, name, stanceFile, func(_ struct{}, store *linear.Store) *Stance {
 		blocks := store.Blocks("words", 1)
 		return &Stance{blocks, store.Model("weights", blocks.Columns()+places, len(thread.Stances))}
 	})
