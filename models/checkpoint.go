@@ -63,21 +63,38 @@ func (t *trainer) save() error {
 	return nil
 }
 
+// checkSum streams the file, which can be as large as all that training holds in memory.
+func checkSum(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	sum, stored := crc32.NewIEEE(), uint32(0)
+	if _, err := io.CopyN(sum, file, max(info.Size()-crc32.Size, 0)); err != nil {
+		return err
+	}
+	if binary.Read(file, binary.LittleEndian, &stored) != nil || stored != sum.Sum32() {
+		return fmt.Errorf("the checkpoint %s is damaged; delete it to train this model afresh, and keep the rest of the run", path)
+	}
+	return nil
+}
+
 func (t *trainer) resume() error {
-	content, err := os.ReadFile(t.Checkpoint)
-	if errors.Is(err, fs.ErrNotExist) {
+	if err := checkSum(t.Checkpoint); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	end := len(content) - crc32.Size
-	if end < 0 || crc32.ChecksumIEEE(content[:end]) != binary.LittleEndian.Uint32(content[end:]) {
-		return fmt.Errorf("the checkpoint %s is damaged; delete it to train this model afresh, and keep the rest of the run", t.Checkpoint)
-	}
-	file, err := torch.ParseFile(t.Checkpoint, content[:end])
+	file, err := torch.OpenFileWithTrailer(t.Checkpoint, crc32.Size)
 	if err != nil {
 		return err
 	}
+	defer file.Close()
 	return t.backend.Run(func(s *torch.Scope) {
 		s.Check(json.Unmarshal([]byte(file.Note("progress")), &t.progress))
 		for name, tensor := range t.state() {

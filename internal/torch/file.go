@@ -31,7 +31,10 @@ type File struct {
 }
 
 // OpenFile maps a file into memory until Close.
-func OpenFile(path string) (*File, error) {
+func OpenFile(path string) (*File, error) { return OpenFileWithTrailer(path, 0) }
+
+// OpenFileWithTrailer is OpenFile for a file whose last bytes are something else.
+func OpenFileWithTrailer(path string, trailer int) (*File, error) {
 	opened, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -41,7 +44,7 @@ func OpenFile(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	mapped, err := unix.Mmap(int(opened.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED)
+	mapped, err := unix.Mmap(int(opened.Fd()), 0, int(info.Size())-trailer, unix.PROT_READ, unix.MAP_SHARED)
 	if err != nil {
 		return nil, fmt.Errorf("%s is empty or unreadable: %w", path, err)
 	}

@@ -32,7 +32,6 @@ var engine = sync.OnceValue(func() chan<- func() {
 	jobs := make(chan func())
 	go func() {
 		runtime.LockOSThread()
-		native.KeepFreedMemory()
 		native.Threads() // starts the pool that the kernels share
 		for job := range jobs {
 			job()

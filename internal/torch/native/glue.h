@@ -10,7 +10,6 @@ extern "C" {
 
 const char *hs_version(void);
 int hs_threads(void);
-void hs_keep_freed_memory(void);
 char *hs_seed(uint64_t seed);
 char *hs_copy_in(void **out, const void *bytes, const int64_t *shape, int dimensions, int type);
 

@@ -35,10 +35,6 @@ func Version() string { return C.GoString(C.hs_version()) }
 // Threads returns how many threads libtorch computes on.
 func Threads() int { return int(C.hs_threads()) }
 
-// KeepFreedMemory stops the allocator from handing large blocks back to the
-// system, which every step would then fault in again page by page.
-func KeepFreedMemory() { C.hs_keep_freed_memory() }
-
 // Failure turns a message in C memory, or nil, into an error and frees it.
 func Failure(message unsafe.Pointer) error { return failure((*C.char)(message)) }
 
