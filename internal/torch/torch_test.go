@@ -99,6 +99,31 @@ func TestAdaptedMatchesPlainPath(t *testing.T) {
 	}
 }
 
+func TestVNNIGivesTheBitsOfAVX2(t *testing.T) {
+	backend := kernels(t, Int8)
+	if !native.UseVNNI(true) {
+		t.Skip("skipped: this processor has no AVX-512 VNNI")
+	}
+	defer native.UseVNNI(true)
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 15 {
+		rows, inputs, outputs := 1+random.IntN(200), 16+16*random.IntN(30), 16+16*random.IntN(30)
+		shapes := [][]int{{rows, inputs}, {outputs, inputs}, {outputs}, {16, inputs}, {outputs, 16}}
+		both := func(s *Scope, in []Tensor) Tensor {
+			keeper := &Keeper{}
+			defer keeper.Close()
+			layer := s.Freeze(keeper, s.Floats(noise(7, inputs*outputs), outputs, inputs), s.Floats(noise(8, outputs), outputs), true)
+			return s.Add(s.Linear(in[0], in[1], in[2]), s.Adapted(in[0], layer, in[3], in[4]))
+		}
+		native.UseVNNI(true)
+		got := differentiate(t, backend, shapes, both)
+		native.UseVNNI(false)
+		if !slices.EqualFunc(got, differentiate(t, backend, shapes, both), slices.Equal) {
+			t.Errorf("shapes %v: the two paths differ", shapes)
+		}
+	}
+}
+
 // A row that equals its weight gives the largest sum that the 16-bit lanes can meet.
 func TestInt8NeverOverflows(t *testing.T) {
 	const rows, width = 300, 256

@@ -1,183 +1,6 @@
-// An 8-bit matrix product whose inner loop is two instructions for 32 products.
-//
-// Both operands are cut along their depth into groups of 128, and each group is
-// turned by the same Hadamard matrix. That leaves every dot product as it was and
-// spreads a transformer's few very large activations over the whole group.
-//
-// Sums stay in 16 bits. A lane adds up half a group, and the scales bound the
-// length of each half, so by Cauchy-Schwarz the true sum fits whatever the input.
-// Partial sums may wrap around, which does no harm.
-#include "avx2.h"
-#include <math.h>
-
-enum { GROUP = 128, VECTORS = GROUP / 8, INPUT_OFFSET = 128 };
-
-// Rounding adds at most 4 to a length, and (184 + 4) × (170 + 4) < 2^15.
-// The peaks keep vpmaddubsw from saturating: 2 × 255 × 63 < 2^15.
-static const float INPUT_LENGTH = 184, INPUT_PEAK = 127, WEIGHT_LENGTH = 170, WEIGHT_PEAK = 63;
-
-typedef struct {
-  uint8_t values[TILE][GROUP];
-  float scales[8];
-} input_group;
-
-typedef struct {
-  int8_t values[GROUP / 4][HS_PANEL][4];
-  int16_t starts[HS_PANEL][2]; // cancels INPUT_OFFSET
-  float scales[HS_PANEL];
-} weight_group;
-
-size_t hs_packed_inputs_size(int64_t rows, int64_t depth) {
-  return parts(rows, TILE) * parts(depth, GROUP) * sizeof(input_group);
-}
-
-size_t hs_packed_weights_size(int64_t rows, int64_t depth) {
-  return parts(rows, HS_PANEL) * parts(depth, GROUP) * sizeof(weight_group);
-}
-
-// Copies eight rows of eight, which lie stride apart, into eight columns.
-INLINE void transpose(const float *from, int64_t stride, float *to) {
-  UNROLLED for (int half = 0; half < 8; half += 4) {
-    __m256 r[4];
-    UNROLLED for (int k = 0; k < 4; k++) r[k] = _mm256_loadu2_m128(from + (k + 4) * stride + half, from + k * stride + half);
-    __m256 a = _mm256_unpacklo_ps(r[0], r[1]), b = _mm256_unpacklo_ps(r[2], r[3]);
-    __m256 c = _mm256_unpackhi_ps(r[0], r[1]), d = _mm256_unpackhi_ps(r[2], r[3]);
-    _mm256_storeu_ps(to + half * GROUP, _mm256_shuffle_ps(a, b, 0x44));
-    _mm256_storeu_ps(to + (half + 1) * GROUP, _mm256_shuffle_ps(a, b, 0xee));
-    _mm256_storeu_ps(to + (half + 2) * GROUP, _mm256_shuffle_ps(c, d, 0x44));
-    _mm256_storeu_ps(to + (half + 3) * GROUP, _mm256_shuffle_ps(c, d, 0xee));
-  }
-}
-
-// Copies one group of HS_PANEL rows, with zeros beyond the matrix.
-AVX2 static void gather(hs_matrix m, int64_t row, int64_t group, float out[HS_PANEL][GROUP]) {
-  int64_t rows = least(HS_PANEL, m.rows - row), depth = least(GROUP, m.columns - group * GROUP);
-  const float *from = m.data + row * m.row_stride + group * GROUP * m.column_stride;
-  if (rows < HS_PANEL || depth < GROUP)
-    memset(out, 0, sizeof(float) * HS_PANEL * GROUP);
-  if (m.column_stride == 1) {
-    for (int64_t i = 0; i < rows; i++)
-      memcpy(out[i], from + i * m.row_stride, depth * sizeof(float));
-    return;
-  }
-  int64_t k = 0;
-  for (; m.row_stride == 1 && rows == HS_PANEL && k + 8 <= depth; k += 8) {
-    UNROLLED for (int ahead = 0; ahead < 8; ahead++) __builtin_prefetch(from + (k + ahead) * m.column_stride + 2 * HS_PANEL, 0, 2);
-    UNROLLED for (int i = 0; i < HS_PANEL; i += 8) transpose(from + k * m.column_stride + i, m.column_stride, &out[i][k]);
-  }
-  for (; k < depth; k++)
-    for (int64_t i = 0; i < rows; i++)
-      out[i][k] = from[i * m.row_stride + k * m.column_stride];
-}
-
-INLINE void turn(const float *group, __m256 v[VECTORS]) {
-  // Arbitrary signs first, or a group with a large mean would end in one number.
-  static const uint8_t flips[VECTORS] = {0x6a, 0x09, 0xe6, 0x67, 0xf3, 0xbc, 0xc9, 0x08,
-                                         0xb2, 0xfb, 0x13, 0x66, 0xea, 0x95, 0x7d, 0x3e};
-  UNROLLED for (int i = 0; i < VECTORS; i++) {
-#define SIGN(bit) (flips[i] >> bit & 1 ? -1.f : 1.f)
-    __m256 x = _mm256_loadu_ps(group + 8 * i) *
-               _mm256_setr_ps(SIGN(0), SIGN(1), SIGN(2), SIGN(3), SIGN(4), SIGN(5), SIGN(6), SIGN(7));
-    x = _mm256_fmadd_ps(x, _mm256_setr_ps(1, -1, 1, -1, 1, -1, 1, -1), _mm256_permute_ps(x, 0xb1));
-    x = _mm256_fmadd_ps(x, _mm256_setr_ps(1, 1, -1, -1, 1, 1, -1, -1), _mm256_permute_ps(x, 0x4e));
-    v[i] = _mm256_fmadd_ps(x, _mm256_setr_ps(1, 1, 1, 1, -1, -1, -1, -1), _mm256_permute2f128_ps(x, x, 1));
-  }
-  UNROLLED for (int step = 1; step < VECTORS; step *= 2) {
-    UNROLLED for (int i = 0; i < VECTORS; i++) {
-      if (i & step)
-        continue;
-      __m256 sum = v[i] + v[i + step];
-      v[i + step] = v[i] - v[i + step];
-      v[i] = sum;
-    }
-  }
-}
-
-INLINE float largest(__m256 x) {
-  x = _mm256_max_ps(x, _mm256_permute2f128_ps(x, x, 1));
-  x = _mm256_max_ps(x, _mm256_permute_ps(x, 0x4e));
-  return _mm256_max_ps(x, _mm256_permute_ps(x, 0xb1))[0];
-}
-
-// Turns and rounds a group, and returns its scale, which is NaN where a number is.
-INLINE float quantise(const float *group, float length, float peak, __m256i bytes[4]) {
-  __m256 v[VECTORS], squares = _mm256_setzero_ps(), peaks = squares;
-  turn(group, v);
-  UNROLLED for (int i = 0; i < VECTORS; i++) {
-    squares = _mm256_fmadd_ps(v[i], v[i], squares);
-    peaks = _mm256_max_ps(peaks, _mm256_andnot_ps(_mm256_set1_ps(-0.f), v[i]));
-  }
-  squares += _mm256_permute_ps(squares, 0xb1);
-  squares += _mm256_permute2f128_ps(squares, squares, 1); // each lane has its half's sum
-  float by_length = sqrtf(largest(squares)) / length, by_peak = largest(peaks) / peak;
-  float scale = by_peak > by_length ? by_peak : by_length;
-  float inverse = scale > 1e-18f ? 1 / scale : 0; // below that, squares underflow
-  UNROLLED for (int i = 0; i < 4; i++) {
-#define ROUNDED(j) _mm256_cvtps_epi32(v[4 * i + j] * inverse)
-    bytes[i] = _mm256_packs_epi16(_mm256_packs_epi32(ROUNDED(0), ROUNDED(1)),
-                                  _mm256_packs_epi32(ROUNDED(2), ROUNDED(3)));
-  }
-  return scale;
-}
-
-AVX2 static void pack_input_rows(hs_matrix inputs, int64_t first, int64_t group, input_group *packed) {
-  int64_t groups = parts(inputs.columns, GROUP), padded = parts(inputs.rows, TILE) * TILE;
-  float rows[HS_PANEL][GROUP] __attribute__((aligned(32)));
-  if (first < inputs.rows)
-    gather(inputs, first, group, rows);
-  else
-    memset(rows, 0, sizeof rows);
-  for (int64_t row = first; row < least(first + HS_PANEL, padded); row++) {
-    input_group *to = packed + row / TILE * groups + group;
-    __m256i bytes[4];
-    to->scales[row % TILE] = quantise(rows[row - first], INPUT_LENGTH, INPUT_PEAK, bytes);
-    for (int i = 0; i < 4; i++)
-      _mm256_storeu_si256((__m256i *)to->values[row % TILE] + i,
-                          _mm256_xor_si256(bytes[i], _mm256_set1_epi8((char)INPUT_OFFSET)));
-  }
-}
-
-AVX2 static void pack_weight_rows(hs_matrix weights, int64_t first, int64_t group, weight_group *to) {
-  float rows[HS_PANEL][GROUP] __attribute__((aligned(32)));
-  gather(weights, first, group, rows);
-  for (int i = 0; i < HS_PANEL; i++) {
-    __m256i bytes[4];
-    to->scales[i] = quantise(rows[i], WEIGHT_LENGTH, WEIGHT_PEAK, bytes) / GROUP; // two turns scale by GROUP
-    UNROLLED for (int k = 0; k < GROUP / 4; k++) memcpy(to->values[k][i], (int8_t *)bytes + 4 * k, 4);
-  }
-  for (int half = 0; half < 2; half++) {
-    __m256i start = _mm256_setzero_si256(), offset = _mm256_set1_epi8((char)INPUT_OFFSET);
-    for (int k = 0; k < GROUP / 4; k++)
-      start = _mm256_sub_epi16(start, _mm256_maddubs_epi16(offset, _mm256_loadu_si256((__m256i *)to->values[k] + half)));
-    _mm256_storeu_si256((__m256i *)to->starts + half, start);
-  }
-}
-
-// Packing walks a matrix in the order in which it lies in memory.
-static void locate(hs_matrix m, int64_t piece, int64_t panels, int64_t groups, int64_t *panel, int64_t *group) {
-  *panel = m.column_stride == 1 ? piece / groups : piece % panels;
-  *group = m.column_stride == 1 ? piece % groups : piece / panels;
-}
-
-void hs_pack_inputs(hs_matrix inputs, void *packed) {
-  int64_t groups = parts(inputs.columns, GROUP), panels = parts(parts(inputs.rows, TILE) * TILE, HS_PANEL);
-#pragma omp parallel for schedule(dynamic, 48)
-  for (int64_t piece = 0; piece < panels * groups; piece++) {
-    int64_t panel, group;
-    locate(inputs, piece, panels, groups, &panel, &group);
-    pack_input_rows(inputs, panel * HS_PANEL, group, packed);
-  }
-}
-
-void hs_pack_weights(hs_matrix weights, void *packed) {
-  int64_t groups = parts(weights.columns, GROUP), panels = parts(weights.rows, HS_PANEL);
-#pragma omp parallel for schedule(dynamic, 48)
-  for (int64_t piece = 0; piece < panels * groups; piece++) {
-    int64_t panel, group;
-    locate(weights, piece, panels, groups, &panel, &group);
-    pack_weight_rows(weights, panel * HS_PANEL, group, (weight_group *)packed + panel * groups + group);
-  }
-}
+// The 8-bit matrix product. Its inner loop is two instructions for 32 products
+// with AVX2, and one for 64 with AVX-512 VNNI.
+#include "int8.h"
 
 // In assembly, because compilers regroup these sums and run out of registers.
 #define MULTIPLY_ADD(sum, inputs, weights)                                                           \
@@ -210,6 +33,41 @@ AVX2 static void add_groups(const input_group *a, const weight_group *b, int64_t
       }
     }
     __asm__ volatile("" ::: "memory"); // the tile stays in memory; the registers are taken
+  }
+}
+
+#define VNNI __attribute__((target("avx2,fma,avx512f,avx512vnni")))
+#define EACH(i, j) UNROLLED for (int i = 0; i < TILE; i++) UNROLLED for (int j = 0; j < WIDE; j++)
+
+// A tile of 6 by 64 results fills 24 of AVX-512's 32 registers.
+enum { WIDE = 4 };
+
+// tile = bias + left · right
+VNNI static void start_wide(const float *bias, const float *left, int64_t rows, int64_t rank, __m512 right[][WIDE],
+                            __m512 tile[TILE][WIDE]) {
+  __m512 sums[TILE][WIDE];
+  EACH(i, j) sums[i][j] = bias ? _mm512_loadu_ps(bias + j * HS_PANEL) : _mm512_setzero_ps();
+  for (int64_t k = 0; k < rank; k++)
+    EACH(i, j) sums[i][j] = _mm512_fmadd_ps(_mm512_set1_ps(left[least(i, rows - 1) * rank + k]), right[k][j], sums[i][j]);
+  EACH(i, j) tile[i][j] = sums[i][j];
+}
+
+VNNI static void add_wide_groups(const input_group *a, const weight_group *b, int64_t groups, __m512 tile[TILE][WIDE]) {
+  for (const input_group *end = a + groups; a < end; a++, b++) {
+    __m512i sums[TILE][WIDE], weights[WIDE];
+    EACH(i, j) sums[i][j] = _mm512_loadu_si512(b[j * groups].wide_starts);
+#pragma GCC unroll 2
+    for (int k = 0; k < GROUP / 4; k++) {
+      UNROLLED for (int j = 0; j < WIDE; j++) weights[j] = _mm512_loadu_si512(b[j * groups].values[k]);
+      UNROLLED for (int i = 0; i < TILE; i++) {
+        __m512i four;
+        __asm__ volatile("vpbroadcastd %1, %0" : "=v"(four) : "m"(*(const uint8_t(*)[4])(a->values[i] + 4 * k)));
+        UNROLLED for (int j = 0; j < WIDE; j++) __asm__("vpdpbusd %2, %1, %0" : "+v"(sums[i][j]) : "v"(four), "v"(weights[j]));
+      }
+    }
+    EACH(i, j) tile[i][j] = _mm512_fmadd_ps(_mm512_cvtepi32_ps(sums[i][j]) * _mm512_loadu_ps(b[j * groups].scales),
+                                            _mm512_set1_ps(a->scales[i]), tile[i][j]);
+    __asm__ volatile("" ::: "memory");
   }
 }
 
@@ -249,13 +107,39 @@ AVX2 static void multiply_panel(const product *p, int64_t first_row, int64_t end
   }
 }
 
+// The same sums as multiply_panel's, bit for bit, for four whole panels at once.
+VNNI static void multiply_wide(const product *p, int64_t first_row, int64_t end_row, int64_t column) {
+  const weight_group *weights = p->weights + column / HS_PANEL * p->groups;
+  int64_t rank = p->addend.rank;
+  __m512 right[rank + 1][WIDE], tile[TILE][WIDE];
+  for (int64_t k = 0; k < rank; k++)
+    memcpy(right[k], p->addend.right + k * p->outputs + column, sizeof right[k]);
+  for (int64_t row = first_row; row < end_row; row += TILE) {
+    int64_t rows = least(TILE, p->rows - row);
+    float *out = p->out + row * p->outputs + column;
+    start_wide(p->addend.bias ? p->addend.bias + column : NULL, p->addend.left + row * rank, rows, rank, right, tile);
+    EACH(i, j) __builtin_prefetch(out + i * p->outputs + j * HS_PANEL, 1);
+    add_wide_groups(p->inputs + row / TILE * p->groups, weights, p->groups, tile);
+    for (int64_t i = 0; i < rows; i++)
+      UNROLLED for (int j = 0; j < WIDE; j++) _mm512_storeu_ps(out + i * p->outputs + j * HS_PANEL, tile[i][j]);
+  }
+}
+
+static int vnni;
+
+void hs_use_vnni(int use) { vnni = use; }
+
 void hs_product_int8(const void *inputs, const void *weights, int64_t rows, int64_t outputs,
                      int64_t depth, hs_addend addend, float *out) {
   enum { BLOCK_ROWS = 12 * TILE, BLOCK_COLUMNS = 24 * HS_PANEL }; // a block of inputs stays in L2
   product p = {inputs, weights, rows, outputs, parts(depth, GROUP), addend, out};
 #pragma omp parallel for collapse(2) schedule(dynamic)
   for (int64_t first = 0; first < outputs; first += BLOCK_COLUMNS)
-    for (int64_t row = 0; row < rows; row += BLOCK_ROWS)
-      for (int64_t column = first; column < least(first + BLOCK_COLUMNS, outputs); column += HS_PANEL)
-        multiply_panel(&p, row, least(row + BLOCK_ROWS, rows), column);
+    for (int64_t row = 0; row < rows; row += BLOCK_ROWS) {
+      int64_t column = first, end = least(first + BLOCK_COLUMNS, outputs), end_row = least(row + BLOCK_ROWS, rows);
+      for (; vnni && column + WIDE * HS_PANEL <= end; column += WIDE * HS_PANEL)
+        multiply_wide(&p, row, end_row, column);
+      for (; column < end; column += HS_PANEL)
+        multiply_panel(&p, row, end_row, column);
+    }
 }

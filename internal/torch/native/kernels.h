@@ -36,6 +36,8 @@ HS_KERNEL void hs_pack_weights(hs_matrix weights, void *packed);
 // out [rows, outputs] = inputs [rows, depth] · weights [outputs, depth]ᵀ + addend
 HS_KERNEL void hs_product_int8(const void *inputs, const void *weights, int64_t rows, int64_t outputs,
                      int64_t depth, hs_addend addend, float *out);
+// Only for a processor with AVX-512 VNNI. The results are the same, bit for bit.
+HS_KERNEL void hs_use_vnni(int use);
 
 // out = a · b, for a tall a and a narrow b, and for a flat a and a wide b.
 HS_KERNEL void hs_product_tall(hs_matrix a, const float *b, int64_t width, float *out);

@@ -29,6 +29,18 @@ const Panel = C.HS_PANEL
 // Supported reports whether this processor can run the kernels.
 func Supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
 
+// UseVNNI turns the 8-bit product's AVX-512 path on or off, where the processor
+// has it, and reports whether it is in use. It starts on.
+func UseVNNI(use bool) bool {
+	if !Supported() || !cpu.X86.HasAVX512VNNI {
+		return false
+	}
+	C.hs_use_vnni(flag(use))
+	return use
+}
+
+func init() { UseVNNI(true) }
+
 // Version returns libtorch's version.
 func Version() string { return C.GoString(C.hs_version()) }
 
