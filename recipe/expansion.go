@@ -3,6 +3,7 @@ package recipe
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -53,6 +54,20 @@ func (j *job) expand(ctx context.Context, l lesson) ([]thread.Thread, error) {
 		j.Notef("%s: expansion adds %d examples", l.name, len(threads))
 	}
 	return threads, err
+}
+
+// mingle spreads added examples evenly among threads, which keep their order. Rows are
+// packed in order, so examples that stood together would fill whole steps with one class.
+func mingle(threads, added []thread.Thread, seed int) []thread.Thread {
+	order := rand.New(rand.NewPCG(uint64(seed), 0)).Perm(len(added))
+	all := make([]thread.Thread, 0, len(threads)+len(added))
+	for i, t := range threads {
+		all = append(all, t)
+		for _, one := range order[i*len(added)/len(threads) : (i+1)*len(added)/len(threads)] {
+			all = append(all, added[one])
+		}
+	}
+	return all
 }
 
 // judgeRecipe returns the recipe that the setting "judge" names, if it names no run.

@@ -62,7 +62,7 @@ func (j *job) learn(ctx context.Context, l lesson) (*Model, error) {
 func (j *job) trainingThreads(ctx context.Context, l lesson) ([]thread.Thread, error) {
 	if l.recipe.Task == TaskA {
 		added, err := j.expand(ctx, l)
-		return slices.Concat(l.train, added), err
+		return mingle(l.train, added, l.recipe.Seed), err
 	}
 	var extra []thread.Thread
 	if len(j.data.Extra) > 0 {
