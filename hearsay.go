@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"hearsay/internal/crowd"
 	"hearsay/models"
 	"hearsay/recipe"
 	"hearsay/shipped"
@@ -97,50 +98,38 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 	if len(t.Posts) == 0 {
 		return thread.Reading{}, fmt.Errorf("thread %q has no post", t.ID)
 	}
-	stances, err := m.stances.Stances(ctx, t)
+	in, err := m.stances.Input(ctx, t)
 	if err != nil {
 		return thread.Reading{}, err
 	}
-	in := recipe.Input{Thread: t, Stances: stances}
+	if t.Claim != nil && *t.Claim { // the user has said so
+		in.Claim = new(1.0)
+	}
+	reading := thread.Reading{
+		ID: t.ID, Platform: t.Platform, Event: t.Event, Posts: crowd.Posts(t, in.Stances, in.Bases), Caveat: m.caveat,
+	}
+	if in.Claim != nil {
+		reading.Claim = new(crowd.IsClaim(*in.Claim))
+	}
+	if m.verdict.Recipe.Model == "crowd" {
+		reading.Declined = crowd.Decline(t, in.Claim)
+		crowd.Judge(&reading)
+		return reading, nil
+	}
 	predicted, err := m.verdict.Predict(ctx, in)
 	if err != nil {
 		return thread.Reading{}, err
 	}
 	classes, p := m.verdict.Classes, predicted[t.ID]
-	reading := thread.Reading{
-		ID: t.ID, Platform: t.Platform, Event: t.Event, Probabilities: byClass(classes, p),
-		Reasons: m.verdict.Reasons(in), Posts: postReadings(t, stances), Caveat: m.caveat,
-	}
+	reading.Probabilities, reading.Reasons = crowd.ByClass(classes, p), m.verdict.Reasons(in)
 	if m.verdict.Recipe.Task == recipe.TaskRumour {
-		reading.Veracity, reading.Leaning, reading.Confidence = likeliest(classes, p), likeliest(classes, p), slices.Max(p)
+		likeliest := classes[slices.Index(p, slices.Max(p))]
+		reading.Veracity, reading.Leaning, reading.Confidence = likeliest, likeliest, slices.Max(p)
 	} else {
 		verdict := submission.VerdictOf(classes, p)
 		reading.Veracity, reading.Leaning, reading.Confidence = verdict.Reads(), verdict.Label, verdict.Confidence
 	}
 	return reading, nil
-}
-
-func postReadings(t thread.Thread, stances [][]float64) []thread.PostReading {
-	readings := make([]thread.PostReading, 0, len(t.Posts))
-	for i, depth := range t.Depths() {
-		if post := t.Posts[i]; !post.StandIn {
-			readings = append(readings, thread.PostReading{
-				ID: post.ID, Parent: post.Parent, Depth: depth, Author: post.Author, Time: post.Time, Text: post.Text,
-				Stance: likeliest(thread.Stances, stances[i]), Probabilities: byClass(thread.Stances, stances[i]),
-			})
-		}
-	}
-	return readings
-}
-
-func likeliest(classes []string, p []float64) string { return classes[slices.Index(p, slices.Max(p))] }
-
-func byClass(classes []string, p []float64) map[string]float64 {
-	named := make(map[string]float64, len(classes))
-	for i, class := range classes {
-		named[class] = p[i]
-	}
-	return named
 }
 
 // Close frees the model. No call to Predict may be under way.

@@ -57,6 +57,9 @@ type Target struct {
 	ID, Label         string
 	Source            bool
 	Segment, From, To int
+	// Basis and Claim are a post's further labels, in the form Tree alone.
+	Basis string
+	Claim *bool
 }
 
 // Length returns the number of tokens.

@@ -38,10 +38,14 @@ func (l Layout) treeRows(threads []thread.Thread, training bool) []Row {
 				}
 				above = append(above, placed[step])
 			}
-			row.Targets = append(row.Targets, Target{
-				ID: post.ID, Label: post.Stance, Source: i == 0,
+			target := Target{
+				ID: post.ID, Label: post.Stance, Basis: post.Basis, Source: i == 0,
 				Segment: placed[i], To: len(tokens[i]),
-			})
+			}
+			if target.Source {
+				target.Basis, target.Claim = "", t.Claim
+			}
+			row.Targets = append(row.Targets, target)
 		}
 	}
 	return rows

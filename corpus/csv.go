@@ -178,7 +178,8 @@ func (r *reader) readRow(f file, h header, cells []string) error {
 	}
 	return r.addOwn(r.open(f.path, string(ids[0])), ownThread{
 		Label: cell("label"), Event: cell("event"), Split: cell("split"), Platform: cell("platform"),
-		Posts: list[ownPost]{{ID: ids[1], Parent: ids[2], Text: new(cell("text")), Time: cell("time"), Stance: cell("stance"), Author: cell("author")}},
+		Corpus: cell("corpus"), Claim: cell("claim"),
+		Posts: list[ownPost]{{ID: ids[1], Parent: ids[2], Text: new(cell("text")), Time: cell("time"), Stance: cell("stance"), Author: cell("author"), Basis: cell("basis")}},
 	})
 }
 

@@ -21,17 +21,21 @@ type ownThread struct {
 	Event    scalar        `json:"event"`
 	Split    scalar        `json:"split"`
 	Platform scalar        `json:"platform"`
+	Corpus   scalar        `json:"corpus"`
+	Claim    scalar        `json:"claim"`
 	Posts    list[ownPost] `json:"posts"`
 }
 
 type ownPost struct {
-	ID       scalar  `json:"id"`
-	Parent   scalar  `json:"parent"`
-	ParentID scalar  `json:"parent_id"` // as the CSV calls it
-	Text     *scalar `json:"text"`
-	Time     scalar  `json:"time"`
-	Stance   scalar  `json:"stance"`
-	Author   scalar  `json:"author"`
+	ID       scalar   `json:"id"`
+	Parent   scalar   `json:"parent"`
+	ParentID scalar   `json:"parent_id"` // as the CSV calls it
+	Text     *scalar  `json:"text"`
+	Time     scalar   `json:"time"`
+	Stance   scalar   `json:"stance"`
+	Author   scalar   `json:"author"`
+	Basis    scalar   `json:"basis"`
+	Tags     []string `json:"tags"`
 }
 
 func isOwnThread(rec record) bool { return rec.has("posts") }
@@ -64,6 +68,7 @@ func (r *reader) addOwn(d *pooled, own ownThread) error {
 	split, splitErr := oneOf("split", own.Split, splits)
 	event := norm.NFC.String(own.Event.present())
 	d.Platform = cmp.Or(d.Platform, strings.ToLower(own.Platform.present()))
+	d.Corpus, d.Claim = cmp.Or(d.Corpus, strings.ToLower(own.Corpus.present())), cmp.Or(d.Claim, own.Claim.flag())
 	err := cmp.Or(labelErr, splitErr, agree("label", &d.Label, label), agree("split", &d.Split, split), agree("event", &d.Event, event))
 	for i := 0; i < len(own.Posts) && err == nil; i++ {
 		var post thread.Post
@@ -94,10 +99,12 @@ func (p ownPost) post() (thread.Post, error) {
 	if p.Text != nil {
 		post.Text = string(*p.Text)
 	}
-	var timeErr, stanceErr error
+	post.Tags = p.Tags
+	var timeErr, stanceErr, basisErr error
+	post.Basis, basisErr = oneOf("basis", p.Basis, thread.Bases)
 	post.Time, timeErr = p.Time.time()
 	post.Stance, stanceErr = oneOf("stance", p.Stance, thread.Stances)
-	if err := cmp.Or(timeErr, stanceErr); err != nil {
+	if err := cmp.Or(timeErr, stanceErr, basisErr); err != nil {
 		return post, fmt.Errorf("post %.60q: %w", post.ID, err)
 	}
 	return post, nil

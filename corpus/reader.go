@@ -48,6 +48,7 @@ type reader struct {
 	keys     keys
 	veracity map[string]string
 	releases releases
+	stances  stanceTable
 }
 
 func newReader(ctx context.Context) *reader {
@@ -60,6 +61,7 @@ func newReader(ctx context.Context) *reader {
 		keys:     keys{stances: map[string]*gold{}, veracities: map[string]*gold{}},
 		veracity: map[string]string{},
 		releases: newReleases(),
+		stances:  stanceTable{},
 	}
 }
 
@@ -84,6 +86,7 @@ var textFormats = []struct {
 	{isTreeLabels, (*reader).readTreeLabels},
 	{isSourceTweets, (*reader).readSourceTweets},
 	{isTopics, (*reader).readTopics},
+	{isStanceTable, (*reader).readStanceTable},
 	{isVeracityTable, (*reader).readVeracityTable},
 	{isCSV, (*reader).readCSV},
 }
@@ -142,6 +145,7 @@ func (r *reader) finish(input string) (*Corpus, error) {
 		return nil, fmt.Errorf("%s: %w found%s", input, ErrNoThreads, describeSkipped(r.Skipped))
 	}
 	r.warnOfUnusedKey()
+	count(r.Skipped, "stance of a post that is not in the input", r.stances.unused())
 	corpus := r.Corpus // a copy, so that the reader's tables can be freed
 	return &corpus, nil
 }
@@ -151,6 +155,7 @@ func (r *reader) emit(t thread.Thread) error {
 		return err
 	}
 	r.emitted++
+	r.stances.apply(&t)
 	if r.visit != nil {
 		r.visitErr = r.visit(t)
 		return r.visitErr

@@ -14,6 +14,7 @@ type input struct {
 	spans             [][]torch.Span
 	targets           []chain.Target
 	isSource          []float32
+	corpora           []int // of each target, counted from 1; 0 is the run's own. Nil where all are
 	pooled, pools     []int // token pooled[i] counts towards target pools[i]
 }
 

@@ -1,13 +1,11 @@
 package models
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
 
 	"hearsay/internal/torch"
-	"hearsay/thread"
 )
 
 // Each use of the seed has its own stream of random numbers.
@@ -82,30 +80,18 @@ func (m *Model) Save(w io.Writer) error {
 // Close frees the weights.
 func (m *Model) Close() { m.weights.keeper.Close() }
 
-// Predict returns the probability of each class, by post id for a stance model
-// and otherwise by thread id. The slices of a thread are averaged.
-func (m *Model) Predict(ctx context.Context, t thread.Thread) (map[string][]float64, error) {
-	means, counts := map[string][]float64{}, map[string]float64{}
-	for _, b := range m.network.batches(t) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		var values []float32
-		if err := m.backend.Run(func(s *torch.Scope) { values = s.Values(s.Softmax(b.forward(s).logits)) }); err != nil {
-			return nil, err
-		}
-		for i, target := range b.targets {
-			if counts[target.ID]++; counts[target.ID] == 1 {
-				means[target.ID] = make([]float64, len(m.classes))
-			}
-			for class, mean := range means[target.ID] {
-				p := float64(values[i*len(m.classes)+class])
-				if !finite(p) {
-					return nil, fmt.Errorf("the model gives no number for %s: its weights or its backbone's are damaged", target.ID)
-				}
-				means[target.ID][class] += (p - mean) / counts[target.ID]
-			}
-		}
+// StartFrom takes over the weights of a like model, from the bytes that its Save wrote.
+// A head or a corpus's bias that it lacks stays as it is.
+func (m *Model) StartFrom(name string, content []byte) error {
+	stored, err := torch.ParseFile(name, content)
+	if err != nil {
+		return err
 	}
-	return means, nil
+	return m.backend.Run(func(s *torch.Scope) {
+		for _, w := range m.weights.own {
+			if !w.head || stored.Has(w.name) {
+				s.Assign(w.tensor, s.Load(stored, w.name, w.tensor.Shape()...))
+			}
+		}
+	})
 }

@@ -32,8 +32,11 @@ type batch struct {
 }
 
 type output struct {
-	logits    torch.Tensor // [targets, classes]
-	extraLoss torch.Tensor // may be absent
+	logits torch.Tensor // [targets, classes]
+	// These may be absent.
+	extraLoss torch.Tensor
+	basis     torch.Tensor // [targets, bases]
+	claim     torch.Tensor // [targets, 2]: none, or a claim
 }
 
 func chunked[T any](items []T, size int, newBatch func([]T) batch) []batch {

@@ -17,6 +17,8 @@ type Fitted struct {
 	// Words are the rows of a table made from a file of word vectors.
 	Words     []string `json:"words,omitempty"`
 	WordWidth int      `json:"word_width,omitempty"`
+	// Corpora are the extra corpora, each of which has a bias of its own in a transformer's head.
+	Corpora []string `json:"corpora,omitempty"`
 }
 
 // Reader turns threads into the tokens that a network reads.

@@ -12,7 +12,7 @@ const (
 // Settings shape a network and its training. The tags name and explain each
 // setting of a recipe, and give the values that it accepts.
 type Settings struct {
-	Model     string `json:"model" oneof:"transformer esim clahi bigcn bag verdict blend" help:"what is trained"`
+	Model     string `json:"model" oneof:"transformer esim clahi bigcn bag verdict crowd blend" help:"what is trained"`
 	Device    string `json:"device" oneof:"auto cpu cuda" help:"auto takes a GPU where there is one"`
 	Precision string `json:"precision" oneof:"auto fp32 bf16 int8" help:"of the large products; auto is bf16 on a GPU, int8 with AVX2, else fp32"`
 
@@ -41,7 +41,7 @@ type Settings struct {
 	GraphAttention bool   `json:"graph_attention" help:"off turns clahi's layers into graph convolutions"`
 	EventAttention bool   `json:"event_attention" help:"clahi's inference attention over a thread's posts"`
 
-	Epochs      int     `json:"epochs" min:"1" help:"passes over the training data, at most"`
+	Epochs      int     `json:"epochs" min:"0" help:"passes over the training data, at most"`
 	Batch       int     `json:"batch" min:"1" help:"rows a step for a transformer, chains for esim, threads for clahi and bigcn"`
 	Rate        float64 `json:"rate" min:"0" help:"AdamW's peak learning rate"`
 	HeadRate    float64 `json:"head_rate" min:"0" help:"the same for a transformer's head, added tokens and word vectors"`
@@ -52,6 +52,8 @@ type Settings struct {
 	Dropout     float64 `json:"dropout" min:"0" max:"0.9" help:"never on attention weights"`
 	ClassPower  float64 `json:"class_power" min:"0" max:"1" help:"a class weighs its count to the minus this"`
 	LMWeight    float64 `json:"lm_weight" min:"0" help:"of the auxiliary language-model loss, for GPT"`
+	BasisWeight float64 `json:"basis_weight" min:"0" help:"of the loss for a reply's basis, in layout tree; 0 gives no basis"`
+	ClaimWeight float64 `json:"claim_weight" min:"0" help:"of the loss for whether a source makes a claim, in layout tree; 0 does not tell"`
 	Patience    int     `json:"patience" min:"0" help:"stop after this many epochs without gain on a tenth of the training threads, and keep the best; 0 keeps the last"`
 	Seed        int     `json:"seed" min:"0" help:"decides every random choice"`
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"hearsay/chain"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -36,6 +37,8 @@ type Training struct {
 	// Settings.Patience it decides when to stop and which weights to keep.
 	Evaluate func(context.Context) (float64, error)
 	Observe  func(Step)
+	// Extra are more corpora to learn from. A transformer needs their names in its reader's Fitted.Corpora.
+	Extra []Corpus
 }
 
 // ErrDiverged is wrapped when the loss or its gradient stops being a number.
@@ -50,6 +53,7 @@ type trainer struct {
 	total        int
 	classWeights []float32
 	stepWeight   float64 // the mean, over steps, of their targets' summed weight
+	stepTargets  float64 // and of their number
 	keeper       torch.Keeper
 	moments      []torch.Moments
 	best         []torch.Tensor // the weights after the best epoch, with Patience
@@ -58,6 +62,9 @@ type trainer struct {
 // Train fits the model to the labels of threads, and returns its learning curve.
 // However often it is interrupted, it ends with the same weights.
 func (m *Model) Train(ctx context.Context, threads []thread.Thread, training Training) ([]Epoch, error) {
+	if m.settings.Epochs == 0 {
+		return nil, nil
+	}
 	t := &trainer{Model: m, Training: training}
 	defer t.keeper.Close()
 	if err := t.plan(threads); err != nil {
@@ -76,7 +83,7 @@ func (m *Model) Train(ctx context.Context, threads []thread.Thread, training Tra
 }
 
 func (t *trainer) plan(threads []thread.Thread) error {
-	deal, random := t.network.trainingBatches(threads), rand.New(rand.NewPCG(uint64(t.settings.Seed), orderStream))
+	deal, random := t.dealer(threads), rand.New(rand.NewPCG(uint64(t.settings.Seed), orderStream))
 	for range t.settings.Epochs {
 		t.epochs = append(t.epochs, deal(random))
 	}
@@ -97,6 +104,7 @@ func (t *trainer) plan(threads []thread.Thread) error {
 		weight := math.Pow(max(count, 1), -t.settings.ClassPower)
 		t.classWeights = append(t.classWeights, float32(weight))
 		t.stepWeight += weight * count / float64(len(t.epochs[0]))
+		t.stepTargets += count / float64(len(t.epochs[0]))
 	}
 	return t.backend.Run(func(s *torch.Scope) {
 		zeros := func(w weight) torch.Tensor { return t.keeper.Keep(s.Zeros(w.tensor.Shape()...)) }
@@ -154,6 +162,8 @@ func (t *trainer) step(b batch) error {
 		if out.extraLoss.Defined() {
 			loss = s.Add(loss, out.extraLoss)
 		}
+		loss = t.addSideLoss(s, loss, out.basis, b.targets, basisOf, t.settings.BasisWeight)
+		loss = t.addSideLoss(s, loss, out.claim, b.targets, claimOf, t.settings.ClaimWeight)
 		s.Backward(loss)
 		t.update(s, value)
 		t.Steps++
@@ -161,6 +171,23 @@ func (t *trainer) step(b batch) error {
 		t.LossSum += value
 		t.Seconds += time.Since(started).Seconds()
 	})
+}
+
+// addSideLoss adds the loss of a further head, on the targets whose class is known.
+func (t *trainer) addSideLoss(
+	s *torch.Scope, loss, logits torch.Tensor, targets []chain.Target, classOf func(chain.Target) int, weight float64,
+) torch.Tensor {
+	var rows, classes []int
+	for i, target := range targets {
+		if class := classOf(target); class >= 0 {
+			rows, classes = append(rows, i), append(classes, class)
+		}
+	}
+	if !logits.Defined() || len(rows) == 0 {
+		return loss
+	}
+	weights := slices.Repeat([]float32{float32(weight / t.stepTargets)}, logits.Size(1))
+	return s.Add(loss, s.CrossEntropy(s.Rows(logits, rows), classes, s.Floats(weights, len(weights))))
 }
 
 func (t *trainer) update(s *torch.Scope, loss float64) {

@@ -19,17 +19,17 @@ type encoder interface {
 
 // transformer classifies posts or threads on top of a backbone.
 type transformer struct {
-	backbone   encoder
-	head       dense
-	sourceBias torch.Tensor
-	layout     chain.Layout
-	settings   Settings
+	backbone encoder
+	head     postHead
+	layout   chain.Layout
+	settings Settings
 }
 
 func (n *transformer) forward(s *torch.Scope, in input) output {
 	pooled, languageLoss := n.pool(s, in) // [targets, width]
-	logits := n.head.apply(s, s.Dropout(pooled, n.settings.Dropout))
-	return output{s.Add(logits, s.Mul(s.Floats(in.isSource, len(in.targets), 1), n.sourceBias)), languageLoss}
+	out := n.head.apply(s, s.Dropout(pooled, n.settings.Dropout), in)
+	out.extraLoss = languageLoss
+	return out
 }
 
 // pool gives each target the mean of its tokens, or under GPT its last.
@@ -57,13 +57,11 @@ func newEncoder(b builder, c Config, addedTokens int) encoder {
 func newTransformer(b builder, r *Reader, classes int) network {
 	config := r.backbone.Config.cut(b.Layers)
 	backbone := newEncoder(b, config, len(r.added))
-	b.head = true
 	return &transformer{
-		backbone:   backbone,
-		head:       newDense(b.under("head"), config.Width, classes),
-		sourceBias: b.zeros("head.source_bias", classes),
-		layout:     r.Layout,
-		settings:   b.Settings,
+		backbone: backbone,
+		head:     newPostHead(b, config.Width, classes, r.Fitted.Corpora),
+		layout:   r.Layout,
+		settings: b.Settings,
 	}
 }
 

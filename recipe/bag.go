@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"context"
+	"slices"
 
 	"hearsay/models"
 	"hearsay/models/bag"
@@ -19,7 +20,11 @@ func fitBag(_ context.Context, _ *job, l lesson, stored *manifest) error {
 }
 
 func fitBagStances(l lesson) error {
-	model, err := bag.FitStance(l.train)
+	threads := l.train
+	for _, extra := range l.extra {
+		threads = slices.Concat(threads, extra.Threads)
+	}
+	model, err := bag.FitStance(threads)
 	if err != nil {
 		return err
 	}
@@ -37,11 +42,11 @@ func openBag(_ context.Context, _ *models.Library, place Place, stored manifest)
 
 func openBagStances(place Place) (predictor, error) {
 	model, err := bag.LoadStanceFS(place.Files, place.Name)
-	return func(_ context.Context, in Input) (map[string][]float64, error) {
+	return func(_ context.Context, in Input) (models.Prediction, error) {
 		byPost := map[string][]float64{}
 		for i, row := range model.Predict(in.Thread) {
 			byPost[in.Thread.Posts[i].ID] = row
 		}
-		return byPost, nil
+		return models.Prediction{Classes: byPost}, nil
 	}, err
 }

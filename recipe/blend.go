@@ -56,11 +56,11 @@ func openBlend(ctx context.Context, library *models.Library, place Place, stored
 		return member{}, err
 	}
 	reader, err := newBlendExamples(ctx, library, stored.Recipe)
-	return member{predict: func(ctx context.Context, in Input) (map[string][]float64, error) {
+	return member{predict: func(ctx context.Context, in Input) (models.Prediction, error) {
 		examples, err := reader.of(ctx, in.Thread)
 		if err != nil {
-			return nil, err
+			return models.Prediction{}, err
 		}
-		return map[string][]float64{in.Thread.ID: model.Predict(examples[0])}, nil
+		return models.Prediction{Classes: map[string][]float64{in.Thread.ID: model.Predict(examples[0])}}, nil
 	}}, err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"hearsay/corpus"
+	owndata "hearsay/data"
 	"hearsay/sample"
 	"hearsay/thread"
 )
@@ -20,6 +21,8 @@ import (
 const (
 	OfficialData = "rumoureval"
 	SampleData   = "sample"
+	WrittenData  = "written" // Hearsay's model-written training threads
+	ChecksData   = "checks"  // and those that no model is trained on
 )
 
 const (
@@ -31,7 +34,11 @@ const (
 func ReadData(ctx context.Context, data string, beside ...string) (*corpus.Corpus, error) {
 	switch data {
 	case SampleData:
-		return corpus.Parse(ctx, "the sample", bytes.NewReader(sample.Threads), int64(len(sample.Threads))+1)
+		return parseEmbedded(ctx, "the sample", sample.Threads)
+	case ChecksData:
+		return parseEmbedded(ctx, "the checks", owndata.Checks)
+	case WrittenData:
+		return readWritten(ctx)
 	case OfficialData:
 		cache, err := os.UserCacheDir()
 		if err != nil {
@@ -42,6 +49,10 @@ func ReadData(ctx context.Context, data string, beside ...string) (*corpus.Corpu
 		}
 	}
 	return corpus.Read(ctx, append([]string{data}, beside...)...)
+}
+
+func parseEmbedded(ctx context.Context, name string, content []byte) (*corpus.Corpus, error) {
+	return corpus.Parse(ctx, name, bytes.NewReader(content), int64(len(content))+1)
 }
 
 // read is ReadData that remembers, since the runs of a sweep share their data.
@@ -88,7 +99,7 @@ type dataset struct {
 	Train, Dev, Test []thread.Thread
 	Labelled         []thread.Thread // train and dev, which folds divide anew
 	Folds            []int           // of Labelled; nil without --folds
-	Extra            []thread.Thread // more threads to train on, for B
+	Extra            []thread.Thread // more threads to train on, for A and B
 }
 
 func (r *Runner) dataset(ctx context.Context, request Request) (*dataset, error) {
@@ -127,27 +138,23 @@ func (r *Runner) dataset(ctx context.Context, request Request) (*dataset, error)
 		r.Notef("the data has no dev split: %d of %d labelled threads are held out as dev", len(d.Dev), len(d.Labelled))
 	}
 	if d.Extra = unseen(extra, d.Labelled, recipe.Task); len(extra) > 0 {
-		r.Notef("%d of the %d threads in --extra are left out, with no veracity or an id that was read before", len(extra)-len(d.Extra), len(extra))
+		r.Notef("%d of the %d threads in --extra are left out, with no label or an id that was read before", len(extra)-len(d.Extra), len(extra))
 	}
 	return d, nil
 }
 
 // threads reads --data, and --extra as what it is to the task: side files of the
-// corpus, or for B more threads. For A it holds the expansion sets, read later.
+// corpus, or for A and B more threads. With expand=true it holds the expansion sets, read later.
 func (r *Runner) threads(ctx context.Context, request Request) (threads, extra []thread.Thread, err error) {
 	paths := []string{request.Data}
 	switch {
 	case request.Recipe.Task == TaskRumour:
 		paths = append(paths, request.Extra...)
-	case request.Recipe.Task == TaskB && len(request.Extra) > 0:
-		more, err := r.read(ctx, request.Extra...)
-		switch {
-		case errors.Is(err, corpus.ErrNoThreads):
-			paths = append(paths, request.Extra...)
-		case err != nil:
+	case !request.Recipe.Expand:
+		if extra, err = r.readExtra(ctx, request.Extra); err != nil && !errors.Is(err, corpus.ErrNoThreads) {
 			return nil, nil, err
-		default:
-			extra = more.Threads
+		} else if err != nil && request.Recipe.Task == TaskB {
+			paths = append(paths, request.Extra...)
 		}
 	}
 	c, err := r.read(ctx, paths...)

@@ -32,6 +32,7 @@ type Record struct {
 	Data   string   `json:"data"`
 	Extra  []string `json:"extra,omitempty"`
 	Folds  string   `json:"folds,omitempty"`
+	From   string   `json:"from,omitempty"`
 	// Checksum covers the threads as they were read, their folds, and the size of each extra file.
 	Checksum string   `json:"checksum"`
 	Versions Versions `json:"versions"`

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"hearsay/corpus/overlap"
 	"hearsay/models"
 	"hearsay/thread"
 )
@@ -28,6 +27,7 @@ func learners() map[string]learner {
 		"bigcn":       {wholeThreads, fitNetwork, openNetwork},
 		"bag":         {Tasks, fitBag, openBag},
 		"verdict":     {[]string{TaskB}, fitVerdict, openVerdict},
+		"crowd":       {[]string{TaskB}, fitCrowd, openCrowd},
 		"blend":       {wholeThreads, fitBlend, openBlend},
 	}
 }
@@ -39,8 +39,12 @@ type lesson struct {
 	train  []thread.Thread
 	dev    []thread.Thread // scored after each epoch, for people to watch
 	scored []thread.Thread // which extra threads must not resemble
-	work   string          // a folder for what lets it resume
-	dir    string          // the folder of the model
+	extra  []models.Corpus // for A
+	// The class biases of the model, or the threads on which to fit them.
+	biases []float64
+	held   []thread.Thread
+	work   string // a folder for what lets it resume
+	dir    string // the folder of the model
 }
 
 // learn trains a model unless an earlier process has, and opens it as any user would.
@@ -51,9 +55,15 @@ func (j *job) learn(ctx context.Context, l lesson) (*Model, error) {
 		if l.train, err = j.trainingThreads(ctx, l); err != nil {
 			return nil, err
 		}
+		if l.recipe.Task == TaskA {
+			l.extra = j.extraCorpora(l, l.recipe.ExtraShare)
+		}
 		if err := j.fit(ctx, l); err != nil {
 			return nil, err
 		}
+	}
+	if err := j.storeBiases(ctx, l); err != nil {
+		return nil, err
 	}
 	return openModel(ctx, &j.library, Folder(l.dir))
 }
@@ -64,13 +74,7 @@ func (j *job) trainingThreads(ctx context.Context, l lesson) ([]thread.Thread, e
 		added, err := j.expand(ctx, l)
 		return mingle(l.train, added, l.recipe.Seed), err
 	}
-	var extra []thread.Thread
-	if len(j.data.Extra) > 0 {
-		var removed map[string]int
-		extra, removed = overlap.Remove(j.data.Extra, l.scored)
-		j.Notef("%s: %d of %d extra threads join training; removed: %s", l.name, len(extra), len(j.data.Extra), spellCounts(removed))
-	}
-	return slices.DeleteFunc(slices.Concat(l.train, extra), func(t thread.Thread) bool {
+	return slices.DeleteFunc(slices.Concat(l.train, j.extraThreads(l)), func(t thread.Thread) bool {
 		return !slices.Contains(j.classes(l.recipe), t.Label)
 	}), nil
 }
@@ -111,7 +115,7 @@ func (j *job) fitMembers(ctx context.Context, l lesson) error {
 
 // wholeThread makes a predictor of a model that gives a thread one row.
 func wholeThread(predict func(Input) []float64) predictor {
-	return func(_ context.Context, in Input) (map[string][]float64, error) {
-		return map[string][]float64{in.Thread.ID: predict(in)}, nil
+	return func(_ context.Context, in Input) (models.Prediction, error) {
+		return models.Prediction{Classes: map[string][]float64{in.Thread.ID: predict(in)}}, nil
 	}
 }

@@ -30,6 +30,7 @@ type Metrics struct {
 	Stages    []StageMetrics    `json:"stages,omitempty"`
 	Early     *Early            `json:"early,omitempty"`
 	Expansion []expand.Row      `json:"expansion,omitempty"`
+	From      *Origin           `json:"from,omitempty"`
 	// PeakMemory is the most that the finishing process held at once, in MiB.
 	PeakMemory int `json:"peak_memory_mib,omitempty"`
 }
@@ -125,6 +126,9 @@ func (j *job) metrics(stages, floor []stage) Metrics {
 	if m.FoldKind = j.Folds; j.Folds != "" && j.Folds != "event" && j.Folds != "random" {
 		m.FoldKind = "file"
 	}
+	if j.origin != nil {
+		m.From = &j.origin.figures
+	}
 	var constant []stage
 	for fold, s := range stages {
 		one := StageMetrics{Name: s.Name, Seconds: s.Seconds, Curves: slices.DeleteFunc(s.Curves, func(c []models.Epoch) bool { return c == nil })}
@@ -180,7 +184,7 @@ func (c Console) Print(m Metrics) error {
 		}
 		fmt.Fprintln(c.Results)
 	}
-	return nil
+	return c.printOrigin(m)
 }
 
 func spellFigures(f submission.Figures) string {

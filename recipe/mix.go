@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"hearsay/models"
 	"hearsay/thread"
 )
 
@@ -17,23 +18,23 @@ func withMix(own predictor, place Place, r Recipe) (predictor, error) {
 	if !r.mixesBag() && r.DenyBoost == 0 {
 		return own, nil
 	}
-	words := predictor(func(context.Context, Input) (map[string][]float64, error) { return nil, nil })
+	words := predictor(func(context.Context, Input) (models.Prediction, error) { return models.Prediction{}, nil })
 	if r.mixesBag() {
 		var err error
 		if words, err = openBagStances(place); err != nil {
 			return nil, err
 		}
 	}
-	return func(ctx context.Context, in Input) (map[string][]float64, error) {
-		byPost, err := own(ctx, in)
+	return func(ctx context.Context, in Input) (models.Prediction, error) {
+		predicted, err := own(ctx, in)
 		if err != nil {
-			return nil, err
+			return predicted, err
 		}
 		byWords, err := words(ctx, in)
-		for id, p := range byPost {
-			byPost[id] = r.mix(p, byWords[id])
+		for id, p := range predicted.Classes {
+			predicted.Classes[id] = r.mix(p, byWords.Classes[id])
 		}
-		return byPost, err
+		return predicted, err
 	}, nil
 }
 

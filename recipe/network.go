@@ -28,16 +28,29 @@ func fitNetwork(ctx context.Context, j *job, l lesson, stored *manifest) error {
 	if err != nil {
 		return err
 	}
+	for _, extra := range l.extra {
+		reader.Fitted.Corpora = append(reader.Fitted.Corpora, extra.Name)
+	}
+	start, err := j.startingPoint(ctx, l)
+	if err != nil {
+		return err
+	}
 	network, err := models.New(reader, stored.Classes)
 	if err != nil {
 		return err
 	}
 	defer network.Close()
+	if start != nil {
+		if err := start.handOver(network); err != nil {
+			return err
+		}
+	}
 	progress := &meter{Console: j.Console, name: l.name}
 	defer progress.clear()
 	training := models.Training{
 		Checkpoint: filepath.Join(l.work, fmt.Sprintf("seed-%d.checkpoint", l.recipe.Seed)),
 		Observe:    progress.observer(figure),
+		Extra:      l.extra,
 	}
 	if len(watched) > 0 && (l.recipe.Watch || l.recipe.Patience > 0) {
 		training.Evaluate = func(ctx context.Context) (float64, error) {
@@ -66,13 +79,18 @@ func fitNetwork(ctx context.Context, j *job, l lesson, stored *manifest) error {
 	return os.RemoveAll(training.Checkpoint)
 }
 
-func openNetwork(ctx context.Context, library *models.Library, place Place, stored manifest) (member, error) {
+func readWeights(place Place, stored manifest) ([]byte, error) {
 	content, err := place.read(weightsFile)
+	if sum := sha256.Sum256(content); err == nil && hex.EncodeToString(sum[:]) != stored.Checksum {
+		return nil, fmt.Errorf("%s is damaged: its checksum is not the one in %s", place.path(weightsFile), manifestFile)
+	}
+	return content, err
+}
+
+func openNetwork(ctx context.Context, library *models.Library, place Place, stored manifest) (member, error) {
+	content, err := readWeights(place, stored)
 	if err != nil {
 		return member{}, err
-	}
-	if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != stored.Checksum {
-		return member{}, fmt.Errorf("%s is damaged: its checksum is not the one in %s", place.path(weightsFile), manifestFile)
 	}
 	reader, err := library.Reader(ctx, stored.Recipe.Settings, stored.Fitted)
 	if err != nil {
@@ -87,8 +105,8 @@ func openNetwork(ctx context.Context, library *models.Library, place Place, stor
 
 func networkMember(network *models.Model) member {
 	return member{
-		predict: func(ctx context.Context, in Input) (map[string][]float64, error) {
-			return network.Predict(ctx, in.Thread)
+		predict: func(ctx context.Context, in Input) (models.Prediction, error) {
+			return network.Read(ctx, in.Thread)
 		},
 		explain: network.Explain,
 		close:   network.Close,

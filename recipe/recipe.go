@@ -45,6 +45,12 @@ type Recipe struct {
 	BagShare  float64 `json:"bag_share" min:"0" max:"1" help:"in A, the share of a bag of words in each post's probabilities"`
 	DenyBoost float64 `json:"deny_boost" min:"0" max:"10" help:"in A, multiplies the odds of deny by one plus this, since models say it too seldom"`
 
+	FitBiases bool `json:"fit_biases" help:"in A, fit a bias for each class on held-out posts: those of the folds, or else a fifth of the training threads"`
+
+	ExtraEpochs   int     `json:"extra_epochs" min:"0" help:"in A, first train this many epochs on the extra threads alone, once for all folds"`
+	ExtraShare    float64 `json:"extra_share" min:"0" max:"1" help:"the share of the extra threads that joins each epoch on the run's own"`
+	CorpusWeights string  `json:"corpus_weights" help:"how often an extra corpus is seen in an epoch, where not once, as written:2,pheme:0.5"`
+
 	Expand          bool    `json:"expand" help:"add stance examples from the sets in --extra"`
 	ExpandLimit     float64 `json:"expand_limit" min:"0.01" max:"1" help:"keep candidates nearer than this to a training post"`
 	ExpandSameClass bool    `json:"expand_same_class" help:"compare a candidate only with posts of its stance"`
@@ -52,7 +58,7 @@ type Recipe struct {
 	Judge           string  `json:"judge" help:"what must agree with a candidate's label: a finished run, a recipe to train, or none"`
 
 	TrainUnverified bool   `json:"train_unverified" help:"in B, off trains on true and false alone, with their margin as the confidence"`
-	Stances         string `json:"stances" help:"the verdict's stances: bag, none, or a run of A made with --folds"`
+	Stances         string `json:"stances" help:"the verdict's stances: bag, none, shipped, or a run of A made with --folds"`
 	Signals         string `json:"signals" help:"what the verdict reads, of source,replies,stances,wording,sites,account,spread"`
 	Calibrate       bool   `json:"calibrate" help:"fit the verdict's confidence on held-out events"`
 	KeepLabels      bool   `json:"keep_labels" help:"let that fit change the confidence alone, and no label"`
@@ -133,10 +139,23 @@ func (r Recipe) validate() error {
 		return errors.New("expand=true is for task A")
 	case r.Task != TaskA && (r.BagShare > 0 || r.DenyBoost > 0):
 		return errors.New("bag_share and deny_boost are for task A")
+	case r.Task != TaskA && (r.FitBiases || r.ExtraEpochs > 0 || r.CorpusWeights != ""):
+		return errors.New("fit_biases, extra_epochs and corpus_weights are for task A")
+	case r.Model != "transformer" && (r.ExtraEpochs > 0 || r.CorpusWeights != ""):
+		return errors.New("extra_epochs and corpus_weights are for model=transformer")
+	case (r.BasisWeight > 0 || r.ClaimWeight > 0) && (r.Model != "transformer" || r.Layout != chain.Tree):
+		return errors.New("basis_weight and claim_weight are for model=transformer with layout=tree")
+	case r.Epochs == 0 && r.ExtraEpochs == 0:
+		return errors.New("epochs=0 leaves nothing to train, without extra_epochs")
 	case r.Model != "verdict" && r.Entailment != "":
 		return errors.New("entailment is for model=verdict; to start a network from an entailment model, set backbone")
-	case r.Model == "verdict" && !r.TrainUnverified:
-		return errors.New("model=verdict needs train_unverified=true")
+	case (r.Model == "verdict" || r.Model == "crowd") && !r.TrainUnverified:
+		return fmt.Errorf("model=%s needs train_unverified=true", r.Model)
+	case r.Model == "crowd" && !r.TakesStances():
+		return errors.New("model=crowd needs stances=shipped, or a run of A")
+	}
+	if _, err := r.corpusWeights(); err != nil {
+		return err
 	}
 	_, err := r.verdictOptions()
 	return err

@@ -21,9 +21,10 @@ import (
 type Request struct {
 	Recipe Recipe
 	Data   string   // a path, or the name of data; empty is RumourEval 2019, downloaded
-	Extra  []string // expansion sets for A, more threads for B, side files for rumour
+	Extra  []string // more threads for A and B, or expansion sets for A; side files for rumour
 	Folds  string   // event, random, a file, or empty
 	Out    string
+	From   string // a run of A to go on from, or ShippedModel; empty starts afresh
 }
 
 // Runner carries out runs one after another, sharing their data and backbones.
@@ -47,6 +48,8 @@ type job struct {
 	Request
 	data    *dataset
 	stances *stanceRun // nil unless the recipe takes stances from a run
+	origin  *origin    // nil without Request.From
+	folder  *runFolder
 }
 
 // Run trains and scores, and returns the figures. Given a folder with the same
@@ -80,11 +83,14 @@ func (j *job) prepare(ctx context.Context) (record Record, err error) {
 	} else if j.Data == "" {
 		j.Data = OfficialData
 	}
-	record = Record{Format: FormatVersion, Data: j.Data, Extra: j.Extra, Folds: j.Folds}
+	record = Record{Format: FormatVersion, Data: j.Data, Extra: j.Extra, Folds: j.Folds, From: j.From}
 	if record.Versions, err = VersionsFor(j.Recipe.Device, j.Recipe.Precision); err != nil {
 		return record, err
 	}
 	if j.data, err = j.dataset(ctx, j.Request); err != nil {
+		return record, err
+	}
+	if err := j.openOrigin(ctx); err != nil {
 		return record, err
 	}
 	if record.Checksum, err = j.checksum(); err != nil {
@@ -110,8 +116,8 @@ func (j *job) checkExpansion() error {
 		return j.checkJudge()
 	case j.Recipe.Expand:
 		j.Notef("no --extra was given, so this runs without expansion. %s", expand.Sources())
-	case j.Recipe.Task == TaskA && len(j.Extra) > 0:
-		j.Notef("warning: --extra goes unused, since expand=false")
+	case j.Recipe.Task == TaskA && len(j.Extra) > 0 && len(j.data.Extra) == 0:
+		j.Notef("warning: --extra goes unused, since it holds no labelled thread and expand=false")
 	}
 	return nil
 }
@@ -139,7 +145,13 @@ func (j *job) checksum() (string, error) {
 		}
 	}
 	fmt.Fprintln(sum, j.data.Folds)
+	if j.origin != nil {
+		fmt.Fprintln(sum, j.origin.stored.Checksum)
+	}
 	for _, path := range j.Extra {
+		if path == WrittenData {
+			continue
+		}
 		info, err := os.Stat(path)
 		if err != nil {
 			return "", fmt.Errorf("--extra: %w", err)
@@ -150,6 +162,7 @@ func (j *job) checksum() (string, error) {
 }
 
 func (j *job) carryOut(ctx context.Context, folder *runFolder) (err error) {
+	j.folder = folder
 	if j.Recipe.TakesStances() {
 		if j.stances, err = openStanceRun(ctx, &j.library, j.Recipe.Stances); err != nil {
 			return err
@@ -170,6 +183,9 @@ func (j *job) carryOut(ctx context.Context, folder *runFolder) (err error) {
 		if floor, err = j.stages(ctx, recipe, folder.work("floor")); err != nil {
 			return err
 		}
+	}
+	if err := j.compareWithOrigin(ctx); err != nil {
+		return err
 	}
 	return folder.publish(func(dir string) error { return j.write(dir, folder.work(finalStage), ours, floor) })
 }
@@ -195,10 +211,15 @@ func (j *job) stages(ctx context.Context, recipe Recipe, work string) ([]stage, 
 			return nil, err
 		}
 	}
+	final := lesson{train: j.data.Train, dev: j.data.Dev, scored: slices.Concat(j.data.Dev, j.data.Test)}
+	if recipe.FitBiases && j.data.Folds != nil {
+		final.biases = j.biasFolds(stages)
+	} else if recipe.FitBiases {
+		final.train, final.held = corpus.HoldOut(final.train, heldOutShare, uint64(recipe.Seed))
+	}
 	if j.data.Folds != nil && j.Recipe.FoldsOnly {
 		return stages, nil
 	}
-	final := lesson{train: j.data.Train, dev: j.data.Dev, scored: slices.Concat(j.data.Dev, j.data.Test)}
 	err := add(finalStage, final, map[string][]thread.Thread{thread.Dev: j.data.Dev, thread.Test: j.data.Test})
 	return stages, err
 }

@@ -43,7 +43,7 @@ func (j *job) stage(ctx context.Context, l lesson, threads map[string][]thread.T
 			continue
 		}
 		progress := &meter{Console: j.Console, name: l.name + ", predicting " + split}
-		if s.Predicted[split], err = j.predict(ctx, model, threads[split], filepath.Join(l.work, split+".json"), progress); err != nil {
+		if s.Predicted[split], err = j.predict(ctx, model, threads[split], filepath.Join(l.work, split+"-predictions.json"), progress); err != nil {
 			return s, err
 		}
 		if err := j.explain(ctx, model, threads[split], &s); err != nil {
@@ -60,31 +60,34 @@ func (j *job) stage(ctx context.Context, l lesson, threads map[string][]thread.T
 }
 
 func (j *job) input(ctx context.Context, model *Model, t thread.Thread) (in Input, err error) {
-	in.Thread = t
 	if model.Recipe.TakesStances() {
-		in.Stances, err = j.stances.of(ctx, t)
+		return j.stances.of(ctx, t)
 	}
-	return in, err
+	return Input{Thread: t}, nil
 }
 
 // predict applies a model to each thread on its own. The path and the meter are eachOnce's.
 func (j *job) predict(ctx context.Context, model *Model, threads []thread.Thread, path string, progress *meter) (submission.Probabilities, error) {
 	all := submission.Probabilities{Task: model.Recipe.Task, Classes: model.Classes, Items: map[string]submission.Item{}}
-	byThread, err := eachOnce(path, len(threads), progress, func(i int) (map[string][]float64, error) {
+	byThread, err := eachOnce(path, len(threads), progress, func(i int) (models.Prediction, error) {
 		in, err := j.input(ctx, model, threads[i])
 		if err != nil {
-			return nil, err
+			return models.Prediction{}, err
 		}
-		return model.Predict(ctx, in)
+		return model.Read(ctx, in)
 	})
 	for i, predicted := range byThread {
 		t := threads[i]
 		if all.Task != TaskA {
-			all.Items[t.ID] = submission.Item{Thread: t.ID, P: predicted[t.ID]}
+			all.Items[t.ID] = submission.Item{Thread: t.ID, P: predicted.Classes[t.ID]}
 		}
-		for _, post := range t.Posts {
+		for i, post := range t.Posts {
 			if all.Task == TaskA && !post.StandIn {
-				all.Items[post.ID] = submission.Item{Thread: t.ID, P: predicted[post.ID], Blank: post.Blank()}
+				item := submission.Item{Thread: t.ID, P: predicted.Classes[post.ID], Blank: post.Blank(), Basis: predicted.Bases[post.ID]}
+				if i == 0 {
+					item.Claim = predicted.Claim
+				}
+				all.Items[post.ID] = item
 			}
 		}
 	}

@@ -1,10 +1,12 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"hearsay/models"
 	"hearsay/submission"
@@ -19,44 +21,52 @@ const stanceFolder = "stances"
 type stanceRun struct {
 	place Place
 	model *Model
-	known map[string]map[string][]float64 // by thread, then post
+	known map[string]models.Prediction // by thread
 }
 
-func openStanceRun(ctx context.Context, library *models.Library, dir string) (*stanceRun, error) {
-	s := &stanceRun{place: Folder(dir), known: map[string]map[string][]float64{}}
-	var outOfFold submission.Probabilities
-	if err := readJSON(s.place, probabilitiesFile(foldsSplit), &outOfFold); err != nil {
-		return nil, fmt.Errorf("stances=%s: want bag, none, or a run of task A made with --folds: %w", dir, err)
+// openStanceRun takes the shipped model's stances as they are, also for the threads that it trained on.
+func openStanceRun(ctx context.Context, library *models.Library, dir string) (s *stanceRun, err error) {
+	s = &stanceRun{place: Folder(dir), known: map[string]models.Prediction{}}
+	if dir == ShippedModel {
+		s.place, _ = shippedRun().StanceRun()
+	} else if err := s.readOutOfFold(); err != nil {
+		return nil, fmt.Errorf("stances=%s: %w", dir, err)
 	}
-	if outOfFold.Task != TaskA {
-		return nil, fmt.Errorf("stances=%s: that is a run of task %s, not A", dir, outOfFold.Task)
-	}
-	for post, item := range outOfFold.Items {
-		if s.known[item.Thread] == nil {
-			s.known[item.Thread] = map[string][]float64{}
-		}
-		s.known[item.Thread][post] = item.P
-	}
-	var err error
 	s.model, err = OpenModel(ctx, library, s.place)
 	return s, err
 }
 
-func (s *stanceRun) of(ctx context.Context, t thread.Thread) ([][]float64, error) {
-	if s.known[t.ID] == nil {
-		predicted, err := s.model.Predict(ctx, Input{Thread: t})
+func (s *stanceRun) readOutOfFold() error {
+	var outOfFold submission.Probabilities
+	if err := readJSON(s.place, probabilitiesFile(foldsSplit), &outOfFold); err != nil {
+		return fmt.Errorf("want bag, none, shipped, or a run of task A made with --folds: %w", err)
+	}
+	if outOfFold.Task != TaskA {
+		return fmt.Errorf("that is a run of task %s, not A", outOfFold.Task)
+	}
+	for post, item := range outOfFold.Items {
+		known, found := s.known[item.Thread]
+		if !found {
+			known = models.Prediction{Classes: map[string][]float64{}, Bases: map[string][]float64{}}
+		}
+		for _, id := range []string{post, strings.TrimPrefix(post, item.Thread+"/")} { // see qualifyPostIDs
+			known.Classes[id], known.Bases[id] = item.P, item.Basis
+		}
+		known.Claim = cmp.Or(known.Claim, item.Claim)
+		s.known[item.Thread] = known
+	}
+	return nil
+}
+
+func (s *stanceRun) of(ctx context.Context, t thread.Thread) (Input, error) {
+	if _, found := s.known[t.ID]; !found {
+		predicted, err := s.model.Read(ctx, Input{Thread: t})
 		if err != nil {
-			return nil, err
+			return Input{}, err
 		}
 		s.known[t.ID] = predicted
 	}
-	byPost := s.known[t.ID]
-	for _, post := range t.Posts {
-		if qualified, found := byPost[t.ID+"/"+post.ID]; found { // see qualifyPostIDs
-			byPost[post.ID] = qualified
-		}
-	}
-	return stanceRows(t, byPost), nil
+	return inputOf(t, s.known[t.ID]), nil
 }
 
 // copyInto lets a run of B predict when the run of A is gone.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/stat"
+
 	"hearsay/internal/torch"
 	"hearsay/models"
 	"hearsay/thread"
@@ -33,10 +35,12 @@ type manifest struct {
 type Input struct {
 	Thread  thread.Thread
 	Stances [][]float64
+	// These come with the stances, from a model that gives them.
+	Bases [][]float64 // a row for each reply
+	Claim *float64
 }
 
-// predictor gives class probabilities by post id for A, and otherwise by thread id.
-type predictor func(context.Context, Input) (map[string][]float64, error)
+type predictor func(context.Context, Input) (models.Prediction, error)
 
 // member is one trained model. Only predict is always set.
 type member struct {
@@ -105,6 +109,25 @@ func readManifest(place Place) (manifest, error) {
 func memberFolder(number int) string { return "member-" + strconv.Itoa(number+1) }
 
 func openModel(ctx context.Context, library *models.Library, place Place) (*Model, error) {
+	biases, err := readBiases(place)
+	if err != nil {
+		return nil, err
+	}
+	model, err := openUnbiased(ctx, library, place)
+	if err != nil || biases == nil {
+		return model, err
+	}
+	if len(biases) != len(model.Classes) {
+		model.Close()
+		return nil, fmt.Errorf("%s is damaged: it has %d biases for %d classes", place.path(biasesFile), len(biases), len(model.Classes))
+	}
+	for i, one := range model.members {
+		model.members[i].predict = withBiases(one.predict, biases)
+	}
+	return model, nil
+}
+
+func openUnbiased(ctx context.Context, library *models.Library, place Place) (*Model, error) {
 	stored, err := readManifest(place)
 	if err != nil {
 		return nil, err
@@ -150,39 +173,69 @@ func openMean(ctx context.Context, library *models.Library, places []Place) (*Mo
 // Predict returns the probability of each class, by post id for task A and
 // otherwise by thread id.
 func (m *Model) Predict(ctx context.Context, in Input) (map[string][]float64, error) {
-	means := map[string][]float64{}
+	predicted, err := m.Read(ctx, in)
+	return predicted.Classes, err
+}
+
+// Read is Predict with each reply's basis and the source's claim, from the members that give them.
+func (m *Model) Read(ctx context.Context, in Input) (models.Prediction, error) {
+	var classes, bases []map[string][]float64
+	var claims []float64
 	for _, one := range m.members {
 		predicted, err := one.predict(ctx, in)
 		if err != nil {
-			return nil, err
+			return models.Prediction{}, err
 		}
+		if classes = append(classes, predicted.Classes); len(predicted.Bases) > 0 {
+			bases = append(bases, predicted.Bases)
+		}
+		if predicted.Claim != nil {
+			claims = append(claims, *predicted.Claim)
+		}
+	}
+	mean := models.Prediction{Classes: meanByID(classes), Bases: meanByID(bases)}
+	if claims != nil {
+		mean.Claim = new(stat.Mean(claims, nil))
+	}
+	return mean, ctx.Err()
+}
+
+func meanByID(members []map[string][]float64) map[string][]float64 {
+	means := map[string][]float64{}
+	for _, predicted := range members {
 		for id, probabilities := range predicted {
 			if means[id] == nil {
 				means[id] = make([]float64, len(probabilities))
 			}
 			for class, p := range probabilities {
-				means[id][class] += p / float64(len(m.members))
+				means[id][class] += p / float64(len(members))
 			}
 		}
 	}
-	return means, ctx.Err()
+	return means
 }
 
 // Stances returns a row of probabilities for each post, from a model of task A.
 // A blank post and a stand-in are comments.
 func (m *Model) Stances(ctx context.Context, t thread.Thread) ([][]float64, error) {
-	predicted, err := m.Predict(ctx, Input{Thread: t})
-	return stanceRows(t, predicted), err
+	in, err := m.Input(ctx, t)
+	return in.Stances, err
 }
 
-func stanceRows(t thread.Thread, byPost map[string][]float64) [][]float64 {
-	rows := make([][]float64, len(t.Posts))
+// Input returns a thread with all that a model of task A says of it.
+func (m *Model) Input(ctx context.Context, t thread.Thread) (Input, error) {
+	predicted, err := m.Read(ctx, Input{Thread: t})
+	return inputOf(t, predicted), err
+}
+
+func inputOf(t thread.Thread, predicted models.Prediction) Input {
+	in := Input{t, make([][]float64, len(t.Posts)), make([][]float64, len(t.Posts)), predicted.Claim}
 	for i, post := range t.Posts {
-		if rows[i] = byPost[post.ID]; rows[i] == nil || post.Blank() {
-			rows[i] = []float64{0, 0, 0, 1}
+		if in.Stances[i], in.Bases[i] = predicted.Classes[post.ID], predicted.Bases[post.ID]; in.Stances[i] == nil || post.Blank() {
+			in.Stances[i] = []float64{0, 0, 0, 1}
 		}
 	}
-	return rows
+	return in
 }
 
 // Reasons returns what moved a verdict, from the first member that can say.

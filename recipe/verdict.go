@@ -21,7 +21,7 @@ const (
 
 // TakesStances reports whether the model needs Input.Stances.
 func (r Recipe) TakesStances() bool {
-	return r.Model == "verdict" && r.Stances != bagStances && r.Stances != noStances
+	return (r.Model == "verdict" || r.Model == "crowd") && r.Stances != bagStances && r.Stances != noStances
 }
 
 func (r Recipe) verdictOptions() (verdict.Options, error) {
@@ -54,7 +54,10 @@ func fitVerdict(ctx context.Context, j *job, l lesson, stored *manifest) error {
 			err = fitBagStances(l)
 		}
 	case l.recipe.TakesStances():
-		stances, err = j.readThreads(ctx, l, "stances", j.stances.of)
+		stances, err = j.readThreads(ctx, l, "stances", func(ctx context.Context, t thread.Thread) ([][]float64, error) {
+			in, err := j.stances.of(ctx, t)
+			return in.Stances, err
+		})
 	}
 	if err != nil {
 		return err
@@ -129,9 +132,9 @@ func openVerdict(ctx context.Context, library *models.Library, place Place, stor
 		return verdict.Example{Thread: in.Thread, Stances: stances(in), Entailments: entailments}, err
 	}
 	return member{
-		predict: func(ctx context.Context, in Input) (map[string][]float64, error) {
+		predict: func(ctx context.Context, in Input) (models.Prediction, error) {
 			e, err := example(ctx, in)
-			return map[string][]float64{in.Thread.ID: model.Predict(e)}, err
+			return models.Prediction{Classes: map[string][]float64{in.Thread.ID: model.Predict(e)}}, err
 		},
 		reasons: func(in Input) []thread.Reason {
 			e, err := example(context.WithoutCancel(ctx), in)

@@ -23,6 +23,9 @@ type Item struct {
 	Thread string    `json:"thread"`
 	P      []float64 `json:"p"` // in the order of Classes
 	Blank  bool      `json:"blank,omitempty"`
+	// Basis, in the order of thread.Bases, is for a reply and Claim for a source, from a model that gives them.
+	Basis []float64 `json:"basis,omitempty"`
+	Claim *float64  `json:"claim,omitempty"`
 }
 
 // Labels returns each item's likeliest class, the first of equals. In subtask

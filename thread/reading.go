@@ -14,8 +14,15 @@ type Reading struct {
 	Leaning       string             `json:"leaning"`
 	Confidence    float64            `json:"confidence"`
 	Probabilities map[string]float64 `json:"probabilities,omitempty"`
-	Reasons       []Reason           `json:"reasons,omitempty"`
-	Posts         []PostReading      `json:"posts"`
+	// Declined says why the thread got no verdict; Veracity is then Unverified.
+	Declined string `json:"declined,omitempty"`
+	// Claim says whether the source makes a claim that could be checked, from a model that tells.
+	Claim *bool `json:"claim,omitempty"`
+	// Summary counts the two sides in plain words. Only the crowd's verdict has one, and
+	// views then show it in place of Leaning and Confidence.
+	Summary string        `json:"summary,omitempty"`
+	Reasons []Reason      `json:"reasons,omitempty"`
+	Posts   []PostReading `json:"posts"`
 	// Caveat says that a verdict is no fact check, with the model's measured figure.
 	Caveat string `json:"caveat"`
 }
@@ -31,6 +38,10 @@ type PostReading struct {
 	Text          string             `json:"text"`
 	Stance        string             `json:"stance"`
 	Probabilities map[string]float64 `json:"probabilities"`
+	// Basis is what a support or a denial rests on, from a model that tells. Every
+	// reply has the probabilities, which hold if it is one of the two.
+	Basis              string             `json:"basis,omitempty"`
+	BasisProbabilities map[string]float64 `json:"basis_probabilities,omitempty"`
 }
 
 // Reason is a signal or a reply that moved a verdict. Exactly one of Signal
@@ -39,5 +50,5 @@ type Reason struct {
 	Signal  string  `json:"signal,omitempty"` // in words for people
 	Post    string  `json:"post,omitempty"`   // a reply's id
 	Towards string  `json:"towards"`          // one of Veracities
-	Weight  float64 `json:"weight"`           // in log-odds, positive
+	Weight  float64 `json:"weight"`           // positive: in log-odds, or in the crowd's verdict up to 1 for a sure witness
 }

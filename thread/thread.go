@@ -12,6 +12,14 @@ const (
 	Comment = "comment"
 )
 
+// What a support or a denial rests on.
+const (
+	BasisWitness = "witness" // its author's own sight, place or job
+	BasisSource  = "source"  // a statement, record or article that it names
+	BasisReason  = "reason"  // a fact or a contradiction
+	BasisNone    = "none"    // it only asserts, or insults
+)
+
 // The labels of a thread. Subtask B uses the first three, Twitter15/16 add
 // NonRumour, and PHEME tells Rumour from NonRumour.
 const (
@@ -32,6 +40,9 @@ const (
 // Stances gives the order of every vector of stance probabilities.
 var Stances = []string{Support, Deny, Query, Comment}
 
+// Bases gives the order of every vector of basis probabilities.
+var Bases = []string{BasisWitness, BasisSource, BasisReason, BasisNone}
+
 // Veracities gives the order of every vector of veracity probabilities.
 var Veracities = []string{True, False, Unverified}
 
@@ -47,6 +58,10 @@ type Post struct {
 	// StandIn marks a source that the input lacks, made up so that its replies
 	// have a root. It is never counted, trained on or answered.
 	StandIn bool
+	// Basis is the gold basis of a support or a denial; empty where there is none.
+	Basis string `json:",omitempty"`
+	// Tags name the kinds of case that the post tests, so that each can be scored apart.
+	Tags []string `json:",omitempty"`
 }
 
 // Meta is what a platform tells about a post and its author. Nil means that
@@ -62,6 +77,7 @@ type Meta struct {
 	Kind                                 string    // Reddit's t1, t3 or more
 	AccountCreated                       time.Time // zero where unknown
 	Links                                []string  // expanded addresses
+	URL                                  string    `json:",omitempty"` // of the post on its platform
 }
 
 // Thread is a source and the replies below it.
@@ -70,13 +86,17 @@ type Thread struct {
 	Label    string // the finest gold label known; empty where there is none
 	Event    string // the story or topic; empty where unknown
 	Platform string // twitter, reddit, bluesky, mastodon, or empty
-	Corpus   string // rumoureval, pheme, twitter15, twitter16, or empty
+	Corpus   string // rumoureval, pheme, twitter15, twitter16, a name from the input, or empty
 	Split    string
 	// Posts are in depth-first order: the source first, a parent before its
 	// replies, siblings by time and then by id.
 	Posts []Post
 	// Cascade is how the thread spread, retweets included, where the input has it.
 	Cascade []Edge
+	// Claim says whether the source states or asks about a fact that could be checked; nil where unknown.
+	Claim *bool `json:",omitempty"`
+	// Missing counts the replies that the platform says exist, and the input lacks.
+	Missing int `json:",omitempty"`
 }
 
 // Edge is one step of a cascade. From and To number its nodes, the source being 0.

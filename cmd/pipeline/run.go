@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -28,6 +29,16 @@ func (f *recipeFlags) load(cmd *cobra.Command, aliases ...string) (recipe.Recipe
 	return recipe.Load(f.name, f.task, append(f.settings, aliasSettings(cmd, aliases...)...)...)
 }
 
+// inherit gives a run that goes on from a model that model's shape, and defaults that suit a few corrections.
+func (f *recipeFlags) inherit(cmd *cobra.Command, from string) error {
+	inherited, err := recipe.Inherited(from)
+	f.task, f.settings = cmp.Or(f.task, recipe.TaskA), append(inherited, f.settings...)
+	if !cmd.Flags().Changed("recipe") {
+		f.name = "further"
+	}
+	return err
+}
+
 func aliasSettings(cmd *cobra.Command, names ...string) (settings []string) {
 	for _, name := range names {
 		if flag := cmd.Flags().Lookup(name); flag.Changed {
@@ -38,7 +49,7 @@ func aliasSettings(cmd *cobra.Command, names ...string) (settings []string) {
 }
 
 const (
-	extraHelp = "expansion sets for A, more threads for B, side files for rumour (repeatable)"
+	extraHelp = "more labelled threads for A and B, expansion sets for A, side files for rumour (repeatable)"
 	judgeHelp = "a finished run of A that filters the expansion (default: train the default recipe for it)"
 )
 
@@ -54,6 +65,11 @@ func runCommand() *cobra.Command {
   pipeline run --task A --data sample --recipe bag`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if request.From != "" {
+				if err := chosen.inherit(cmd, request.From); err != nil {
+					return err
+				}
+			}
 			if request.Recipe, err = chosen.load(cmd, "seed", "judge"); err != nil {
 				return err
 			}
@@ -79,10 +95,11 @@ func runCommand() *cobra.Command {
 	flags.StringArrayVar(&request.Extra, "extra", nil, extraHelp)
 	flags.StringVar(&request.Folds, "folds", "", "also score by folds over train and dev: event, random, or a file of id and fold")
 	flags.StringVar(&request.Out, "out", "", "the run's folder (default: runs/TASK-RECIPE-seed-N)")
+	flags.StringVar(&request.From, "from", "", "go on from a run of A, or from 'shipped', and report before and after")
 	flags.Int("seed", 1, "decides every random choice")
 	flags.String("judge", "", judgeHelp)
 	complete(cmd, "folds", true, "event", "random")
-	cobra.CheckErr(cmd.MarkFlagRequired("task"))
+	cmd.MarkFlagsOneRequired("task", "from")
 	return cmd
 }
 

@@ -41,13 +41,21 @@ func gatherStories(sources []source) []*story {
 }
 
 // marks gives the scored events that a word points to.
-type marks map[string][]string
+type marks map[string][]mark
+
+// mark points to an event once a source's marks add up to 1.
+type mark struct {
+	event  string
+	weight float64
+}
 
 func (m marks) events(s source) map[string]bool {
-	events := map[string]bool{}
+	events, sums := map[string]bool{}, map[string]float64{}
 	for _, word := range s.words {
-		for _, event := range m[word] {
-			events[event] = true
+		for _, one := range m[word] {
+			if sums[one.event] += one.weight; sums[one.event] >= 1 {
+				events[one.event] = true
+			}
 		}
 	}
 	return events
@@ -55,10 +63,14 @@ func (m marks) events(s source) map[string]bool {
 
 // findKeywords returns the words that mark a scored event, being common in it
 // and rare elsewhere, and those among them that are part of its name.
-func findKeywords(scored, extra []source) (keywords, names marks) {
+func findKeywords(scored, extra []source, smallEvent int) (keywords, names marks) {
 	stories := gatherStories(slices.Concat(scored, extra))
 	keywords, names = marks{}, marks{}
 	for _, own := range gatherStories(scored) {
+		one := mark{own.event, 1}
+		if own.size <= smallEvent {
+			one.weight = 0.5
+		}
 		for word, n := range own.counts {
 			if own.event == "" || len(word) < shortestWord {
 				continue
@@ -66,9 +78,9 @@ func findKeywords(scored, extra []source) (keywords, names marks) {
 			inName, share := strings.Contains(own.event, word), own.share(word)
 			common := inName || n >= keywordSources && share >= keywordShare
 			if common && share >= keywordLift*shareElsewhere(word, own.event, stories) {
-				keywords[word] = append(keywords[word], own.event)
+				keywords[word] = append(keywords[word], one)
 				if inName {
-					names[word] = append(names[word], own.event)
+					names[word] = append(names[word], one)
 				}
 			}
 		}

@@ -31,6 +31,17 @@ const (
 // event's name or, outside a large event, has one of its keywords. An extra
 // event goes whole if half of its threads point to one scored event.
 func Remove(extra, scored []thread.Thread) (kept []thread.Thread, removed map[string]int) {
+	return remove(extra, scored, 0)
+}
+
+// RemoveForStances is Remove for a model that learns no veracity. A scored event of a few threads
+// then takes two keywords to point to it, since its name is often an everyday word.
+func RemoveForStances(extra, scored []thread.Thread) (kept []thread.Thread, removed map[string]int) {
+	const fewThreads = 4
+	return remove(extra, scored, fewThreads)
+}
+
+func remove(extra, scored []thread.Thread, smallEvent int) (kept []thread.Thread, removed map[string]int) {
 	extraSources, scoredSources := readSources(extra), readSources(scored)
 	ids, events := map[string]bool{}, map[string]bool{}
 	for i, t := range scored {
@@ -39,7 +50,7 @@ func Remove(extra, scored []thread.Thread) (kept []thread.Thread, removed map[st
 	delete(ids, "")
 	delete(events, "")
 	index := newIndex(scoredSources, extraSources)
-	keywords, names := findKeywords(scoredSources, extraSources)
+	keywords, names := findKeywords(scoredSources, extraSources, smallEvent)
 
 	reasons := make([]string, len(extra))
 	sizes := map[string]float64{}

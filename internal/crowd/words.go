@@ -1,0 +1,69 @@
+package crowd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hearsay/thread"
+)
+
+// mostReasons is how many replies are named for a side that settled the matter.
+const mostReasons = 3
+
+// reasons are the replies that decided it. An open matter has none: no reply did.
+func reasons(veracity string, support, deny side) (found []thread.Reason) {
+	deciding := map[string][]voice{thread.True: support.voices, thread.False: deny.voices}[veracity]
+	for _, v := range deciding[:min(len(deciding), mostReasons)] {
+		found = append(found, thread.Reason{Post: v.ID, Towards: veracity, Weight: v.weight()})
+	}
+	return found
+}
+
+// summary counts the two sides in plain words, the weightier first.
+func summary(veracity string, support, deny side) string {
+	if len(support.voices)+len(deny.voices) == 0 {
+		return "No one supports or denies it."
+	}
+	text := support.spell("supports", "support") + "; " + deny.spell("denies", "deny") + "."
+	if deny.weight > support.weight {
+		text = deny.spell("denies", "deny") + "; " + support.spell("supports", "support") + "."
+	}
+	fewer := (deny.weight > support.weight) == (len(deny.voices) < len(support.voices))
+	switch {
+	case veracity == thread.Unverified && min(support.weight, deny.weight) >= margin/2:
+		text += " The replies are split."
+	case veracity == thread.Unverified:
+		text += " That is too little to go on."
+	case fewer && len(deny.voices) != len(support.voices):
+		text += " The fewer give better grounds."
+	}
+	return text
+}
+
+func (s side) spell(oneDoes, manyDo string) string {
+	people := len(s.voices)
+	var grounds []string
+	for _, kind := range [][2]string{
+		{thread.BasisWitness, "from the scene"}, {thread.BasisSource, "citing a source"}, {thread.BasisReason, "giving a reason"},
+	} {
+		count := len(slices.DeleteFunc(slices.Clone(s.voices), func(v voice) bool { return v.Basis != kind[0] }))
+		switch {
+		case count == 0:
+		case count == people:
+			grounds = append(grounds, kind[1])
+		case grounds == nil:
+			grounds = append(grounds, fmt.Sprintf("%d of them %s", count, kind[1]))
+		default:
+			grounds = append(grounds, fmt.Sprintf("%d %s", count, kind[1]))
+		}
+	}
+	head := fmt.Sprintf("%d people %s it", people, manyDo)
+	switch people {
+	case 0:
+		head = "no one " + oneDoes + " it"
+	case 1:
+		head = "1 person " + oneDoes + " it"
+	}
+	return strings.Join(append([]string{head}, grounds...), ", ")
+}

@@ -1,0 +1,89 @@
+package models
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"hearsay/chain"
+	"hearsay/internal/torch"
+	"hearsay/thread"
+)
+
+// Corpus is labelled threads that are trained on beside a run's own.
+type Corpus struct {
+	Name    string
+	Threads []thread.Thread
+	// Weight is how often each is seen in an epoch: at 0.25, the next quarter of them in each.
+	Weight float64
+}
+
+// dealer returns what deals out an epoch. Only a transformer tells corpora apart.
+func (t *trainer) dealer(threads []thread.Thread) func(*rand.Rand) []batch {
+	if n, isTransformer := t.network.(*transformer); isTransformer && len(t.Extra) > 0 {
+		return n.mixedBatches(threads, t.Extra)
+	}
+	for _, corpus := range t.Extra {
+		threads = slices.Concat(threads, corpus.Threads)
+	}
+	return t.network.trainingBatches(threads)
+}
+
+// corpusRow is a row, and its corpus as input.corpora counts them.
+type corpusRow struct {
+	chain.Row
+	corpus int
+}
+
+// deck deals rows in random order, and none again before all were dealt.
+type deck struct {
+	all, left []corpusRow
+	perEpoch  int
+}
+
+func (n *transformer) newDeck(c Corpus, number int) *deck {
+	d := &deck{}
+	for _, row := range n.layout.TrainingRows(c.Threads) {
+		d.all = append(d.all, corpusRow{row, number})
+	}
+	d.perEpoch = int(math.Ceil(c.Weight * float64(len(d.all))))
+	return d
+}
+
+func (d *deck) deal(random *rand.Rand) []corpusRow {
+	for len(d.left) < d.perEpoch {
+		d.left = append(d.left, shuffled(d.all, random)...)
+	}
+	dealt := d.left[:d.perEpoch]
+	d.left = d.left[d.perEpoch:]
+	return dealt
+}
+
+func (n *transformer) mixedBatches(own []thread.Thread, extra []Corpus) func(*rand.Rand) []batch {
+	decks := []*deck{n.newDeck(Corpus{Threads: own, Weight: 1}, 0)}
+	for _, corpus := range extra {
+		decks = append(decks, n.newDeck(corpus, slices.Index(n.head.corpora, corpus.Name)+1))
+	}
+	return func(random *rand.Rand) []batch {
+		var rows []corpusRow
+		for _, d := range decks {
+			rows = append(rows, d.deal(random)...)
+		}
+		return chunked(shuffled(rows, random), n.settings.Batch, n.mixedBatch)
+	}
+}
+
+func (n *transformer) mixedBatch(mixed []corpusRow) batch {
+	var rows []chain.Row
+	var corpora []int
+	for _, row := range mixed {
+		rows, corpora = append(rows, row.Row), append(corpora, slices.Repeat([]int{row.corpus}, len(row.Targets))...)
+	}
+	b := n.batch(rows)
+	b.forward = func(s *torch.Scope) output {
+		in := newInput(rows, n.layout.Causal)
+		in.corpora = corpora
+		return n.forward(s, in)
+	}
+	return b
+}

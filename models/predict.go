@@ -1,0 +1,74 @@
+package models
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"hearsay/internal/torch"
+	"hearsay/thread"
+)
+
+// Prediction is all that a model says of one thread.
+type Prediction struct {
+	// Classes holds probabilities by post id for a stance model, and otherwise by thread id.
+	Classes map[string][]float64
+	// Bases holds those of thread.Bases by a reply's id. It is empty without that head.
+	Bases map[string][]float64
+	// Claim is the probability that the source makes a claim; nil without that head, or without a source.
+	Claim *float64
+}
+
+// Predict returns the probability of each class, by post id for a stance model
+// and otherwise by thread id. The slices of a thread are averaged.
+func (m *Model) Predict(ctx context.Context, t thread.Thread) (map[string][]float64, error) {
+	prediction, err := m.Read(ctx, t)
+	return prediction.Classes, err
+}
+
+// Read is Predict with what the further heads give.
+func (m *Model) Read(ctx context.Context, t thread.Thread) (Prediction, error) {
+	p := Prediction{Classes: map[string][]float64{}, Bases: map[string][]float64{}}
+	counts := map[string]float64{}
+	for _, b := range m.network.batches(t) {
+		if err := ctx.Err(); err != nil {
+			return Prediction{}, err
+		}
+		var classes, bases, claims [][]float64
+		if err := m.backend.Run(func(s *torch.Scope) {
+			out := b.forward(s)
+			classes, bases, claims = probabilities(s, out.logits), probabilities(s, out.basis), probabilities(s, out.claim)
+		}); err != nil {
+			return Prediction{}, err
+		}
+		for i, target := range b.targets {
+			if slices.ContainsFunc(classes[i], func(x float64) bool { return !finite(x) }) {
+				return Prediction{}, fmt.Errorf("the model gives no number for %s: its weights or its backbone's are damaged", target.ID)
+			}
+			if counts[target.ID]++; counts[target.ID] == 1 {
+				p.Classes[target.ID] = make([]float64, len(m.classes))
+			}
+			for class, mean := range p.Classes[target.ID] {
+				p.Classes[target.ID][class] += (classes[i][class] - mean) / counts[target.ID]
+			}
+			if target.Source && claims != nil {
+				p.Claim = &claims[i][1]
+			} else if !target.Source && bases != nil {
+				p.Bases[target.ID] = bases[i]
+			}
+		}
+	}
+	return p, nil
+}
+
+// probabilities returns a row for each target, or nil for an absent head.
+func probabilities(s *torch.Scope, logits torch.Tensor) [][]float64 {
+	if !logits.Defined() {
+		return nil
+	}
+	var values []float64
+	for _, value := range s.Values(s.Softmax(logits)) {
+		values = append(values, float64(value))
+	}
+	return slices.Collect(slices.Chunk(values, logits.Size(1)))
+}
