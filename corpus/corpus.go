@@ -43,6 +43,8 @@ type Corpus struct {
 	Repairs  map[string]int // by reason
 	Skipped  map[string]int // by reason
 	Warnings []string
+	// Notes say what was chosen on the user's behalf, such as which column is the text.
+	Notes []string
 }
 
 // Read reads files, folders, archives, the addresses of Bluesky and Mastodon
@@ -51,8 +53,7 @@ type Corpus struct {
 // Threads of exports come in the order of their first post, then those of the
 // research corpora by corpus, split and id.
 func Read(ctx context.Context, paths ...string) (*Corpus, error) {
-	r := newReader(ctx)
-	return r.readPaths(paths)
+	return Options{}.Read(ctx, paths...)
 }
 
 // Stream is Read that hands each thread to visit and keeps none. Where a record
@@ -60,19 +61,13 @@ func Read(ctx context.Context, paths ...string) (*Corpus, error) {
 // the latest few thousand posts. Other formats may scatter a thread over the
 // input, so their threads come at the end.
 func Stream(ctx context.Context, paths []string, visit func(thread.Thread) error) (*Corpus, error) {
-	r := newReader(ctx)
-	r.visit, r.window = visit, streamWindow
-	return r.readPaths(paths)
+	return Options{}.Stream(ctx, paths, visit)
 }
 
 // Parse is Read for one upload, which may unpack to maxUnpacked bytes. The name
 // is only a label: no file is opened and no address fetched.
 func Parse(ctx context.Context, name string, content io.Reader, maxUnpacked int64) (*Corpus, error) {
-	r := newReader(ctx)
-	if err := archive.WalkReader(ctx, name, content, maxUnpacked, r.filesOf(name, "")); err != nil {
-		return nil, err
-	}
-	return r.finish(name)
+	return Options{}.Parse(ctx, name, content, maxUnpacked)
 }
 
 func (r *reader) readPaths(paths []string) (*Corpus, error) {

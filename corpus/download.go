@@ -57,7 +57,7 @@ func fetchTo(ctx context.Context, url, md5sum, path string) error {
 		return err
 	}
 	defer func() { _ = pending.Cleanup() }()
-	response, err := get(ctx, url, downloadTimeout)
+	response, err := get(ctx, nil, url, downloadTimeout)
 	if err != nil {
 		return err
 	}

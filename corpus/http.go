@@ -16,13 +16,16 @@ const longestWait = time.Minute
 
 // get retries what may pass, and waits as long as the server asks. The timeout
 // covers one attempt with its body. Any answer but 200 is an error.
-func get(ctx context.Context, address string, timeout time.Duration) (*http.Response, error) {
+func get(ctx context.Context, through *http.Client, address string, timeout time.Duration) (*http.Response, error) {
 	client := retryablehttp.NewClient()
 	client.Logger, client.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
 	client.RetryMax, client.RetryWaitMin = 2, 250*time.Millisecond
 	client.HTTPClient.Timeout = timeout
 	if transport, ok := client.HTTPClient.Transport.(*http.Transport); ok {
 		transport.ResponseHeaderTimeout, transport.DisableKeepAlives = requestTimeout, true
+	}
+	if through != nil {
+		client.HTTPClient = through
 	}
 	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {
 		if wait := retryablehttp.DefaultBackoff(0, 0, 0, response); wait > longestWait {

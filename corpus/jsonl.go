@@ -64,7 +64,7 @@ func (r *reader) readOwnThread(rec record) error {
 }
 
 func (r *reader) addOwn(d *pooled, own ownThread) error {
-	label, labelErr := oneOf("label", own.Label, labels)
+	label, labelErr := oneOf("label", own.Label, r.options.labels())
 	split, splitErr := oneOf("split", own.Split, splits)
 	event := norm.NFC.String(own.Event.present())
 	d.Platform = cmp.Or(d.Platform, strings.ToLower(own.Platform.present()))
@@ -72,7 +72,7 @@ func (r *reader) addOwn(d *pooled, own ownThread) error {
 	err := cmp.Or(labelErr, splitErr, agree("label", &d.Label, label), agree("split", &d.Split, split), agree("event", &d.Event, event))
 	for i := 0; i < len(own.Posts) && err == nil; i++ {
 		var post thread.Post
-		if post, err = own.Posts[i].post(); err == nil {
+		if post, err = own.Posts[i].post(r.options.stances()); err == nil {
 			err = r.add(&d.draft, post)
 		}
 	}
@@ -91,7 +91,7 @@ func agree(what string, field *string, value string) error {
 	return nil
 }
 
-func (p ownPost) post() (thread.Post, error) {
+func (p ownPost) post(stances []string) (thread.Post, error) {
 	post := thread.Post{ID: p.ID.trimmed(), Parent: cmp.Or(p.Parent, p.ParentID).present(), Author: p.Author.trimmed()}
 	if post.ID == "" {
 		return post, errNoID
@@ -103,7 +103,7 @@ func (p ownPost) post() (thread.Post, error) {
 	var timeErr, stanceErr, basisErr error
 	post.Basis, basisErr = oneOf("basis", p.Basis, thread.Bases)
 	post.Time, timeErr = p.Time.time()
-	post.Stance, stanceErr = oneOf("stance", p.Stance, thread.Stances)
+	post.Stance, stanceErr = oneOf("stance", p.Stance, stances)
 	if err := cmp.Or(timeErr, stanceErr, basisErr); err != nil {
 		return post, fmt.Errorf("post %.60q: %w", post.ID, err)
 	}

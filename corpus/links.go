@@ -24,6 +24,12 @@ var (
 	mastodonLink = regexp.MustCompile(`^(?:/web|/deck)?/(?:@[^/]+|(?:users/[^/]+/|api/v1/)?statuses)/([0-9A-Za-z]+)/?$`)
 )
 
+// IsPostLink reports whether an address has the form of a Bluesky or Mastodon post's.
+func IsPostLink(address string) bool {
+	link, err := url.Parse(address)
+	return err == nil && isLink(address) && (blueskyLink.MatchString(link.Path) || mastodonLink.MatchString(link.Path))
+}
+
 func isLink(path string) bool {
 	return strings.HasPrefix(path, "https://") || strings.HasPrefix(path, "http://")
 }
@@ -78,7 +84,7 @@ func (r *reader) fetchMastodon(address string) error {
 
 // fetch reads a server's answer as one record, and returns it too.
 func (r *reader) fetch(address string, format recordFormat) ([]byte, error) {
-	response, err := get(r.ctx, address, requestTimeout)
+	response, err := get(r.ctx, r.client, address, requestTimeout)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"path"
 	"regexp"
 	"strings"
@@ -35,8 +36,10 @@ var (
 // reader gathers what the files of one input say, and joins it at the end.
 type reader struct {
 	Corpus
-	ctx    context.Context
-	buffer *bufio.Reader
+	ctx     context.Context
+	buffer  *bufio.Reader
+	options Options
+	client  *http.Client // nil for our own
 
 	visit    func(thread.Thread) error // nil where Threads collects them
 	visitErr error                     // kept apart, as it is no fault of the file being read
@@ -118,6 +121,9 @@ func (r *reader) readFile(f file, content io.Reader) error {
 	r.buffer.Reset(asText(content))
 	head, _ := r.buffer.Peek(headSize) // the walk reports a failure to read
 	head = bytes.TrimSpace(head)
+	if r.isText(f, head) && !isCSV(f, head) && !isTree(f, head) {
+		return r.readText(r.buffer)
+	}
 	for _, format := range textFormats {
 		if format.matches(f, head) {
 			return format.read(r, f, r.buffer)
@@ -155,6 +161,9 @@ func (r *reader) emit(t thread.Thread) error {
 		return err
 	}
 	r.emitted++
+	if source := &t.Posts[0]; r.options.Claim != "" {
+		source.Text, source.StandIn, t.Claim = joinTitle(r.options.Claim, source.Text), false, new(true)
+	}
 	r.stances.apply(&t)
 	if r.visit != nil {
 		r.visitErr = r.visit(t)

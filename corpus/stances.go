@@ -43,7 +43,7 @@ func (r *reader) readStanceTable(_ file, content *bufio.Reader) error {
 			return ""
 		}
 		id, idErr := cellID("id", cell("id"))
-		stance, stanceErr := oneOf("stance", cell("stance"), thread.Stances)
+		stance, stanceErr := oneOf("stance", cell("stance"), r.options.stances())
 		basis, basisErr := oneOf("basis", cell("basis"), thread.Bases)
 		threadID, threadErr := cellID("thread_id", cell("thread_id"))
 		key := scoped{threadID, id}

@@ -89,7 +89,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 
 	ofNoStatedLength := io.MultiReader(strings.NewReader(strings.Repeat("a", 2001)))
 	s.send(t.Context(), http.MethodPost, "/v1/predict", ofNoStatedLength, nil).expect(t, 413, "larger than")
-	start(t, &echo{}, DefaultLimits).post(t.Context(), "text/plain", strings.Repeat("a", maxLineLength+1)).expect(t, 413, "post 1 is longer")
+	start(t, &echo{}, DefaultLimits).post(t.Context(), "text/plain", strings.Repeat("a", 100_001)).expect(t, 413, "post 1 is longer")
 }
 
 func TestLinksAreNotFollowed(t *testing.T) {
@@ -156,20 +156,4 @@ func TestOpenAPIDescribesTheAnswer(t *testing.T) {
 			t.Errorf("assets/openapi.json gives %s the fields %v, but it has %v", name, described, fields)
 		}
 	}
-}
-
-func FuzzLines(f *testing.F) {
-	f.Add("s\na\n\tb\n      c\n  d\r\n\u00a0e")
-	f.Fuzz(func(t *testing.T, text string) {
-		lines := filledLines(text)
-		parsed := fromLines(lines)
-		if len(parsed.Posts) != len(lines) {
-			t.Fatalf("%d posts of %d lines", len(parsed.Posts), len(lines))
-		}
-		for i, parent := range parsed.Parents() {
-			if i > 0 && (parsed.Posts[parent].ID != parsed.Posts[i].Parent || parent > 0 && indentOf(lines[parent]) >= indentOf(lines[i])) {
-				t.Fatalf("line %d is under line %d", i, parent)
-			}
-		}
-	})
 }

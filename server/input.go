@@ -9,29 +9,16 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"hearsay/corpus"
-	"hearsay/thread"
 )
 
 const (
 	formType   = "multipart/form-data"
 	pastedName = "the pasted text"
-	// maxLineLength, in characters, is what corpus allows a post in a file.
-	maxLineLength = 100_000
 )
 
-var (
-	// data is JSON, a table or a code block, however broken: its faults are reported, and it is never taken for posts.
-	data = regexp.MustCompile(`^\s*(\x60{3}|\{\s*"|\[\s*[\[{]|[^\n]*(?i:thread|parent)_id)`)
-	// bracketed is how JSON opens, but so does "[Breaking] ...".
-	bracketed = regexp.MustCompile(`^\s*[\[{]`)
-	loneLink  = regexp.MustCompile(`^\s*(https?|at)://\S+\s*$`)
-)
+var loneLink = regexp.MustCompile(`^\s*(https?|at)://\S+\s*$`)
 
 // input is what a request holds, out of its envelope.
 type input struct {
@@ -80,40 +67,12 @@ func (in input) parse(ctx context.Context, limits Limits) (*corpus.Corpus, error
 	if loneLink.Match(in.content) {
 		return nil, refuse(http.StatusBadRequest, "this server follows no links: give a Bluesky or Mastodon address to `pipeline predict`")
 	}
-	parsed, err := corpus.Parse(ctx, in.name, bytes.NewReader(in.content), limits.UnpackedBytes)
+	parsed, err := corpus.Options{Text: in.typed}.Parse(ctx, in.name, bytes.NewReader(in.content), limits.UnpackedBytes)
 	switch {
 	case err == nil:
 		return parsed, nil
 	case errors.Is(err, corpus.ErrLimit):
 		return nil, refuse(http.StatusRequestEntityTooLarge, "%v", err)
 	}
-	if text, ok := in.prose(); ok && (errors.Is(err, corpus.ErrNoThreads) || bracketed.MatchString(text)) {
-		return in.parseLines(text, limits)
-	}
 	return nil, refuse(http.StatusBadRequest, "%v", err)
-}
-
-// prose returns the input as text, if a person may have typed it.
-func (in input) prose() (string, bool) {
-	if !in.typed {
-		return "", false
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), in.content)
-	return string(text), err == nil && utf8.Valid(text) && !data.Match(text)
-}
-
-func (in input) parseLines(text string, limits Limits) (*corpus.Corpus, error) {
-	lines := filledLines(text)
-	if len(lines) == 0 {
-		return nil, refuse(http.StatusBadRequest, "%s is empty", in.name)
-	}
-	if len(lines) > limits.Posts {
-		return nil, tooManyPosts(in.name, len(lines), limits.Posts)
-	}
-	for i, line := range lines {
-		if utf8.RuneCountInString(line) > maxLineLength {
-			return nil, refuse(http.StatusRequestEntityTooLarge, "%s: post %d is longer than %d characters", in.name, i+1, maxLineLength)
-		}
-	}
-	return &corpus.Corpus{Threads: []thread.Thread{fromLines(lines)}}, nil
 }

@@ -1,14 +1,48 @@
-package server
+package corpus
 
 import (
+	"bufio"
+	"io"
+	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"hearsay/thread"
 )
 
 const tabWidth = 4
+
+// startsData is JSON, a table or a code block, however broken: it is never taken for posts.
+var startsData = regexp.MustCompile(`^\s*(\x60{3}|\{\s*"|\[\s*\[*\s*\{|[^\n]*(?i:thread|parent)_id)`)
+
+func (r *reader) isText(f file, head []byte) bool {
+	ending := strings.ToLower(path.Ext(f.path))
+	return r.options.Text && f.named && len(head) > 0 && (ending == "" || ending == ".txt") && !startsData.Match(head)
+}
+
+func (r *reader) readText(content *bufio.Reader) error {
+	text, err := io.ReadAll(&recordGuard{source: content, limit: maxRecordSize})
+	if err != nil {
+		return err
+	}
+	if !utf8.Valid(text) {
+		return errNotUTF8
+	}
+	lines := filledLines(string(text))
+	if len(lines) > maxPosts {
+		return errTooManyPosts
+	}
+	t := fromLines(lines)
+	for _, post := range t.Posts {
+		if err := checkLength(post); err != nil {
+			return err
+		}
+	}
+	return r.emit(t)
+}
 
 // fromLines makes a thread of typed text, a post a line. The first is the
 // source; any other answers the nearest reply above it that is indented less,

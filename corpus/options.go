@@ -1,0 +1,112 @@
+package corpus
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"hearsay/internal/archive"
+	"hearsay/thread"
+)
+
+// Options say how an input is read. The zero value is what Read, Stream and Parse use.
+type Options struct {
+	// Columns names the column of a table that holds a field, such as
+	// {"text": "Kommentar"}, where its name is not a usual one. See ParseColumns.
+	Columns map[string]string
+	// Claim is the text of the source where the input lacks it. Where the input has
+	// a source, whose claim may be in a picture, it goes before the source's text.
+	Claim string
+	// SkipBad goes on past a bad record, file or thread. Each is counted in
+	// Corpus.Skipped and has its place in Corpus.Warnings.
+	SkipBad bool
+	// Text accepts typed or copied text as a thread: on standard input, and in a
+	// file or upload whose name ends in .txt or has no ending.
+	Text bool
+	// Stances and Labels are the classes that posts and threads may have, in place
+	// of the constants of package thread.
+	Stances, Labels []string
+}
+
+// Upload is a file that is no file on this machine. Its name is only a label.
+type Upload struct {
+	Name    string
+	Content io.Reader
+}
+
+// Read is the function Read with these options.
+func (o Options) Read(ctx context.Context, paths ...string) (*Corpus, error) {
+	return o.newReader(ctx).readPaths(paths)
+}
+
+// Stream is the function Stream with these options.
+func (o Options) Stream(ctx context.Context, paths []string, visit func(thread.Thread) error) (*Corpus, error) {
+	r := o.newReader(ctx)
+	r.visit, r.window = visit, streamWindow
+	return r.readPaths(paths)
+}
+
+// Parse is the function Parse with these options.
+func (o Options) Parse(ctx context.Context, name string, content io.Reader, maxUnpacked int64) (*Corpus, error) {
+	return o.ParseAll(ctx, []Upload{{name, content}}, maxUnpacked)
+}
+
+// ParseAll reads several uploads as one input, such as a table of posts and one
+// of comments. Together they may unpack to maxUnpacked bytes.
+func (o Options) ParseAll(ctx context.Context, uploads []Upload, maxUnpacked int64) (*Corpus, error) {
+	r := o.newReader(ctx)
+	var names []string
+	for _, upload := range uploads {
+		names = append(names, upload.Name)
+		if err := archive.WalkReader(ctx, upload.Name, upload.Content, maxUnpacked, r.filesOf(upload.Name, "")); err != nil {
+			return nil, err
+		}
+	}
+	return r.finish(strings.Join(names, ", "))
+}
+
+// Fetch reads the thread at the address of a Bluesky or Mastodon post. Every
+// request goes through client, which so decides what may be reached. No file is opened.
+func (o Options) Fetch(ctx context.Context, client *http.Client, address string) (*Corpus, error) {
+	r := o.newReader(ctx)
+	r.client = client
+	if err := r.readLink(address); err != nil {
+		return nil, err
+	}
+	return r.finish(address)
+}
+
+func (o Options) newReader(ctx context.Context) *reader {
+	r := newReader(ctx)
+	r.options = o
+	return r
+}
+
+// ParseColumns reads values of the flag --columns, such as "text=Kommentar,parent=ReplyTo".
+func ParseColumns(values ...string) (map[string]string, error) {
+	columns := map[string]string{}
+	for pair := range strings.FieldsFuncSeq(strings.Join(values, ","), func(c rune) bool { return c == ',' }) {
+		field, name, found := strings.Cut(pair, "=")
+		if !found {
+			return nil, fmt.Errorf("--columns takes FIELD=NAME, not %.40q", pair)
+		}
+		columns[strings.ToLower(strings.TrimSpace(field))] = strings.TrimSpace(name)
+	}
+	return columns, nil
+}
+
+func (o Options) stances() []string {
+	if o.Stances != nil {
+		return o.Stances
+	}
+	return thread.Stances
+}
+
+func (o Options) labels() []string {
+	if o.Labels != nil {
+		return o.Labels
+	}
+	return labels
+}
