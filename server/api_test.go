@@ -89,7 +89,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 
 	ofNoStatedLength := io.MultiReader(strings.NewReader(strings.Repeat("a", 2001)))
 	s.send(t.Context(), http.MethodPost, "/v1/predict", ofNoStatedLength, nil).expect(t, 413, "larger than")
-	start(t, &echo{}, DefaultLimits).post(t.Context(), "text/plain", strings.Repeat("a", 100_001)).expect(t, 413, "post 1 is longer")
+	start(t, &echo{}, DefaultLimits).post(t.Context(), "text/plain", strings.Repeat("a", 100_001)).expect(t, 413, `is longer than`)
 }
 
 func TestLinksAreNotFollowed(t *testing.T) {
