@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	_ "hearsay/internal/allocator" // a program may tune malloc; the library may not
 	"hearsay/internal/torch"
 	"hearsay/models"
 	"hearsay/recipe"
@@ -230,7 +231,7 @@ func (b *bench) timeBareProduct() error {
 		layer := s.Freeze(&keeper, s.Exp(s.Zeros(b.config.Inner, b.config.Width)), s.Zeros(b.config.Inner), false)
 		x, started := s.Exp(s.Zeros(tokens, b.config.Width)), time.Now()
 		for range times {
-			s.Briefly(func(s *torch.Scope) { s.Adapted(x, layer, torch.Tensor{}, torch.Tensor{}) })
+			s.Nested(func(s *torch.Scope) { s.Adapted(x, layer, torch.Tensor{}, torch.Tensor{}) })
 		}
 		b.rate["ours"].add(sample{Work: float64(2 * times * tokens * b.config.Width * b.config.Inner), Seconds: time.Since(started).Seconds()})
 	})

@@ -98,7 +98,7 @@ func (t *trainer) resume() error {
 	return t.backend.Run(func(s *torch.Scope) {
 		s.Check(json.Unmarshal([]byte(file.Note("progress")), &t.progress))
 		for name, tensor := range t.state() {
-			s.Briefly(func(s *torch.Scope) { s.Assign(tensor, s.Load(file, name, tensor.Shape()...)) })
+			s.Nested(func(s *torch.Scope) { s.Assign(tensor, s.Load(file, name, tensor.Shape()...)) })
 		}
 	})
 }

@@ -48,7 +48,7 @@ func (n *clahi) forward(s *torch.Scope, h torch.Tensor, g chain.Graph) clahiStat
 type clahiLayer struct {
 	gate               dense // over [post, claim]; absent in its ablations
 	transform          torch.Tensor
-	listening, telling torch.Tensor // the two halves of a, [heads, head width]; absent for a convolution
+	queryHalf, keyHalf torch.Tensor // the two halves of a, [heads, head width]; absent for a convolution
 	claim              string
 	last               bool
 }
@@ -62,11 +62,11 @@ func (l clahiLayer) apply(s *torch.Scope, h torch.Tensor, g chain.Graph) (torch.
 		h = s.Cat(1, claim, h)
 	}
 	values := s.Linear(h, l.transform, torch.Tensor{})
-	if !l.listening.Defined() {
+	if !l.queryHalf.Defined() {
 		return s.ReLU(convolve(s, values, g)), graphAttention{}
 	}
 	values = s.Reshape(values, len(g.Thread), clahiHeads, -1)                                                               // [posts, heads, head width]
-	heard, attention := attendGraph(s, values, s.Sum(s.Mul(values, l.listening), 2), s.Sum(s.Mul(values, l.telling), 2), g) // (1)
+	heard, attention := attendGraph(s, values, s.Sum(s.Mul(values, l.queryHalf), 2), s.Sum(s.Mul(values, l.keyHalf), 2), g) // (1)
 	if l.last {
 		return s.ReLU(s.Scale(s.Sum(heard, 1), 1.0/clahiHeads)), attention // (4)
 	}
@@ -104,7 +104,7 @@ func newClaHiLayer(b builder, last bool) clahiLayer {
 			outputs *= clahiHeads
 		}
 		headWidth := outputs / clahiHeads
-		l.listening, l.telling = b.uniform("listening", headWidth, clahiHeads, headWidth), b.uniform("telling", headWidth, clahiHeads, headWidth)
+		l.queryHalf, l.keyHalf = b.uniform("listening", headWidth, clahiHeads, headWidth), b.uniform("telling", headWidth, clahiHeads, headWidth)
 	}
 	l.transform = b.uniform("transform", inputs/3, outputs, inputs) // keeps the variance
 	return l

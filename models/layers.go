@@ -64,7 +64,7 @@ func newProjection(b builder, from matrixReader) projection {
 	case b.Tuning == Adapters:
 		p.down, p.up = b.uniform("down", from.inputs, b.Rank, from.inputs), b.zeros("up", from.outputs, b.Rank)
 	}
-	b.scope.Briefly(func(s *torch.Scope) {
+	b.scope.Nested(func(s *torch.Scope) {
 		weight := from.weight(s)
 		if p.down.Defined() && !training { // merged, an adapter costs nothing
 			weight = s.Add(weight, s.MatMul(p.up, p.down))

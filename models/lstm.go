@@ -87,7 +87,7 @@ func (l lstm) run(s *torch.Scope, projected torch.Tensor, active []int) torch.Te
 	hidden, cell := s.Zeros(active[0], l.width), s.Zeros(active[0], l.width)
 	states := make([]torch.Tensor, len(active))
 	for step, input := range s.Split(projected, 0, active...) {
-		s.Briefly(func(inner *torch.Scope) { // or a viral thread's gates would fill the memory
+		s.Nested(func(inner *torch.Scope) { // or a viral thread's gates would fill the memory
 			nextHidden, nextCell := l.step(inner, input, inner.Narrow(hidden, 0, 0, active[step]), inner.Narrow(cell, 0, 0, active[step]))
 			hidden, cell = s.Adopt(nextHidden), s.Adopt(nextCell)
 		})

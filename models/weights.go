@@ -61,7 +61,7 @@ func (b builder) learned(name string, shape []int, fresh func(*torch.Scope) torc
 
 // keep builds a tensor that lives as long as the network, freeing at once what made it.
 func (b builder) keep(build func(*torch.Scope) torch.Tensor) (kept torch.Tensor) {
-	b.scope.Briefly(func(s *torch.Scope) { kept = b.weights.keeper.Keep(build(s)) })
+	b.scope.Nested(func(s *torch.Scope) { kept = b.weights.keeper.Keep(build(s)) })
 	return kept
 }
 

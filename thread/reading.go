@@ -25,6 +25,16 @@ type Reading struct {
 	Posts   []PostReading `json:"posts"`
 	// Caveat says that a verdict is no fact check, with the model's measured figure.
 	Caveat string `json:"caveat"`
+	// Classes are the stances of a model with classes of its own, in its order; see StanceClasses.
+	Classes []string `json:"classes,omitempty"`
+}
+
+// StanceClasses returns the stances that the reading's posts can have.
+func (r Reading) StanceClasses() []string {
+	if r.Classes != nil {
+		return r.Classes
+	}
+	return Stances
 }
 
 // PostReading is a post with its predicted stance. Posts keep the thread's

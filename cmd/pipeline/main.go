@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	_ "hearsay/internal/allocator" // a program may tune malloc; the library may not
 	"hearsay/recipe"
 	"hearsay/report"
 )

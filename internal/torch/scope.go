@@ -74,16 +74,16 @@ func (s *Scope) do(work func(*Scope)) (err error) {
 	return nil
 }
 
-// Briefly frees all that work makes as soon as it returns.
-func (s *Scope) Briefly(work func(*Scope)) {
+// Nested frees all that work makes as soon as it returns.
+func (s *Scope) Nested(work func(*Scope)) {
 	inner := &Scope{backend: s.backend, training: s.training}
 	defer inner.free()
 	work(inner)
 }
 
-// Within is Briefly for work whose result is to stay.
+// Within is Nested for work whose result is to stay.
 func (s *Scope) Within(work func(*Scope) Tensor) (result Tensor) {
-	s.Briefly(func(inner *Scope) { result = s.Adopt(work(inner)) })
+	s.Nested(func(inner *Scope) { result = s.Adopt(work(inner)) })
 	return result
 }
 

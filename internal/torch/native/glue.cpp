@@ -1,12 +1,7 @@
 #include "glue.h"
 #include "kernels.h"
-#include <climits>
 #include <cstring>
 #include <torch/torch.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <unistd.h>
-#endif
 
 namespace {
 
@@ -197,19 +192,6 @@ struct DropoutAdd : Function<DropoutAdd> {
     return {d_x, d_out, Tensor()};
   }
 };
-
-// Stops the allocator from handing large blocks back to the system, which every
-// step would then fault in again page by page, and asks libtorch for huge pages.
-// It runs before main, since a thread that has an arena of its own keeps it.
-[[gnu::constructor]] void keep_freed_memory() {
-#ifdef __GLIBC__
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, INT_MAX);
-  if (access("/sys/kernel/mm/transparent_hugepage", F_OK) == 0)
-    setenv("THP_MEM_ALLOC_ENABLE", "1", 0);
-#endif
-}
 
 } // namespace
 
