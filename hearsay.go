@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"hearsay/evidence"
 	"hearsay/internal/crowd"
 	"hearsay/models"
 	"hearsay/recipe"
@@ -107,13 +108,14 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 	}
 	reading := thread.Reading{
 		ID: t.ID, Platform: t.Platform, Event: t.Event, Posts: crowd.Posts(t, in.Stances, in.Bases), Caveat: m.caveat,
+		Coverage: t.Coverage(),
 	}
 	if in.Claim != nil {
 		reading.Claim = new(crowd.IsClaim(*in.Claim))
 	}
 	if m.verdict.Recipe.Model == "crowd" {
 		reading.Declined = crowd.Decline(t, in.Claim)
-		crowd.Judge(&reading)
+		evidence.Update(&reading)
 		return reading, nil
 	}
 	predicted, err := m.verdict.Predict(ctx, in)
@@ -129,6 +131,7 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 		verdict := submission.VerdictOf(classes, p)
 		reading.Veracity, reading.Leaning, reading.Confidence = verdict.Reads(), verdict.Label, verdict.Confidence
 	}
+	evidence.Update(&reading)
 	return reading, nil
 }
 

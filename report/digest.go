@@ -159,9 +159,6 @@ func (d *digest) when(n *node) string {
 	return "+" + span(n.Time.Sub(d.start))
 }
 
-// Sure is the probability of the post's stance.
-func (n *node) Sure() float64 { return n.Probabilities[n.Stance] }
-
 // Words is the post's text, or says that it has none.
 func (n *node) Words() string { return cmp.Or(n.Text, "(no text)") }
 

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"html/template"
 	"io"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func NewHTML(w io.Writer) Writer { return NewFramedHTML(w, Frame{}) }
 func NewFramedHTML(w io.Writer, frame Frame) Writer {
 	h := &htmlWriter{out: bufio.NewWriter(w), frame: frame}
 	h.list.render = func(w io.Writer, d *digest, index int) error {
-		return templates().ExecuteTemplate(w, "entry", threadView{d, index})
+		return templates().ExecuteTemplate(w, "entry", threadView{d, index, &h.frame})
 	}
 	return h
 }
@@ -50,7 +51,7 @@ func (h *htmlWriter) Close() error {
 	var err error
 	switch {
 	case threads == 1:
-		err = templates().ExecuteTemplate(h.out, "lone", threadView{h.list.first, 1})
+		err = templates().ExecuteTemplate(h.out, "lone", threadView{h.list.first, 1, &h.frame})
 	case threads > 1 || h.frame.Top == "":
 		err = h.writeList()
 	}
@@ -84,6 +85,15 @@ func (h *htmlWriter) writeList() error {
 type threadView struct {
 	*digest
 	Index int
+	frame *Frame
+}
+
+// Controls are what the frame adds to the thread.
+func (v threadView) Controls() template.HTML {
+	if v.frame.ThreadControls == nil {
+		return ""
+	}
+	return v.frame.ThreadControls(&v.Reading)
 }
 
 // postView is a post on a page.
@@ -97,6 +107,14 @@ func (v threadView) View(n *node) postView { return postView{n, v} }
 
 // Anchor is the post's id in the page. It owes nothing to the input.
 func (p postView) Anchor() string { return fmt.Sprintf("t%d-%d", p.Thread.Index, p.Number) }
+
+// Controls are what the frame adds to the post.
+func (p postView) Controls() template.HTML {
+	if p.Thread.frame.PostControls == nil {
+		return ""
+	}
+	return p.Thread.frame.PostControls(&p.Thread.Reading, p.PostReading)
+}
 
 // Deep reports whether the post stands in a flat run, past the last indent.
 func (p postView) Deep() bool { return p.Level > mostNested }

@@ -9,6 +9,8 @@ import (
 	"io"
 	"strings"
 	"sync"
+
+	"hearsay/thread"
 )
 
 var (
@@ -35,6 +37,9 @@ type Frame struct {
 	Top    template.HTML // stands above the readings
 	Style  template.CSS  // follows the report's own
 	Script template.JS
+	// ThreadControls, if set, stand below each thread's heading, and PostControls below each post of its tree.
+	ThreadControls func(*thread.Reading) template.HTML
+	PostControls   func(*thread.Reading, thread.PostReading) template.HTML
 }
 
 // opening is the data of the template that starts every page.
@@ -51,7 +56,7 @@ func (f Frame) open(w io.Writer) error {
 		policy = append(policy, "script-src "+hash(string(f.Script)))
 	}
 	if f.Top != "" {
-		policy = append(policy, "form-action 'self'")
+		policy = append(policy, "form-action 'self'", "connect-src 'self'")
 	} else {
 		policy = append(policy, "form-action 'none'")
 	}

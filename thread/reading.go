@@ -1,6 +1,10 @@
 package thread
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"time"
+)
 
 // Reading is what a model makes of one thread.
 type Reading struct {
@@ -20,22 +24,66 @@ type Reading struct {
 	Claim *bool `json:"claim,omitempty"`
 	// Summary counts the two sides in plain words. Only the crowd's verdict has one, and
 	// views then show it in place of Leaning and Confidence.
-	Summary string        `json:"summary,omitempty"`
-	Reasons []Reason      `json:"reasons,omitempty"`
-	Posts   []PostReading `json:"posts"`
+	Summary  string    `json:"summary,omitempty"`
+	Reasons  []Reason  `json:"reasons,omitempty"`
+	Evidence *Evidence `json:"evidence,omitempty"`
+	// Coverage is set where the platform counts more replies than the input has.
+	Coverage *Coverage `json:"coverage,omitempty"`
+	// Language and Model are names for people, such as "Spanish" and "multilingual".
+	Language string `json:"language,omitempty"`
+	Model    string `json:"model,omitempty"`
+	// Warnings are sentences that every view shows with the verdict.
+	Warnings []string `json:"warnings,omitempty"`
+	// Note is the user's own, for the brief.
+	Note  string        `json:"note,omitempty"`
+	Posts []PostReading `json:"posts"`
 	// Caveat says that a verdict is no fact check, with the model's measured figure.
 	Caveat string `json:"caveat"`
 	// Classes are the stances of a model with classes of its own, in its order; see StanceClasses.
 	Classes []string `json:"classes,omitempty"`
 }
 
-// StanceClasses returns the stances that the reading's posts can have.
+// StanceClasses returns the stances that the reading's model tells apart: Stances, or a user's own.
 func (r Reading) StanceClasses() []string {
 	if r.Classes != nil {
 		return r.Classes
 	}
+	classes := map[string]bool{}
+	for _, post := range r.Posts {
+		classes[post.Stance] = true
+		for class := range post.Probabilities {
+			classes[class] = true
+		}
+	}
+	delete(classes, "")
+	for class := range classes {
+		if !slices.Contains(Stances, class) {
+			return slices.Sorted(maps.Keys(classes))
+		}
+	}
 	return Stances
 }
+
+// Coverage says how many of a thread's replies were read.
+type Coverage struct {
+	Read  int `json:"read"`
+	Total int `json:"total"`
+}
+
+// Coverage is nil where no reply is known to be missing.
+func (t Thread) Coverage() *Coverage {
+	if t.Missing <= 0 {
+		return nil
+	}
+	read := max(len(t.Posts)-1, 0)
+	return &Coverage{Read: read, Total: read + t.Missing}
+}
+
+// What a user made of a predicted stance.
+const (
+	Confirmed = "confirmed"
+	Corrected = "corrected"
+)
 
 // PostReading is a post with its predicted stance. Posts keep the thread's
 // order; a stand-in source is left out, so a Parent may name no listed post.
@@ -52,6 +100,51 @@ type PostReading struct {
 	// reply has the probabilities, which hold if it is one of the two.
 	Basis              string             `json:"basis,omitempty"`
 	BasisProbabilities map[string]float64 `json:"basis_probabilities,omitempty"`
+	// Review is Confirmed or Corrected where Stance is the user's. Probabilities stay the model's.
+	Review string `json:"review,omitempty"`
+	// The rest is as the platform gave it, and unchecked.
+	URL            string    `json:"url,omitempty"` // of the post itself
+	Links          []string  `json:"links,omitempty"`
+	Likes          *int      `json:"likes,omitempty"`
+	AccountCreated time.Time `json:"account_created,omitzero"`
+}
+
+// Sure is the probability of the post's stance: 1 where it is the user's.
+func (p PostReading) Sure() float64 {
+	if p.Review != "" {
+		return 1
+	}
+	return p.Probabilities[p.Stance]
+}
+
+// Predicted is the model's stance, whatever the user made of it.
+func (p PostReading) Predicted() string { return likeliest(p.Probabilities, Stances) }
+
+// SetStance records the user's stance as Confirmed or Corrected. The empty stance takes that back.
+func (p *PostReading) SetStance(stance string) {
+	switch predicted := p.Predicted(); stance {
+	case "":
+		p.Stance, p.Review = predicted, ""
+	case predicted:
+		p.Stance, p.Review = stance, Confirmed
+	default:
+		p.Stance, p.Review = stance, Corrected
+	}
+	if p.Stance != Support && p.Stance != Deny {
+		p.Basis = ""
+	} else if p.Basis == "" {
+		p.Basis = likeliest(p.BasisProbabilities, Bases)
+	}
+}
+
+// likeliest gives a tie to the earlier of the usual classes.
+func likeliest(p map[string]float64, usual []string) (best string) {
+	for _, class := range slices.Concat(usual, slices.Sorted(maps.Keys(p))) {
+		if p[class] > p[best] {
+			best = class
+		}
+	}
+	return best
 }
 
 // Reason is a signal or a reply that moved a verdict. Exactly one of Signal

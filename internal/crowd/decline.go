@@ -8,9 +8,10 @@ import (
 
 // The reasons for which a thread gets no verdict.
 const (
-	NoSource  = "the post that the replies answer is not in the input"
-	NoReplies = "the thread has no replies"
-	NoClaim   = "the first post makes no claim that could be checked"
+	NoSource   = "the post that the replies answer is not in the input"
+	NoReplies  = "the thread has no replies"
+	NoClaim    = "the first post makes no claim that could be checked"
+	OwnStances = "the model's stances are not support and deny, which a verdict rests on"
 )
 
 // Decline returns why a thread can have no verdict, or nothing. The claim is the

@@ -18,6 +18,7 @@ func Posts(t thread.Thread, stances, bases [][]float64) []thread.PostReading {
 		reading := thread.PostReading{
 			ID: post.ID, Parent: post.Parent, Depth: depth, Author: post.Author, Time: post.Time, Text: post.Text,
 			Stance: thread.Stances[floats.MaxIdx(stances[i])], Probabilities: ByClass(thread.Stances, stances[i]),
+			URL: post.Meta.URL, Links: post.Meta.Links, Likes: post.Meta.Likes, AccountCreated: post.Meta.AccountCreated,
 		}
 		if bases != nil && bases[i] != nil {
 			reading.BasisProbabilities = ByClass(thread.Bases, bases[i])

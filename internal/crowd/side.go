@@ -3,10 +3,10 @@ package crowd
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"hearsay/internal/copies"
 	"hearsay/thread"
 )
 
@@ -15,23 +15,22 @@ var basisWeights = map[string]float64{
 	thread.BasisWitness: 1, thread.BasisSource: 1, thread.BasisReason: 0.8, thread.BasisNone: 0.4,
 }
 
-// insultShare is what is left of a bare assertion that comes as an insult.
-const insultShare = 0.1
-
-var insult = regexp.MustCompile(`(?i)\b(idiot|moron|imbecile|scum(bag)?|clown|loser|bitch|bastard|(ass|arse)hole|dumbass|` +
-	`dickhead|prick|cunt|twat|wanker|retard|shill)s?\b|\b(stfu|shut up|fuck (you|off)|you('re| are)? (so )?(stupid|dumb))\b`)
-
 // voice is a reply that takes a side.
 type voice struct {
 	thread.PostReading
 	// Its weight has two parts, since bare assertions add up more slowly than grounds do.
 	grounds, bare float64
+	copy          bool // it is not named or counted as a person
 }
 
 func newVoice(post thread.PostReading) voice {
-	v, bases, sure := voice{PostReading: post}, post.BasisProbabilities, post.Probabilities[post.Stance]
+	v, bases, sure := voice{PostReading: post}, post.BasisProbabilities, post.Sure()
 	if len(bases) == 0 { // a model that gives no basis: take the middle
-		bases = map[string]float64{cmp.Or(post.Basis, thread.BasisReason): 1}
+		middle := thread.BasisReason
+		if Insult(post) {
+			middle = thread.BasisNone
+		}
+		bases = map[string]float64{cmp.Or(post.Basis, middle): 1}
 	}
 	for _, basis := range thread.Bases {
 		if weight := sure * bases[basis] * basisWeights[basis]; basis == thread.BasisNone {
@@ -40,7 +39,7 @@ func newVoice(post thread.PostReading) voice {
 			v.grounds += weight
 		}
 	}
-	if insult.MatchString(post.Text) {
+	if Insult(post) {
 		v.bare *= insultShare
 	}
 	return v
@@ -51,37 +50,64 @@ func (v voice) weight() float64 { return v.grounds + v.bare }
 // Weight is how much a support or a denial counts: up to 1 for a sure witness or source.
 func Weight(post thread.PostReading) float64 { return newVoice(post).weight() }
 
+// voicesOf counts like replies once, as their first author's. Of a short phrase, which two people may well both
+// say, the second author's counts too, as a bare assertion.
+func voicesOf(group copies.Group) []voice {
+	voices, copied := []voice{newVoice(group[0])}, group.Copied()
+	for _, post := range group[1:] {
+		v := newVoice(post)
+		voices[0].grounds, voices[0].bare = max(voices[0].grounds, v.grounds), max(voices[0].bare, v.bare)
+		if Person(post) == Person(group[0]) {
+			continue
+		}
+		voices = append(voices, voice{PostReading: post, copy: copied})
+		if copies.Short(post.Text) {
+			post.BasisProbabilities = map[string]float64{thread.BasisNone: 1}
+			voices[1].bare = max(voices[1].bare, newVoice(post).bare)
+		}
+	}
+	return voices
+}
+
 // side is the people who support the claim, or those who deny it.
 type side struct {
 	voices []voice // each person's weightiest reply, the weightiest first
+	copies int     // the replies that repeat an earlier one
 	weight float64
 }
 
 func sideOf(posts []thread.PostReading, stance string) side {
+	var s side
 	var all []voice
-	for _, post := range posts {
-		if post.Parent != "" && post.Stance == stance {
-			all = append(all, newVoice(post))
+	for _, group := range copies.Groups(posts, stance) {
+		all = append(all, voicesOf(group)...)
+		if group.Copied() {
+			s.copies += len(group) - 1
 		}
 	}
-	slices.SortFunc(all, func(a, b voice) int { return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(a.ID, b.ID)) })
-	var s side
+	slices.SortFunc(all, func(a, b voice) int {
+		return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(a.ID, b.ID))
+	})
 	var grounds, bare []float64 // the most that each person gave
-	places := map[string]int{}
+	places, named := map[string]int{}, map[string]bool{}
 	for _, v := range all {
-		place, seen := places[person(v.PostReading)]
+		person := Person(v.PostReading)
+		place, seen := places[person]
 		if !seen {
-			place, places[person(v.PostReading)] = len(s.voices), len(s.voices)
-			s.voices, grounds, bare = append(s.voices, v), append(grounds, 0), append(bare, 0)
+			place, places[person] = len(grounds), len(grounds)
+			grounds, bare = append(grounds, 0), append(bare, 0)
 		}
 		grounds[place], bare[place] = max(grounds[place], v.grounds), max(bare[place], v.bare)
+		if !v.copy && !named[person] {
+			s.voices, named[person] = append(s.voices, v), true
+		}
 	}
 	s.weight = sum(grounds) + math.Log1p(sum(bare))
 	return s
 }
 
-// person takes each reply with no known author for another person's.
-func person(post thread.PostReading) string {
+// Person is the same for all replies of one author. It takes each with no known author for another person's.
+func Person(post thread.PostReading) string {
 	author := strings.ToLower(strings.TrimSpace(post.Author))
 	if author == "" || author == "[deleted]" {
 		return "post " + post.ID

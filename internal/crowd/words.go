@@ -14,8 +14,10 @@ const mostReasons = 3
 // reasons are the replies that decided it. An open matter has none: no reply did.
 func reasons(veracity string, support, deny side) (found []thread.Reason) {
 	deciding := map[string][]voice{thread.True: support.voices, thread.False: deny.voices}[veracity]
-	for _, v := range deciding[:min(len(deciding), mostReasons)] {
-		found = append(found, thread.Reason{Post: v.ID, Towards: veracity, Weight: v.weight()})
+	for _, v := range deciding {
+		if len(found) < mostReasons && v.weight() > 0 && Quotable(v.PostReading) {
+			found = append(found, thread.Reason{Post: v.ID, Towards: veracity, Weight: v.weight()})
+		}
 	}
 	return found
 }
@@ -38,7 +40,13 @@ func summary(veracity string, support, deny side) string {
 	case fewer && len(deny.voices) != len(support.voices):
 		text += " The fewer give better grounds."
 	}
-	return text
+	switch copies := support.copies + deny.copies; {
+	case copies == 1:
+		text += " 1 copy of another reply is not counted."
+	case copies > 1:
+		text += fmt.Sprintf(" %d copies of other replies are not counted.", copies)
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
 }
 
 func (s side) spell(oneDoes, manyDo string) string {

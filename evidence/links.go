@@ -1,0 +1,135 @@
+package evidence
+
+import (
+	"cmp"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/net/idna"
+	"mvdan.cc/xurls/v2"
+
+	"hearsay/internal/copies"
+	"hearsay/thread"
+)
+
+var inText = sync.OnceValue(xurls.Strict)
+
+// Address returns an address as it is safe to link to, and the host that it really leads to, in ASCII, so that
+// look-alike letters show. Both are empty for all but http and https.
+func Address(raw string) (address, site string) {
+	u := parse(raw)
+	if u == nil {
+		return "", ""
+	}
+	return u.String(), siteOf(u)
+}
+
+func parse(raw string) *url.URL {
+	u, err := url.Parse(strings.TrimSpace(raw))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return nil
+	}
+	u.User = nil // the first half of https://trusted.example@other.example
+	if net.ParseIP(u.Hostname()) == nil {
+		host, err := hostNames.ToASCII(u.Hostname())
+		if err != nil || strings.ContainsFunc(host, notOfHost) {
+			return nil
+		}
+		u.Host = strings.TrimSuffix(host+":"+u.Port(), ":")
+	}
+	// The parser leaves a query as it came, with any blanks and overrides.
+	var query strings.Builder
+	for _, r := range u.RawQuery {
+		if r <= ' ' || r > '~' || strings.ContainsRune(`"<>\`, r) {
+			query.WriteString(url.PathEscape(string(r)))
+		} else {
+			query.WriteRune(r)
+		}
+	}
+	u.RawQuery = query.String()
+	return u
+}
+
+// hostNames maps a name as browsers do.
+var hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+
+func notOfHost(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-._", r)
+}
+
+func siteOf(u *url.URL) string {
+	return strings.TrimSuffix(strings.TrimPrefix(u.Hostname(), "www."), ".")
+}
+
+// page is the same for the addresses of one page, whatever their scheme, fragment and marks of tracking.
+func page(u *url.URL) string {
+	query := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(part string) bool {
+		name, _, _ := strings.Cut(part, "=")
+		return strings.HasPrefix(name, "utm_") || slices.Contains([]string{"", "fbclid", "gclid", "igshid", "ref_src"}, name)
+	})
+	slices.Sort(query)
+	return siteOf(u) + ":" + u.Port() + strings.TrimSuffix(u.Path, "/") + "?" + strings.Join(query, "&")
+}
+
+// cited returns the addresses that the platform gives for a post, and those in its text.
+func cited(post thread.PostReading) (found []*url.URL) {
+	for _, raw := range post.Links {
+		if u := parse(raw); u != nil {
+			found = append(found, u)
+		}
+	}
+	if !strings.Contains(post.Text, "://") {
+		return found
+	}
+	expanded := len(found) > 0
+	// Chinese and Japanese set no blank between an address and the next clause.
+	text := strings.NewReplacer("，", " ", "。", " ", "、", " ", "！", " ", "？", " ", "；", " ", `\_`, "_").Replace(post.Text)
+	for _, at := range inText().FindAllStringIndex(text, -1) {
+		u, rest := parse(text[at[0]:at[1]]), text[at[1]:]
+		cut := strings.HasPrefix(rest, "…") || expanded && strings.HasPrefix(rest, "...")
+		if u != nil && !cut && (!expanded || u.Host != "t.co") {
+			found = append(found, u)
+		}
+	}
+	return found
+}
+
+func (t talk) links() (links []thread.Link) {
+	replies := slices.Concat(t.groups...)
+	slices.SortFunc(replies, copies.Earlier)
+	var citers [][]thread.PostReading
+	places := map[string]int{}
+	for _, post := range replies {
+		for _, u := range cited(post) {
+			place, seen := places[page(u)]
+			if !seen {
+				place, places[page(u)] = len(links), len(links)
+				links = append(links, thread.Link{URL: u.String(), Site: siteOf(u), Kind: kindOf(siteOf(u), u.Path)})
+				citers = append(citers, nil)
+			}
+			if posts := citers[place]; len(posts) == 0 || posts[len(posts)-1].ID != post.ID {
+				citers[place] = append(posts, post)
+			}
+		}
+	}
+	for i, posts := range citers {
+		byStance := map[string][]thread.PostReading{}
+		for _, post := range posts {
+			byStance[post.Stance] = append(byStance[post.Stance], post)
+		}
+		links[i].Posts, links[i].People, links[i].Stances = ids(posts), t.people(posts), map[string]int{}
+		for stance, taking := range byStance {
+			links[i].Stances[stance] = t.people(taking)
+		}
+	}
+	rank := map[string]int{thread.FactCheck: 2, thread.Official: 1}
+	sided := func(l thread.Link) int { return l.Stances[thread.Deny] + l.Stances[thread.Support] }
+	slices.SortStableFunc(links, func(a, b thread.Link) int {
+		return cmp.Or(rank[b.Kind]-rank[a.Kind], b.People-a.People, sided(b)-sided(a))
+	})
+	return links
+}
