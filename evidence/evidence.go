@@ -61,6 +61,9 @@ func Gather(r thread.Reading) *thread.Evidence {
 }
 
 func claim(r thread.Reading) string {
+	if r.Restated != "" {
+		return r.Restated
+	}
 	if len(r.Posts) == 0 || r.Posts[0].Parent != "" || blank(r.Posts[0]) ||
 		r.Claim != nil && !*r.Claim || r.Declined == crowd.NoClaim {
 		return ""

@@ -75,6 +75,14 @@ func page(u *url.URL) string {
 	return siteOf(u) + ":" + u.Port() + strings.TrimSuffix(u.Path, "/") + "?" + strings.Join(query, "&")
 }
 
+// Pages names the pages that a post cites, so that two addresses of one page get one name.
+func Pages(post thread.PostReading) (names []string) {
+	for _, u := range cited(post) {
+		names = append(names, page(u))
+	}
+	return names
+}
+
 // cited returns the addresses that the platform gives for a post, and those in its text.
 func cited(post thread.PostReading) (found []*url.URL) {
 	for _, raw := range post.Links {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"hearsay/internal/pause"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -30,8 +31,9 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (map[string][]floa
 func (m *Model) Read(ctx context.Context, t thread.Thread) (Prediction, error) {
 	p := Prediction{Classes: map[string][]float64{}, Bases: map[string][]float64{}}
 	counts := map[string]float64{}
-	for _, b := range m.network.batches(t) {
-		if err := ctx.Err(); err != nil {
+	batches := m.network.batches(t)
+	for done, b := range batches {
+		if err := pause.At(ctx, float64(done)/float64(len(batches))); err != nil {
 			return Prediction{}, err
 		}
 		var classes, bases, claims [][]float64

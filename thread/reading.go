@@ -34,6 +34,8 @@ type Reading struct {
 	Model    string `json:"model,omitempty"`
 	// Warnings are sentences that every view shows with the verdict.
 	Warnings []string `json:"warnings,omitempty"`
+	// Restated is the claim in the user's words. The replies were then read against it, and not against the source.
+	Restated string `json:"restated,omitempty"`
 	// Note is the user's own, for the brief.
 	Note  string        `json:"note,omitempty"`
 	Posts []PostReading `json:"posts"`
