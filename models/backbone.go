@@ -17,11 +17,12 @@ import (
 // Backbone is a pretrained transformer's files.
 type Backbone struct {
 	// Name finds the same files again: a folder, or a hub name with its commit.
-	Name       string
-	Config     Config
-	tokenizer  *tokenizer.Tokenizer
-	weights    string
-	configPath string
+	Name         string
+	Config       Config
+	architecture *architecture
+	tokenizer    *tokenizer.Tokenizer
+	weights      string
+	configPath   string
 }
 
 // OpenBackbone finds a backbone and downloads what is not cached, reporting to progress.
@@ -53,9 +54,10 @@ func openBackbone(ctx context.Context, name string, progress io.Writer) (*Backbo
 	if b.configPath, err = file("config.json"); err != nil {
 		return nil, err
 	}
-	if b.Config, err = readConfig(b.configPath); err != nil {
+	if b.architecture, err = readArchitecture(b.configPath); err != nil {
 		return nil, err
 	}
+	b.Config = b.architecture.Config
 	path, err := file("tokenizer.json")
 	if err != nil {
 		return nil, err
@@ -69,14 +71,6 @@ func openBackbone(ctx context.Context, name string, progress io.Writer) (*Backbo
 	})
 	b.weights, err = file("model.safetensors")
 	return b, errors.Join(err, loading.Wait())
-}
-
-// cut returns the shape with at most so many layers; 0 keeps all.
-func (c Config) cut(layers int) Config {
-	if layers > 0 {
-		c.Layers = min(layers, c.Layers)
-	}
-	return c
 }
 
 // encode tokenizes normalised text. The blank makes a first word the same token as any other.
@@ -100,17 +94,25 @@ func (b *Backbone) specials() (start, end int, found bool) {
 }
 
 // pretrained reads a backbone's weights, whichever class of the hub's library saved them.
-type pretrained struct{ file *torch.File }
+type pretrained struct {
+	file   *torch.File
+	prefix string
+}
 
 var oldNormNames = strings.NewReplacer("LayerNorm.weight", "LayerNorm.gamma", "LayerNorm.bias", "LayerNorm.beta")
 
-func (p pretrained) load(s *torch.Scope, name string, shape ...int) torch.Tensor {
-	for _, prefix := range []string{"", "roberta.", "bert.", "transformer."} {
+// find returns the name under which a weight is stored, or its own if it is missing.
+func (p pretrained) find(name string) string {
+	for _, prefix := range []string{"", p.prefix} {
 		for _, stored := range []string{prefix + name, prefix + oldNormNames.Replace(name)} {
 			if p.file.Has(stored) {
-				return s.Load(p.file, stored, shape...)
+				return stored
 			}
 		}
 	}
-	return s.Load(p.file, name, shape...)
+	return name
+}
+
+func (p pretrained) load(s *torch.Scope, name string, shape ...int) torch.Tensor {
+	return s.Load(p.file, p.find(name), shape...)
 }

@@ -1,20 +1,34 @@
 package models
 
 import (
-	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 )
 
-// The architectures, as a config.json names them.
-const (
-	bertKind    = "bert"
-	robertaKind = "roberta"
-	gpt1Kind    = "openai-gpt"
-	gpt2Kind    = "gpt2"
-)
+// architectures maps the model_type of a config.json to what reads the rest of it.
+var architectures = map[string]func(config []byte) (architecture, error){
+	bertKind:       readBERT,
+	robertaKind:    readRoBERTa,
+	xlmRoBERTaKind: readRoBERTa,
+	distilBERTKind: readDistilBERT,
+	modernBERTKind: readModernBERT,
+	gpt1Kind:       readGPT1,
+	gpt2Kind:       readGPT2,
+}
+
+// architecture is a backbone as its config.json describes it.
+type architecture struct {
+	Config
+	prefix    string // of the weights' names, in a checkpoint that has a head too
+	wordTable string // the name of the token vectors
+	// newEncoder is given Config, perhaps with fewer layers.
+	newEncoder func(b builder, c Config, words embedding) encoder
+}
 
 // Config is a pretrained transformer's shape.
 type Config struct {
@@ -26,71 +40,71 @@ type Config struct {
 	TanhGELU, Causal                  bool
 }
 
-// configFile has each field under BERT's name, then under GPT's.
-type configFile struct {
-	Kind          string  `json:"model_type"`
-	Vocabulary    int     `json:"vocab_size"`
-	TokenTypes    int     `json:"type_vocab_size"`
-	Padding       *int    `json:"pad_token_id"`
-	PositionKind  string  `json:"position_embedding_type"`
-	Positions     int     `json:"max_position_embeddings"`
-	GPTPositions  int     `json:"n_positions"`
-	Layers        int     `json:"num_hidden_layers"`
-	GPTLayers     int     `json:"n_layer"`
-	Width         int     `json:"hidden_size"`
-	GPTWidth      int     `json:"n_embd"`
-	Inner         int     `json:"intermediate_size"`
-	GPTInner      int     `json:"n_inner"`
-	Heads         int     `json:"num_attention_heads"`
-	GPTHeads      int     `json:"n_head"`
-	Epsilon       float64 `json:"layer_norm_eps"`
-	GPTEpsilon    float64 `json:"layer_norm_epsilon"`
-	Activation    string  `json:"hidden_act"`
-	GPTActivation string  `json:"activation_function"`
+// commonConfig is what a config.json of any architecture may hold.
+type commonConfig struct {
+	Kind         string           `json:"model_type"`
+	PrunedHeads  map[string][]int `json:"pruned_heads"`
+	Quantization *struct{}        `json:"quantization_config"`
+	OwnCode      struct {
+		AutoModel string
+	} `json:"auto_map"`
 }
 
-func readConfig(path string) (Config, error) {
+func readArchitecture(path string) (*architecture, error) {
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return Config{}, err
+		return nil, err
 	}
-	var f configFile
-	if err := json.Unmarshal(content, &f); err != nil {
-		return Config{}, fmt.Errorf("%s: %w", path, err)
+	a, err := parseArchitecture(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	activation := cmp.Or(f.Activation, f.GPTActivation, "gelu")
-	c := Config{
-		Kind: f.Kind, Vocabulary: f.Vocabulary, TokenTypes: f.TokenTypes,
-		Positions: cmp.Or(f.Positions, f.GPTPositions), Layers: cmp.Or(f.Layers, f.GPTLayers),
-		Width: cmp.Or(f.Width, f.GPTWidth), Heads: cmp.Or(f.Heads, f.GPTHeads),
-		Inner: cmp.Or(f.Inner, f.GPTInner, 4*f.GPTWidth), Epsilon: cmp.Or(f.Epsilon, f.GPTEpsilon, 1e-12),
-		Causal: f.Kind == gpt1Kind || f.Kind == gpt2Kind,
-	}
-	c.TanhGELU = c.Causal || activation != "gelu"
-	if c.Kind == robertaKind {
-		c.FirstPosition = *cmp.Or(f.Padding, new(1)) + 1
-	}
-	switch {
-	case !slices.Contains([]string{bertKind, robertaKind, gpt1Kind, gpt2Kind}, c.Kind):
-		return c, fmt.Errorf("%s: the architecture is %q; Hearsay runs bert, roberta, openai-gpt and gpt2", path, c.Kind)
-	case !slices.Contains([]string{"gelu", "gelu_new", "gelu_pytorch_tanh"}, activation):
-		return c, fmt.Errorf("%s: the activation is %q; Hearsay runs GELU alone", path, activation)
-	case cmp.Or(f.PositionKind, "absolute") != "absolute":
-		return c, fmt.Errorf("%s: positions are %q; Hearsay runs absolute ones alone", path, f.PositionKind)
-	case min(c.Vocabulary, c.Positions-c.FirstPosition, c.Layers, c.Width, c.Inner, c.Heads) < 1 || c.Width%c.Heads != 0:
-		return c, fmt.Errorf("%s: a size is missing, or the width is no multiple of the heads", path)
-	}
-	return c, nil
+	return &a, nil
 }
 
-// wordTable names the embedding table in the weights file.
-func (c Config) wordTable() string {
-	switch c.Kind {
-	case gpt1Kind:
-		return "tokens_embed.weight"
-	case gpt2Kind:
-		return "wte.weight"
-	default:
-		return "embeddings.word_embeddings.weight"
+func parseArchitecture(content []byte) (a architecture, err error) {
+	var f commonConfig
+	if err := json.Unmarshal(content, &f); err != nil {
+		return a, err
 	}
+	read, found := architectures[f.Kind]
+	if !found {
+		known := strings.Join(slices.Sorted(maps.Keys(architectures)), ", ")
+		return a, fmt.Errorf("the architecture is %q; Hearsay runs %s", f.Kind, known)
+	}
+	a, err = read(content)
+	a.Kind = f.Kind
+	if err = errors.Join(err,
+		refuse(len(f.PrunedHeads) > 0, "pruned_heads", "whole layers"),
+		refuse(f.Quantization != nil, "quantization_config", "weights that are stored as floats"),
+		refuse(f.OwnCode.AutoModel != "", "auto_map", "no code that comes with a model"),
+	); err != nil {
+		return a, err
+	}
+	if min(a.Vocabulary, a.Positions-a.FirstPosition, a.Layers, a.Width, a.Inner, a.Heads) < 1 || a.Width%a.Heads != 0 {
+		return a, errors.New("a size is missing, or the width is no multiple of the heads")
+	}
+	return a, nil
+}
+
+// refuse names a setting that would change the computation, if it is set.
+func refuse(set bool, setting, instead string) error {
+	if !set {
+		return nil
+	}
+	return fmt.Errorf("%s is not supported; Hearsay runs %s", setting, instead)
+}
+
+// useActivation takes the activation that a setting names.
+func (c *Config) useActivation(setting, name string) error {
+	c.TanhGELU = slices.Contains([]string{"gelu_new", "gelu_fast", "gelu_pytorch_tanh"}, name)
+	return refuse(!c.TanhGELU && name != "gelu", fmt.Sprintf("%s=%q", setting, name), "GELU alone")
+}
+
+// cut returns the shape with at most so many layers; 0 keeps all.
+func (c Config) cut(layers int) Config {
+	if layers > 0 {
+		c.Layers = min(layers, c.Layers)
+	}
+	return c
 }

@@ -43,29 +43,30 @@ type textPair struct{ premise, hypothesis string }
 
 // Entailment returns the entailment model of that name, on the settings' device and in their precision.
 func (l *Library) Entailment(ctx context.Context, name string, settings Settings) (*Entailment, error) {
-	backbone, err := l.Backbone(ctx, name)
+	settings.Backbone, settings.Layers = name, 0
+	key, err := l.frozenKey(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
-	if e, found := l.entailments[backbone]; found {
+	if e, found := l.entailments[key]; found {
 		return e, nil
 	}
-	e, err := newEntailment(backbone, settings)
+	e, err := newEntailment(key.backbone, settings)
 	if err != nil {
 		return nil, fmt.Errorf("entailment model %s: %w", name, err)
 	}
 	if l.entailments == nil {
-		l.entailments = map[*Backbone]*Entailment{}
+		l.entailments = map[frozenKey]*Entailment{}
 	}
-	l.entailments[backbone] = e
+	l.entailments[key] = e
 	return e, nil
 }
 
 func newEntailment(backbone *Backbone, settings Settings) (*Entailment, error) {
 	c := backbone.Config
 	start, end, found := backbone.specials()
-	if !found || c.Kind != robertaKind {
-		return nil, fmt.Errorf("the architecture is %q; want roberta", c.Kind)
+	if !found || c.Kind != robertaKind && c.Kind != xlmRoBERTaKind {
+		return nil, fmt.Errorf("the architecture is %q; want roberta or xlm-roberta", c.Kind)
 	}
 	order, err := labelOrder(backbone.configPath)
 	if err != nil {
@@ -74,13 +75,14 @@ func newEntailment(backbone *Backbone, settings Settings) (*Entailment, error) {
 	e := &Entailment{backbone: backbone, start: start, end: end, known: map[textPair][]float64{}}
 	settings.Tuning = Frozen
 	e.backend, err = e.weights.build(settings, backbone, nil, func(b builder) {
-		e.encoder = newEncoder(b, c, 0)
+		e.encoder = newEncoder(b, backbone, 0)
 		b = b.under("classifier")
 		inOrder := func(x torch.Tensor) torch.Tensor {
 			return b.keep(func(s *torch.Scope) torch.Tensor { return s.Rows(x, order) })
 		}
 		e.hidden = dense{b.inherited("dense.weight", c.Width, c.Width), b.inherited("dense.bias", c.Width)}
-		e.out = dense{inOrder(b.inherited("out_proj.weight", len(order), c.Width)), inOrder(b.inherited("out_proj.bias", len(order)))}
+		e.out.weight = inOrder(b.inherited("out_proj.weight", len(order), c.Width))
+		e.out.bias = inOrder(b.inherited("out_proj.bias", len(order)))
 	})
 	return e, err
 }

@@ -1,6 +1,18 @@
 package models
 
-import "hearsay/internal/torch"
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"math"
+
+	"hearsay/internal/torch"
+)
+
+const (
+	gpt1Kind = "openai-gpt"
+	gpt2Kind = "gpt2"
+)
 
 // gpt is GPT-1, which normalises after each residual sum, or GPT-2, which
 // normalises before each sublayer and once at the end.
@@ -11,12 +23,20 @@ type gpt struct {
 	finalNorm *layerNorm
 	dropout   float64
 	config    Config
+	file      gptConfig
 }
 
 func (n gpt) encode(s *torch.Scope, in input, wanted []int) torch.Tensor {
 	x := n.words.lookup(s, in.tokens) // [tokens, width]
 	x = s.Dropout(s.Add(x, s.Rows(n.positions, in.positionRows(n.config))), n.dropout)
-	x = applyBlocks(s, n.blocks, x, in.mask(s, n.config), wanted)
+	mask, width := in.mask(s, n.config), n.config.Width
+	x = applyBlocks(s, n.blocks, x, wanted, func(s *torch.Scope, layer int, qkv torch.Tensor) torch.Tensor {
+		if scale := n.file.queryScale(layer); scale != 1 {
+			parts := s.Split(qkv, 1, width, 2*width)
+			qkv = s.Cat(1, s.Scale(parts[0], scale), parts[1])
+		}
+		return s.Attend(qkv, mask)
+	})
 	if n.finalNorm != nil {
 		x = n.finalNorm.apply(s, x)
 	}
@@ -45,12 +65,14 @@ func (n gpt) languageLoss(s *torch.Scope, hidden torch.Tensor, next []int) torch
 	})
 }
 
-func newGPT(b builder, c Config, addedTokens int) gpt {
+func (f gptConfig) newEncoder(b builder, c Config, words embedding) encoder {
+	b.scope.Check(refuse(b.LMWeight > 0 && !f.Tied, "tie_word_embeddings=false with lm_weight", "a tied language model"))
 	n := gpt{
-		words:   newTokenTable(b, c, addedTokens),
+		words:   words,
 		blocks:  newBlocks(b.under("h"), c, newGPTBlock),
 		dropout: b.Dropout,
 		config:  c,
+		file:    f,
 	}
 	if c.Kind == gpt1Kind {
 		n.positions = b.inherited("positions_embed.weight", c.Positions, c.Width)
@@ -82,4 +104,61 @@ func newGPTProjection(b builder, inputs, outputs int) projection {
 		},
 		bias: func(s *torch.Scope) torch.Tensor { return b.pretrained.load(s, b.prefix+"bias", outputs) },
 	})
+}
+
+type gptConfig struct {
+	Vocabulary     int     `json:"vocab_size"`
+	Positions      int     `json:"n_positions"`
+	Layers         int     `json:"n_layer"`
+	Width          int     `json:"n_embd"`
+	Inner          int     `json:"n_inner"`
+	Heads          int     `json:"n_head"`
+	Epsilon        float64 `json:"layer_norm_epsilon"`
+	Tied           bool    `json:"tie_word_embeddings"`
+	GPT1Activation string  `json:"afn"`
+	// GPT-2 alone has these.
+	Activation   string `json:"activation_function"`
+	ScaleByWidth bool   `json:"scale_attn_weights"`
+	ScaleByLayer bool   `json:"scale_attn_by_inverse_layer_idx"`
+}
+
+// queryScale is what a layer's scores are multiplied by, beside the usual 1/√(head width).
+func (f gptConfig) queryScale(layer int) float64 {
+	scale := 1.0
+	if !f.ScaleByWidth {
+		scale = math.Sqrt(float64(f.Width / f.Heads))
+	}
+	if f.ScaleByLayer {
+		scale /= float64(layer + 1)
+	}
+	return scale
+}
+
+func parseGPT(config []byte) (gptConfig, error) {
+	f := gptConfig{Epsilon: 1e-5, Tied: true, GPT1Activation: "gelu", Activation: "gelu_new", ScaleByWidth: true}
+	err := json.Unmarshal(config, &f)
+	return f, err
+}
+
+func (f gptConfig) architecture(wordTable string) architecture {
+	return architecture{prefix: "transformer.", wordTable: wordTable, newEncoder: f.newEncoder, Config: Config{
+		Vocabulary: f.Vocabulary, Positions: f.Positions, Layers: f.Layers, Width: f.Width,
+		Inner: cmp.Or(f.Inner, 4*f.Width), Heads: f.Heads, Epsilon: f.Epsilon, Causal: true,
+	}}
+}
+
+func readGPT1(config []byte) (architecture, error) {
+	f, err := parseGPT(config)
+	f.ScaleByWidth, f.ScaleByLayer = true, false
+	a := f.architecture("tokens_embed.weight")
+	err = errors.Join(err, a.useActivation("afn", f.GPT1Activation))
+	a.TanhGELU = true // which is what GPT-1 means by gelu
+	return a, err
+}
+
+func readGPT2(config []byte) (architecture, error) {
+	f, err := parseGPT(config)
+	a := f.architecture("wte.weight")
+	err = errors.Join(err, a.useActivation("activation_function", f.Activation))
+	return a, err
 }

@@ -23,6 +23,7 @@ func (d dense) applyFast(s *torch.Scope, x torch.Tensor) torch.Tensor {
 	return s.Linear(x, d.weight, d.bias)
 }
 
+// layerNorm may lack its bias; the zero value changes nothing.
 type layerNorm struct {
 	weight, bias torch.Tensor
 	epsilon      float64
@@ -33,6 +34,9 @@ func newLayerNorm(b builder, c Config) layerNorm {
 }
 
 func (n layerNorm) apply(s *torch.Scope, x torch.Tensor) torch.Tensor {
+	if !n.weight.Defined() {
+		return x
+	}
 	return s.LayerNorm(x, n.weight, n.bias, n.epsilon)
 }
 
@@ -44,7 +48,7 @@ type projection struct {
 	down, up torch.Tensor
 }
 
-// matrixReader fetches a pretrained layer as [outputs, inputs] and [outputs].
+// matrixReader fetches a pretrained layer as [outputs, inputs] and, unless bias is nil, [outputs].
 type matrixReader struct {
 	inputs, outputs int
 	weight, bias    func(*torch.Scope) torch.Tensor
@@ -56,13 +60,21 @@ func newProjection(b builder, from matrixReader) projection {
 	training := b.stored == nil
 	switch {
 	case b.Tuning == Full && training:
-		p.trained = dense{b.learned("weight", shape, from.weight), b.learned("bias", shape[:1], from.bias)}
+		p.trained.weight = b.learned("weight", shape, from.weight)
+		if from.bias != nil {
+			p.trained.bias = b.learned("bias", shape[:1], from.bias)
+		}
 		return p
 	case b.Tuning == Full:
 		from.weight = func(s *torch.Scope) torch.Tensor { return s.Load(b.stored, b.prefix+"weight", shape...) }
-		from.bias = func(s *torch.Scope) torch.Tensor { return s.Load(b.stored, b.prefix+"bias", from.outputs) }
+		if from.bias != nil {
+			from.bias = func(s *torch.Scope) torch.Tensor { return s.Load(b.stored, b.prefix+"bias", from.outputs) }
+		}
 	case b.Tuning == Adapters:
 		p.down, p.up = b.uniform("down", from.inputs, b.Rank, from.inputs), b.zeros("up", from.outputs, b.Rank)
+	}
+	if from.bias == nil {
+		from.bias = func(s *torch.Scope) torch.Tensor { return s.Zeros(from.outputs) }
 	}
 	b.scope.Nested(func(s *torch.Scope) {
 		weight := from.weight(s)
@@ -82,12 +94,13 @@ func (p projection) apply(s *torch.Scope, x torch.Tensor) torch.Tensor {
 	return s.Adapted(x, p.frozen, p.down, p.up)
 }
 
-// block is a transformer layer, as BERT, RoBERTa and both GPTs have it.
+// block is a transformer layer.
 type block struct {
 	qkv, attended, up, down    projection
 	attentionNorm, forwardNorm layerNorm
-	normFirst, tanhGELU        bool
+	normFirst, gated, tanhGELU bool
 	dropout                    float64
+	number                     int
 }
 
 // newBlocks builds the layers, each under its number.
@@ -99,30 +112,37 @@ func newBlocks(b builder, c Config, newBlock func(builder, Config) block) []bloc
 			layer.Tuning = Frozen
 		}
 		blocks[i] = newBlock(layer, c)
-		blocks[i].tanhGELU, blocks[i].dropout = c.TanhGELU, b.Dropout
+		blocks[i].number, blocks[i].tanhGELU, blocks[i].dropout = i, c.TanhGELU, b.Dropout
 	}
 	return blocks
 }
 
+// attentionStep turns a layer's queries, keys and values, [tokens, 3×width], into [tokens, width].
+type attentionStep func(s *torch.Scope, layer int, qkv torch.Tensor) torch.Tensor
+
+func plainAttention(mask torch.Mask) attentionStep {
+	return func(s *torch.Scope, _ int, qkv torch.Tensor) torch.Tensor { return s.Attend(qkv, mask) }
+}
+
 // applyBlocks returns the vectors of the wanted tokens, or of all if that is nil.
 // After the last attention, no other token costs anything.
-func applyBlocks(s *torch.Scope, blocks []block, x torch.Tensor, mask torch.Mask, wanted []int) torch.Tensor {
+func applyBlocks(s *torch.Scope, blocks []block, x torch.Tensor, wanted []int, attend attentionStep) torch.Tensor {
 	for i, layer := range blocks {
 		var kept []int
 		if i == len(blocks)-1 {
 			kept = wanted
 		}
-		x = s.Within(func(s *torch.Scope) torch.Tensor { return layer.apply(s, x, mask, kept) })
+		x = s.Within(func(s *torch.Scope) torch.Tensor { return layer.apply(s, x, kept, attend) })
 	}
 	return x
 }
 
-func (l block) apply(s *torch.Scope, x torch.Tensor, mask torch.Mask, wanted []int) torch.Tensor {
+func (l block) apply(s *torch.Scope, x torch.Tensor, wanted []int, attend attentionStep) torch.Tensor {
 	read := x
 	if l.normFirst {
 		read = l.attentionNorm.apply(s, x)
 	}
-	mixed := s.Attend(l.qkv.apply(s, read), mask)
+	mixed := attend(s, l.number, l.qkv.apply(s, read))
 	if wanted != nil {
 		mixed, x = s.Rows(mixed, wanted), s.Rows(x, wanted)
 	}
@@ -135,42 +155,10 @@ func (l block) apply(s *torch.Scope, x torch.Tensor, mask torch.Mask, wanted []i
 }
 
 func (l block) feedForward(s *torch.Scope, x torch.Tensor) torch.Tensor {
-	return l.down.apply(s, s.GELU(l.up.apply(s, x), l.tanhGELU))
-}
-
-// embedding is a table of token vectors, with a second one for tokens that were added after it.
-type embedding struct{ table, added torch.Tensor }
-
-// newTokenTable reads a backbone's table of token vectors.
-func newTokenTable(b builder, c Config, addedTokens int) embedding {
-	words := b
-	if b.FixedWords {
-		words.Tuning = Frozen
+	x = l.up.apply(s, x)
+	if !l.gated {
+		return l.down.apply(s, s.GELU(x, l.tanhGELU))
 	}
-	return embedding{words.inherited(c.wordTable(), c.Vocabulary, c.Width), newAddedTokens(b, addedTokens, c.Width)}
-}
-
-func newAddedTokens(b builder, count, width int) torch.Tensor {
-	if count == 0 {
-		return torch.Tensor{}
-	}
-	b.prefix, b.head = "", true
-	return b.normal("added_tokens", 0.02, count, width)
-}
-
-func (e embedding) lookup(s *torch.Scope, tokens []int) torch.Tensor {
-	var addedAt, addedIDs, ordinaryAt, ordinaryIDs []int
-	size := e.table.Size(0)
-	for i, token := range tokens {
-		if token >= size {
-			addedAt, addedIDs = append(addedAt, i), append(addedIDs, token-size)
-		} else {
-			ordinaryAt, ordinaryIDs = append(ordinaryAt, i), append(ordinaryIDs, token)
-		}
-	}
-	ordinary := s.Rows(e.table, ordinaryIDs)
-	if len(addedAt) == 0 {
-		return ordinary
-	}
-	return s.AddRows(s.SumRows(ordinary, ordinaryAt, len(tokens)), addedAt, s.Rows(e.added, addedIDs))
+	halves := s.Split(x, 1, x.Size(1)/2, x.Size(1)/2)
+	return l.down.apply(s, s.Mul(s.GELU(s.Contiguous(halves[0]), l.tanhGELU), halves[1]))
 }

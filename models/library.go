@@ -3,14 +3,32 @@ package models
 import (
 	"context"
 	"io"
+
+	"hearsay/internal/torch"
 )
 
 // Library opens each backbone once, and remembers what frozen networks computed with it.
 type Library struct {
 	Progress    io.Writer // for downloads
 	backbones   map[string]*Backbone
-	sentences   map[sentenceKey]*Sentences
-	entailments map[*Backbone]*Entailment
+	sentences   map[frozenKey]*Sentences
+	entailments map[frozenKey]*Entailment
+}
+
+// frozenKey holds all that decides what a frozen network computes.
+type frozenKey struct {
+	backbone *Backbone
+	layers   int
+	backend  torch.Backend
+}
+
+func (l *Library) frozenKey(ctx context.Context, settings Settings) (key frozenKey, err error) {
+	if key.backbone, err = l.Backbone(ctx, settings.Backbone); err != nil {
+		return key, err
+	}
+	key.layers = key.backbone.Config.cut(settings.Layers).Layers
+	key.backend, err = torch.Choose(settings.Device, settings.Precision)
+	return key, err
 }
 
 // Backbone returns the named backbone, downloading it if need be.

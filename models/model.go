@@ -61,6 +61,7 @@ func (w *weights) build(settings Settings, backbone *Backbone, stored *torch.Fil
 			return backend, err
 		}
 		defer b.pretrained.file.Close()
+		b.pretrained.prefix = backbone.architecture.prefix
 	}
 	err = backend.Run(func(s *torch.Scope) {
 		b.scope = s

@@ -86,11 +86,15 @@ func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 		"gpt": func(s *Settings) {
 			s.Backbone, s.Layout, s.Tuning, s.LMWeight = tiny.Backbone(t, gpt1Kind), chain.Roles, Full, 0.5
 		},
-		"gpt on slices":  func(s *Settings) { s.Backbone, s.Layout, s.Slice = tiny.Backbone(t, gpt2Kind), chain.Whole, true },
-		"esim":           func(s *Settings) { s.Model, s.Layout, s.Vectors, s.Batch = "esim", chain.Context, vectors, 16 },
-		"clahi":          func(s *Settings) { s.Model, s.Layout, s.Precision = "clahi", chain.Whole, "auto" },
-		"clahi, encoder": func(s *Settings) { s.Model, s.Layout, s.PostEncoder = "clahi", chain.Whole, sentenceEncoder },
-		"bigcn":          func(s *Settings) { s.Model, s.Layout = "bigcn", chain.Whole },
+		"xlm-roberta":        func(s *Settings) { s.Backbone, s.Precision = tiny.Backbone(t, xlmRoBERTaKind), "auto" },
+		"distilbert":         func(s *Settings) { s.Backbone, s.Precision = tiny.Backbone(t, distilBERTKind), "auto" },
+		"modernbert":         func(s *Settings) { s.Backbone, s.Precision = tiny.Backbone(t, modernBERTKind), "auto" },
+		"modernbert in full": func(s *Settings) { s.Backbone, s.Tuning = tiny.Backbone(t, modernBERTKind), Full },
+		"gpt on slices":      func(s *Settings) { s.Backbone, s.Layout, s.Slice = tiny.Backbone(t, gpt2Kind), chain.Whole, true },
+		"esim":               func(s *Settings) { s.Model, s.Layout, s.Vectors, s.Batch = "esim", chain.Context, vectors, 16 },
+		"clahi":              func(s *Settings) { s.Model, s.Layout, s.Precision = "clahi", chain.Whole, "auto" },
+		"clahi, encoder":     func(s *Settings) { s.Model, s.Layout, s.PostEncoder = "clahi", chain.Whole, sentenceEncoder },
+		"bigcn":              func(s *Settings) { s.Model, s.Layout = "bigcn", chain.Whole },
 	} {
 		t.Run(name, func(t *testing.T) {
 			settings, threads, classes := tinySettings(t, robertaKind), sample(t), thread.Stances

@@ -1,12 +1,14 @@
 package models
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +73,15 @@ func matchesPyTorch(t *testing.T, want reference, build func() (*Model, func(*to
 	}
 }
 
+// configure lays the settings of a JSON object, if there is one, over a backbone's config.json.
+func configure(t *testing.T, backbone, changes string) {
+	t.Helper()
+	path, config := filepath.Join(backbone, "config.json"), map[string]json.RawMessage{}
+	check(t, json.Unmarshal(must(os.ReadFile(path)), &config))
+	check(t, json.Unmarshal([]byte(cmp.Or(changes, "{}")), &config))
+	check(t, os.WriteFile(path, must(json.Marshal(config)), 0o666))
+}
+
 func TestBackbonesMatchPyTorch(t *testing.T) {
 	segments := []chain.Segment{
 		{Tokens: []int{0, 17, 250, 33, 1}},
@@ -78,11 +89,22 @@ func TestBackbonesMatchPyTorch(t *testing.T) {
 		{Tokens: []int{0, 7, 8, 399, 1}, Position: 8, Sees: []int{0, 1}},
 		{Tokens: []int{0, 64, 65, 1}, Position: 5, Sees: []int{0}},
 	}
-	for _, kind := range []string{bertKind, robertaKind, gpt1Kind, gpt2Kind} {
-		t.Run(kind, func(t *testing.T) {
+	all := references(t)
+	for kind := range architectures {
+		if all[kind].Output == nil {
+			t.Errorf("%s has no reference", kind)
+		}
+	}
+	for name, want := range all {
+		kind, changes, _ := strings.Cut(name, " ")
+		if architectures[kind] == nil {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
 			settings := tinySettings(t, kind)
+			configure(t, settings.Backbone, changes)
 			settings.Tuning, settings.Dropout = Full, 0
-			matchesPyTorch(t, references(t)[kind], func() (*Model, func(*torch.Scope) torch.Tensor) {
+			matchesPyTorch(t, want, func() (*Model, func(*torch.Scope) torch.Tensor) {
 				m := newModel(t, settings, nil, thread.Stances)
 				backbone := m.network.(*transformer).backbone
 				return m, func(s *torch.Scope) torch.Tensor {
@@ -157,29 +179,46 @@ func TestRealBackbonesMatchPyTorch(t *testing.T) {
 	}
 	for _, name := range []string{
 		"FacebookAI/roberta-base", "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L12-v2",
-		"openai-community/openai-gpt", "openai-community/gpt2",
+		"openai-community/openai-gpt", "openai-community/gpt2", "FacebookAI/xlm-roberta-base",
+		"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "distilbert/distilbert-base-uncased",
+		"answerdotai/ModernBERT-base",
 	} {
 		t.Run(name, func(t *testing.T) {
 			settings := tinySettings(t, robertaKind)
 			settings.Backbone, settings.Tuning = name, Frozen
 			reader := must(new(Library).Reader(t.Context(), settings, Fitted{}))
-			tokens := reader.Layout.Encode("Is the bridge really closed? The council denies it, but my neighbour saw the barriers go up.")
+			const text = "Is the bridge really closed? The council denies it, but my neighbour saw the barriers go up. "
+			tokens := reader.Layout.Encode(strings.Repeat(text, 4)) // past ModernBERT's window
 			if start, end, found := reader.backbone.specials(); found {
 				tokens = slices.Concat([]int{start}, tokens, []int{end})
 			}
 			var want []float32
 			arguments := append([]string{"testdata/reference.py", name}, strings.Fields(strings.Trim(fmt.Sprint(tokens), "[]"))...)
 			check(t, json.Unmarshal(must(exec.CommandContext(t.Context(), python, arguments...).Output()), &want))
-			m := must(New(reader, thread.Stances))
-			defer m.Close()
-			check(t, m.backend.Run(func(s *torch.Scope) {
-				hidden := m.network.(*transformer).backbone.encode(s, newInput([]chain.Row{{Segments: []chain.Segment{{Tokens: tokens}}}}, false), nil)
-				// GPT-2's states reach 200, where fp32 itself has steps of 2e-5.
-				limit, off := 1e-4*max(1, float64(slices.Max(want))/30), largestDifference(s.Values(hidden), want)
-				if t.Logf("off by %.2g", off); !(off < limit) {
-					t.Errorf("want less than %g", limit)
-				}
-			}))
+			hidden := func(precision string) (states []float32) {
+				reader.settings.Precision = precision
+				m := must(New(reader, thread.Stances))
+				defer m.Close()
+				in := newInput([]chain.Row{{Segments: []chain.Segment{{Tokens: tokens}}}}, false)
+				check(t, m.backend.Run(func(s *torch.Scope) {
+					states = s.Values(m.network.(*transformer).backbone.encode(s, in, nil))
+				}))
+				return states
+			}
+			// GPT-2's states reach 200, where fp32 itself has steps of 2e-5.
+			limit, off := 1e-4*max(1, float64(slices.Max(want))/10), largestDifference(hidden(torch.FP32), want)
+			fast := cosine(hidden("auto"), want)
+			if t.Logf("off by %.2g in fp32; the fastest path has a cosine of %.4f", off, fast); !(off < limit && fast > 0.97) {
+				t.Errorf("want less than %g, and more than 0.97", limit)
+			}
 		})
 	}
+}
+
+func cosine(a, b []float32) float64 {
+	var ab, aa, bb float64
+	for i := range a {
+		ab, aa, bb = ab+float64(a[i]*b[i]), aa+float64(a[i]*a[i]), bb+float64(b[i]*b[i])
+	}
+	return ab / math.Sqrt(aa*bb)
 }

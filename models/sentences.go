@@ -32,35 +32,30 @@ type Sentences struct {
 	known map[string][]float32
 }
 
-type sentenceKey struct {
-	backbone *Backbone
-	layers   int
-}
-
 // Sentences returns the sentence encoder on the settings' backbone.
 func (l *Library) Sentences(ctx context.Context, settings Settings) (*Sentences, error) {
-	backbone, err := l.Backbone(ctx, settings.Backbone)
+	key, err := l.frozenKey(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
-	key := sentenceKey{backbone, settings.Layers}
+	backbone := key.backbone
 	if e, found := l.sentences[key]; found {
 		return e, nil
 	}
 	start, end, found := backbone.specials()
 	if !found {
-		return nil, fmt.Errorf("backbone %s: a sentence encoder must be a BERT or RoBERTa network", settings.Backbone)
+		return nil, fmt.Errorf("backbone %s: a sentence encoder must read both ways, as BERT does", settings.Backbone)
 	}
 	e := &Sentences{backbone: backbone, start: start, end: end, known: map[string][]float32{}}
 	settings.Tuning = Frozen
 	e.backend, err = e.weights.build(settings, backbone, nil, func(b builder) {
-		e.encoder = newEncoder(b, backbone.Config.cut(settings.Layers), 0)
+		e.encoder = newEncoder(b, backbone, 0)
 	})
 	if err != nil {
 		return nil, err
 	}
 	if l.sentences == nil {
-		l.sentences = map[sentenceKey]*Sentences{}
+		l.sentences = map[frozenKey]*Sentences{}
 	}
 	l.sentences[key] = e
 	return e, nil

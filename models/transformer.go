@@ -46,20 +46,18 @@ func (n *transformer) pool(s *torch.Scope, in input) (pooled, languageLoss torch
 	return hidden[0], s.Scale(model.languageLoss(s, hidden[1], next), n.settings.LMWeight)
 }
 
-func newEncoder(b builder, c Config, addedTokens int) encoder {
+// newEncoder builds a backbone's network, with as many layers as the settings keep.
+func newEncoder(b builder, backbone *Backbone, addedTokens int) encoder {
+	a := backbone.architecture
 	b.backward = addedTokens > 0
-	if c.Causal {
-		return newGPT(b, c, addedTokens)
-	}
-	return newBERT(b, c, addedTokens)
+	return a.newEncoder(b, a.cut(b.Layers), newTokenTable(b, a, addedTokens))
 }
 
 func newTransformer(b builder, r *Reader, classes int) network {
-	config := r.backbone.Config.cut(b.Layers)
-	backbone := newEncoder(b, config, len(r.added))
+	backbone := newEncoder(b, r.backbone, len(r.added))
 	return &transformer{
 		backbone: backbone,
-		head:     newPostHead(b, config.Width, classes, r.Fitted.Corpora),
+		head:     newPostHead(b, r.backbone.Config.Width, classes, r.Fitted.Corpora),
 		layout:   r.Layout,
 		settings: b.Settings,
 	}

@@ -88,14 +88,14 @@ func newWordTable(b builder, r *Reader) embedding {
 		if r.backbone == nil {
 			return s.Floats(r.wordVectors, r.size, width)
 		}
-		table := b.pretrained.load(s, r.backbone.Config.wordTable(), r.size, width)
+		table := b.pretrained.load(s, r.backbone.architecture.wordTable, r.size, width)
 		meanSize := s.Values(s.Sum(s.Sum(s.Abs(table), 1), 0))[0] / float32(r.size*width)
 		return s.Scale(table, 0.8*wordScale/float64(meanSize)) // E|x| of a normal is 0.8 σ
 	})
 	if len(r.added) == 0 {
 		return embedding{table: table}
 	}
-	return embedding{table, b.normal("added_tokens", wordScale, len(r.added), width)}
+	return embedding{table: table, added: b.normal("added_tokens", wordScale, len(r.added), width)}
 }
 
 // distinct looks each different token up once. It returns their vectors, and

@@ -28,33 +28,47 @@ const (
 func Values(name string, count int) []float32 {
 	const modulus = 2003
 	values, seed := make([]float32, count), int(crc32.ChecksumIEEE([]byte(name)))%modulus
+	isNorm := strings.Contains(strings.ToLower(name), "norm") || strings.Contains(name, "ln_")
 	for i := range values {
 		x := (i*37 + i/modulus + seed) % modulus
 		values[i] = float32(0.4 * (float64(x*x*x%modulus)/modulus - 0.5))
-		if strings.HasSuffix(name, "weight") && (strings.Contains(name, "LayerNorm") || strings.Contains(name, "ln_")) {
+		if strings.HasSuffix(name, "weight") && isNorm {
 			values[i]++
 		}
 	}
 	return values
 }
 
-// Backbone writes a model of one kind (roberta, bert, openai-gpt, gpt2) and returns its folder.
+// A configuration takes the kind, the vocabulary, the positions, the width and the layers.
+const (
+	bertConfig = `{"model_type": %q, "vocab_size": %d, "max_position_embeddings": %d, "hidden_size": %d,
+		"num_hidden_layers": %d, "num_attention_heads": 2, "intermediate_size": 128, "type_vocab_size": 2,
+		"layer_norm_eps": 1e-5, "id2label": {"0": "CONTRADICTION", "1": "NEUTRAL", "2": "ENTAILMENT"}}`
+	distilBERTConfig = `{"model_type": %q, "vocab_size": %d, "max_position_embeddings": %d, "dim": %d,
+		"n_layers": %d, "n_heads": 2, "hidden_dim": 128}`
+	modernBERTConfig = `{"model_type": %q, "vocab_size": %d, "max_position_embeddings": %d, "hidden_size": %d,
+		"num_hidden_layers": %d, "num_attention_heads": 2, "intermediate_size": 48, "local_attention": 8}`
+	gptConfig = `{"model_type": %q, "vocab_size": %d, "n_positions": %d, "n_embd": %d, "n_layer": %d,
+		"n_head": 2, "layer_norm_epsilon": 1e-5}`
+)
+
+var kinds = map[string]struct {
+	config, tokenizer string
+	shapes            shapes
+}{
+	"bert":        {bertConfig, "uncased.json", encoderShapes()},
+	"roberta":     {bertConfig, "bytes.json", encoderShapes()},
+	"xlm-roberta": {bertConfig, "unigram.json", encoderShapes()},
+	"distilbert":  {distilBERTConfig, "uncased.json", distilBERTShapes()},
+	"modernbert":  {modernBERTConfig, "bytes.json", modernBERTShapes()},
+	"openai-gpt":  {gptConfig, "characters.json", gptShapes("openai-gpt")},
+	"gpt2":        {gptConfig, "bytes.json", gptShapes("gpt2")},
+}
+
+// Backbone writes a model of one kind, named as config.json names it, and returns its folder.
 func Backbone(t testing.TB, kind string) string {
 	t.Helper()
-	shapes, tokenizer := encoderShapes(), "bytes.json"
-	config := `{"model_type": %q, "vocab_size": %d, "max_position_embeddings": %d, "hidden_size": %d, "num_hidden_layers": %d,
-		"num_attention_heads": 2, "intermediate_size": 128, "type_vocab_size": 2, "layer_norm_eps": 1e-5,
-		"id2label": {"0": "CONTRADICTION", "1": "NEUTRAL", "2": "ENTAILMENT"}}`
-	if strings.Contains(kind, "gpt") {
-		shapes = gptShapes(kind)
-		config = `{"model_type": %q, "vocab_size": %d, "n_positions": %d, "n_embd": %d, "n_layer": %d, "n_head": 2, "layer_norm_epsilon": 1e-5}`
-	}
-	switch kind {
-	case "bert":
-		tokenizer = "uncased.json"
-	case "openai-gpt":
-		tokenizer = "characters.json"
-	}
+	config, tokenizer, shapes := kinds[kind].config, kinds[kind].tokenizer, kinds[kind].shapes
 	dir := t.TempDir()
 	write := func(name string, content []byte, err error) {
 		if err == nil {
@@ -97,6 +111,35 @@ func encoderShapes() shapes {
 		s.layer(prefix+"intermediate.dense", 4*Width, 4*Width, Width)
 		s.layer(prefix+"output.dense", Width, Width, 4*Width)
 		s.layer(prefix+"output.LayerNorm", Width, Width)
+	}
+	return s
+}
+
+func distilBERTShapes() shapes {
+	names := strings.NewReplacer("encoder.", "transformer.", "self.query", "q_lin", "self.key", "k_lin",
+		"self.value", "v_lin", "attention.output.dense", "attention.out_lin", "attention.output.LayerNorm", "sa_layer_norm",
+		"intermediate.dense", "ffn.lin1", "output.dense", "ffn.lin2", "output.LayerNorm", "output_layer_norm")
+	s := shapes{}
+	for name, shape := range encoderShapes() {
+		s[names.Replace(name)] = shape
+	}
+	return s
+}
+
+// modernBERTShapes has biases too, for a configuration that turns them on.
+func modernBERTShapes() shapes {
+	const inner = 48
+	s := shapes{"embeddings.tok_embeddings.weight": {Vocabulary, Width}}
+	s.layer("embeddings.norm", Width, Width)
+	s.layer("final_norm", Width, Width)
+	for i := range Layers {
+		prefix := fmt.Sprintf("layers.%d.", i)
+		s.layer(prefix+"attn.Wqkv", 3*Width, 3*Width, Width)
+		s.layer(prefix+"attn.Wo", Width, Width, Width)
+		s.layer(prefix+"mlp.Wi", 2*inner, 2*inner, Width)
+		s.layer(prefix+"mlp.Wo", Width, Width, inner)
+		s.layer(prefix+"attn_norm", Width, Width)
+		s.layer(prefix+"mlp_norm", Width, Width)
 	}
 	return s
 }

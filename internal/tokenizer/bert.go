@@ -11,17 +11,18 @@ import (
 
 // bertNormalizer prepares text for BERT and for GPT-1.
 type bertNormalizer struct {
-	Type         string `json:"type"`
-	CleanText    bool   `json:"clean_text"`
-	PadChinese   bool   `json:"handle_chinese_chars"`
-	StripAccents *bool  `json:"strip_accents"` // nil follows Lowercase
-	Lowercase    bool   `json:"lowercase"`
+	CleanText    bool  `json:"clean_text"`
+	PadChinese   bool  `json:"handle_chinese_chars"`
+	StripAccents *bool `json:"strip_accents"` // nil follows Lowercase
+	Lowercase    bool  `json:"lowercase"`
 }
 
 // chinese lists the ideographs as the reference tokenizer does, which starts
 // extension E at U+2B920 and not at U+2B820.
 var chinese = &unicode.RangeTable{
-	R16: []unicode.Range16{{Lo: 0x3400, Hi: 0x4DBF, Stride: 1}, {Lo: 0x4E00, Hi: 0x9FFF, Stride: 1}, {Lo: 0xF900, Hi: 0xFAFF, Stride: 1}},
+	R16: []unicode.Range16{
+		{Lo: 0x3400, Hi: 0x4DBF, Stride: 1}, {Lo: 0x4E00, Hi: 0x9FFF, Stride: 1}, {Lo: 0xF900, Hi: 0xFAFF, Stride: 1},
+	},
 	R32: []unicode.Range32{
 		{Lo: 0x20000, Hi: 0x2A6DF, Stride: 1}, {Lo: 0x2A700, Hi: 0x2B81F, Stride: 1},
 		{Lo: 0x2B920, Hi: 0x2CEAF, Stride: 1}, {Lo: 0x2F800, Hi: 0x2FA1F, Stride: 1},
@@ -47,8 +48,7 @@ func (n *bertNormalizer) normalize(text string) string {
 		text = strings.Map(dropAccent, norm.NFD.String(text))
 	}
 	if n.Lowercase {
-		// İ is the one letter whose lower case is two characters.
-		text = strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307"))
+		text = lower(text)
 	}
 	return text
 }
@@ -66,15 +66,8 @@ func dropAccent(r rune) rune {
 
 // bertWords cuts text at blanks, and makes each punctuation mark a word.
 func bertWords(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for field := range strings.FieldsSeq(text) {
-			for word := range cut(field, bertWordLength) {
-				if !yield(word) {
-					return
-				}
-			}
-		}
-	}
+	atPunctuation := func(field string) iter.Seq[string] { return cut(field, bertWordLength) }
+	return splitter(strings.FieldsSeq).then(atPunctuation)(text)
 }
 
 func bertWordLength(field string) int {

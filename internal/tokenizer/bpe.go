@@ -25,20 +25,20 @@ type merge struct{ rank, id int32 }
 
 func newBPE(m modelFile) (*bpe, error) {
 	if m.Prefix != "" || m.Dropout != 0 || m.FuseUnknown || m.ByteFallback || m.IgnoreMerges {
-		return nil, unsupported("BPE with one of continuing_subword_prefix, dropout, fuse_unk, byte_fallback and ignore_merges")
+		return nil, unsupported("BPE with continuing_subword_prefix, dropout, fuse_unk, byte_fallback or ignore_merges")
 	}
 	pairs, err := parseMerges(m.Merges)
 	if err != nil {
 		return nil, fmt.Errorf("model.merges is not a list of pairs: %w", err)
 	}
-	b := &bpe{vocab: m.Vocab, merges: make(map[[2]int32]merge, len(pairs)), suffix: m.Suffix, unknown: none}
+	b := &bpe{vocab: m.Vocab.ids, merges: make(map[[2]int32]merge, len(pairs)), suffix: m.Suffix, unknown: none}
 	if m.Unknown != "" {
-		b.unknown = m.Vocab[m.Unknown]
+		b.unknown = m.Vocab.ids[m.Unknown]
 	}
 	for rank, pair := range pairs {
-		left, hasLeft := m.Vocab[pair[0]]
-		right, hasRight := m.Vocab[pair[1]]
-		merged, hasMerged := m.Vocab[pair[0]+pair[1]]
+		left, hasLeft := m.Vocab.ids[pair[0]]
+		right, hasRight := m.Vocab.ids[pair[1]]
+		merged, hasMerged := m.Vocab.ids[pair[0]+pair[1]]
 		if !hasLeft || !hasRight || !hasMerged {
 			return nil, fmt.Errorf("merge %d, %q, needs a token that is not in the vocabulary", rank+1, pair)
 		}

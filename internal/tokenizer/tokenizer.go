@@ -3,7 +3,6 @@
 package tokenizer
 
 import (
-	"iter"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -16,12 +15,15 @@ const (
 
 // Tokenizer is safe for concurrent use.
 type Tokenizer struct {
-	ids    map[string]int
-	tokens []string
-	// words normalises a text and cuts it where no token may reach across.
-	words func(text string) iter.Seq[string]
-	model model
-	cache *lru.Cache[string, []int]
+	ids, added map[string]int
+	tokens     []string
+	// The steps, in their order.
+	rawPhrases phrases
+	normalize  func(text string) string
+	phrases    phrases
+	words      splitter
+	model      model
+	cache      *lru.Cache[string, []int]
 }
 
 // model cuts a word into tokens, and puts tokens together again.
@@ -33,8 +35,13 @@ type model interface {
 // Encode returns the ids of text. It adds no special tokens, and a "<s>" or
 // "[SEP]" in the text is spelled out like any other characters.
 func (t *Tokenizer) Encode(text string) []int {
-	var ids []int
-	for word := range t.words(strings.ToValidUTF8(text, "\uFFFD")) {
+	return t.rawPhrases.encode(nil, strings.ToValidUTF8(text, "\uFFFD"), func(ids []int, text string) []int {
+		return t.phrases.encode(ids, t.normalize(text), t.encodeWords)
+	})
+}
+
+func (t *Tokenizer) encodeWords(ids []int, text string) []int {
+	for word := range t.words(text) {
 		ids = append(ids, t.encodeWord(word)...)
 	}
 	return ids
@@ -67,6 +74,9 @@ func (t *Tokenizer) Decode(ids []int) string {
 // ID looks up a token, special or not, as the vocabulary spells it.
 func (t *Tokenizer) ID(token string) (int, bool) {
 	id, found := t.ids[token]
+	if !found {
+		id, found = t.added[token]
+	}
 	return id, found
 }
 

@@ -19,7 +19,7 @@ import (
 // Property tests repeat exactly, unless -rapid.seed names another seed.
 var _ = flag.Set("rapid.seed", "1")
 
-var tinyNames = []string{"bytes", "bytes-prefix", "uncased", "cased", "characters"}
+var tinyNames = []string{"bytes", "bytes-prefix", "uncased", "cased", "characters", "unigram", "unigram-newer", "added"}
 
 func fixture(t testing.TB, name string) []byte {
 	t.Helper()
@@ -67,7 +67,7 @@ func TestIDsEqualTheReference(t *testing.T) {
 }
 
 func TestSpecialTokensHaveIDsThatNoTextReaches(t *testing.T) {
-	for name, special := range map[string]string{"bytes": "</s>", "cased": "[SEP]"} {
+	for name, special := range map[string]string{"bytes": "</s>", "cased": "[SEP]", "unigram": "</s>"} {
 		tokenizer := tiny(t, name)
 		id, found := tokenizer.ID(special)
 		if !found || tokenizer.Token(id) != special {
@@ -92,7 +92,7 @@ func TestVocabularyBounds(t *testing.T) {
 func TestDecode(t *testing.T) {
 	for name, want := range map[string]string{
 		"bytes": "The otters, closed?", "cased": "The otters , closed ?",
-		"uncased": "the otters , closed ?", "characters": "the otters , closed ?",
+		"uncased": "the otters , closed ?", "characters": "the otters , closed ?", "unigram": "The otters, closed?",
 	} {
 		tokenizer := tiny(t, name)
 		if got := tokenizer.Decode(append(tokenizer.Encode("The otters, closed?"), -1, 9999)); got != want {
@@ -143,7 +143,7 @@ func TestQueuedMergingEqualsPlainMerging(t *testing.T) {
 
 // Quadratic work on these would outlast the test's time limit.
 func TestLongWords(t *testing.T) {
-	for _, name := range []string{"bytes", "uncased", "characters"} {
+	for _, name := range []string{"bytes", "uncased", "characters", "unigram"} {
 		tokenizer := tiny(t, name)
 		text := strings.Repeat("a", 200_000) + strings.Repeat(" ", 200_000) + strings.Repeat(".", 200_000)
 		if got := tokenizer.Decode(tokenizer.Encode(text)); strings.Count(got, ".") != 200_000 {
@@ -169,12 +169,16 @@ func TestRefusedFiles(t *testing.T) {
 	for _, c := range []struct{ name, old, replacement, want string }{
 		{"bytes", `"model": {`, `"model": {{`, "not a valid tokenizer.json"},
 		{"bytes", `"model"`, `"other"`, "no model.vocab"},
-		{"bytes", `"vocab": {`, `"vocab": [["a", 0.5]], "other": {`, "Unigram"},
 		{"bytes", `"vocab": {`, `"vocab": {"far": 999999999999, `, "ids outside"},
-		{"bytes", `"normalizer": null`, `"normalizer": {"type": "NFKC"}`, `normalizer "NFKC"`},
+		{"bytes", `"normalizer": null`, `"normalizer": {"type": "Nmt"}`, `normalizer "Nmt"`},
 		{"bytes", `"ByteLevel"`, `"Metaspace"`, `pre-tokenizer "Metaspace"`},
 		{"bytes", `"use_regex": true`, `"use_regex": false`, "use_regex"},
-		{"bytes", `"special": true`, `"special": false`, `added token "<s>"`},
+		{"added", `"  ", "single_word": false`, `"  ", "single_word": true`, `added token "  "`},
+		{"unigram", `"byte_fallback": false`, `"byte_fallback": true`, "byte_fallback"},
+		{"unigram", `"always"`, `"never"`, "Metaspace"},
+		{"unigram", `"vocab": [`, `"vocab": [["a"], `, "not [token, score]"},
+		{"unigram", `"precompiled_charsmap": "`, `"precompiled_charsmap": "////`, "cut short"},
+		{"unigram-newer", `" {2,}"`, `"x+"`, `pattern "x+"`},
 		{"bytes", `"id": 0`, `"id": 7`, "two ids"},
 		{"bytes", `"byte_fallback": false`, `"byte_fallback": true`, "byte_fallback"},
 		{"bytes", `"merges": [`, `"merges": ["zz zz", `, "merge 1"},

@@ -16,8 +16,8 @@ type wordPiece struct {
 }
 
 func newWordPiece(m modelFile) *wordPiece {
-	w := &wordPiece{vocab: m.Vocab, prefix: m.Prefix, unknown: m.Vocab[m.Unknown], longestWord: m.LongestWord}
-	for piece := range m.Vocab {
+	w := &wordPiece{vocab: m.Vocab.ids, prefix: m.Prefix, unknown: m.Vocab.ids[m.Unknown], longestWord: m.LongestWord}
+	for piece := range m.Vocab.ids {
 		w.longestPiece = max(w.longestPiece, len(piece))
 	}
 	return w

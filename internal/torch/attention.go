@@ -2,6 +2,7 @@ package torch
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sugarme/gotch/libtch"
 
@@ -32,9 +33,37 @@ func (s *Scope) Mask(rows [][]Span, heads, headWidth int, causal bool) Mask {
 	if s.fits(headWidth) {
 		mask.listSpans(s, rows)
 	} else {
-		mask.fillDense(s, rows)
+		mask.fillDense(s, rows, Window{})
 	}
 	return mask
+}
+
+// Window lets a token see only those whose position is within Reach of its own.
+type Window struct {
+	Positions []int // of each token; nil hides nothing
+	Reach     int
+}
+
+// WindowMask is Mask with a window. The kernel knows none, so it serves only where nothing is out of reach.
+func (s *Scope) WindowMask(rows [][]Span, heads, headWidth int, window Window) Mask {
+	if !slices.ContainsFunc(window.Positions, func(position int) bool { return position > window.Reach }) {
+		return s.Mask(rows, heads, headWidth, false)
+	}
+	mask := Mask{heads: heads}
+	mask.fillDense(s, rows, window)
+	return mask
+}
+
+// hide closes the keys that are too far from a token, in the row that starts at the token first.
+func (w Window) hide(keys []float32, first, token int) {
+	if w.Positions == nil {
+		return
+	}
+	for key, position := range w.Positions[first : first+len(keys)] {
+		if distance := position - w.Positions[first+token]; max(distance, -distance) > w.Reach {
+			keys[key] = float32(math.Inf(-1))
+		}
+	}
 }
 
 func (m *Mask) listSpans(s *Scope, rows [][]Span) {
@@ -54,7 +83,7 @@ func (m *Mask) listSpans(s *Scope, rows [][]Span) {
 	m.spanStart, m.seenStart, m.seen, m.rowStart = s.Ints(spanStart), s.Ints(seenStart), s.Ints(seen), s.Ints(rowStart)
 }
 
-func (m *Mask) fillDense(s *Scope, rows [][]Span) {
+func (m *Mask) fillDense(s *Scope, rows [][]Span, window Window) {
 	starts, longest := make([][]int, len(rows)), 0
 	for r, row := range rows {
 		starts[r] = []int{0}
@@ -71,6 +100,7 @@ func (m *Mask) fillDense(s *Scope, rows [][]Span) {
 	}
 	m.padded = make([]int, len(rows)*longest)
 	for r, row := range rows {
+		first := len(m.unpadded)
 		for i, span := range row {
 			for token := starts[r][i]; token < starts[r][i+1]; token++ {
 				at := r*longest + token
@@ -84,6 +114,7 @@ func (m *Mask) fillDense(s *Scope, rows [][]Span) {
 				for _, other := range span.Sees {
 					clear(keys[starts[r][other]:starts[r][other+1]])
 				}
+				window.hide(keys[:starts[r][len(row)]], first, token)
 			}
 		}
 	}

@@ -22,19 +22,40 @@ var floatTypes = map[safetensors.DType]int32{
 	safetensors.F32: float32Type, safetensors.F16: float16Type, safetensors.BF16: bfloat16Type,
 }
 
-// File is a safetensors file. Only the tensors that are asked for are read.
+// File is a file of tensors, or several read as one. Only the tensors that are asked for are read.
 type File struct {
-	name    string
-	mapped  []byte
-	tensors safetensors.SafeTensors
-	notes   map[string]string
+	name     string
+	mappings [][]byte
+	tensors  map[string]storedTensor
+	notes    map[string]string
 }
 
-// OpenFile maps a file into memory until Close.
+type storedTensor struct {
+	dtype safetensors.DType
+	shape []int
+	data  []byte
+	// Where the data lies on disk; the path is empty if it is in memory alone.
+	path   string
+	offset int64
+}
+
+// OpenFile maps a safetensors file into memory until Close.
 func OpenFile(path string) (*File, error) { return OpenFileWithTrailer(path, 0) }
 
 // OpenFileWithTrailer is OpenFile for a file whose last bytes are something else.
 func OpenFileWithTrailer(path string, trailer int) (*File, error) {
+	file := &File{name: path, tensors: map[string]storedTensor{}}
+	content, err := file.mapFile(path, trailer)
+	if err == nil {
+		err = file.addSafetensors(path, content, true)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+func (f *File) mapFile(path string, trailer int) ([]byte, error) {
 	opened, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -48,34 +69,44 @@ func OpenFileWithTrailer(path string, trailer int) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is empty or unreadable: %w", path, err)
 	}
-	file, err := ParseFile(path, mapped)
-	if err != nil {
-		return nil, errors.Join(err, unix.Munmap(mapped))
-	}
-	file.mapped = mapped
-	return file, nil
+	f.mappings = append(f.mappings, mapped)
+	return mapped, nil
 }
 
-// ParseFile reads a file that is already in memory.
+// ParseFile reads a safetensors file that is already in memory.
 func ParseFile(name string, content []byte) (*File, error) {
-	file := &File{name: name}
-	_, header, err := safetensors.ReadMetadata(content)
-	if err == nil {
-		file.notes = header.Metadata()
-		file.tensors, err = safetensors.Deserialize(content)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is damaged or not a safetensors file: %w", name, err)
+	file := &File{name: name, tensors: map[string]storedTensor{}}
+	if err := file.addSafetensors(name, content, false); err != nil {
+		return nil, err
 	}
 	return file, nil
 }
 
-// Close releases the mapping. Tensors that were loaded are copies and stay valid.
-func (f *File) Close() error {
-	if f.mapped == nil {
-		return nil
+func (f *File) addSafetensors(name string, content []byte, onDisk bool) error {
+	const lengthBytes = 8 // before the header
+	headerBytes, header, err := safetensors.ReadMetadata(content)
+	if err != nil {
+		return fmt.Errorf("%s is damaged or not a safetensors file: %w", name, err)
 	}
-	return unix.Munmap(f.mapped)
+	f.notes = header.Metadata()
+	for tensor, info := range header.Tensors() {
+		from, to := lengthBytes+headerBytes+info.DataOffsets[0], lengthBytes+headerBytes+info.DataOffsets[1]
+		stored := storedTensor{dtype: info.DType, shape: convert[int](info.Shape), data: content[from:to]}
+		if onDisk {
+			stored.path, stored.offset = name, int64(from)
+		}
+		f.tensors[tensor] = stored
+	}
+	return nil
+}
+
+// Close releases the mappings. Tensors that were loaded are copies and stay valid.
+func (f *File) Close() (err error) {
+	for _, mapped := range f.mappings {
+		err = errors.Join(err, unix.Munmap(mapped))
+	}
+	f.mappings = nil
+	return err
 }
 
 // Note returns an entry of the file's header.
@@ -83,27 +114,31 @@ func (f *File) Note(key string) string { return f.notes[key] }
 
 // Has reports whether the file holds a tensor.
 func (f *File) Has(name string) bool {
-	_, found := f.tensors.Tensor(name)
+	_, found := f.tensors[name]
 	return found
+}
+
+func (s *Scope) find(f *File, name string, shape []int) storedTensor {
+	stored, found := f.tensors[name]
+	if !found {
+		s.Check(fmt.Errorf("%s: %w %s", f.name, ErrMissingTensor, name))
+	}
+	if !slices.Equal(stored.shape, shape) {
+		s.Check(fmt.Errorf("%s: %w: %s is %v, want %v", f.name, ErrWrongShape, name, stored.shape, shape))
+	}
+	if _, isFloat := floatTypes[stored.dtype]; !isFloat {
+		s.Check(fmt.Errorf("%s: %s holds %s, want F32, F16 or BF16", f.name, name, stored.dtype))
+	}
+	return stored
 }
 
 // Load copies a tensor of the given shape out of a file, as fp32.
 func (s *Scope) Load(f *File, name string, shape ...int) Tensor {
-	view, found := f.tensors.Tensor(name)
-	if !found {
-		s.Check(fmt.Errorf("%s: %w %s", f.name, ErrMissingTensor, name))
-	}
-	if stored := convert[int](view.Shape()); !slices.Equal(stored, shape) {
-		s.Check(fmt.Errorf("%s: %w: %s is %v, want %v", f.name, ErrWrongShape, name, stored, shape))
-	}
-	scalarType, isFloat := floatTypes[view.DType()]
-	if !isFloat {
-		s.Check(fmt.Errorf("%s: %s holds %s, want F32, F16 or BF16", f.name, name, view.DType()))
-	}
-	count := int(view.DataLen() / view.DType().Size())
-	loaded := s.Single(s.copyIn(unsafe.Pointer(unsafe.SliceData(view.Data())), count, shape, scalarType))
-	if f.mapped != nil {
-		s.Check(unix.Madvise(f.mapped, unix.MADV_DONTNEED)) // or the file would stay resident beside its copy
+	stored := s.find(f, name, shape)
+	count := len(stored.data) / int(stored.dtype.Size())
+	loaded := s.Single(s.copyIn(unsafe.Pointer(unsafe.SliceData(stored.data)), count, shape, floatTypes[stored.dtype]))
+	for _, mapped := range f.mappings {
+		s.Check(unix.Madvise(mapped, unix.MADV_DONTNEED)) // or the file would stay resident beside its copy
 	}
 	return loaded
 }

@@ -69,6 +69,9 @@ func (s *Scope) Tanh(x Tensor) Tensor { return s.unary(libtch.AtgTanh, x) }
 // Detach returns x with no gradient flowing back through it.
 func (s *Scope) Detach(x Tensor) Tensor { return s.unary(libtch.AtgDetach, x) }
 
+// Contiguous returns x with its rows one after another, as the kernels need it.
+func (s *Scope) Contiguous(x Tensor) Tensor { return s.unary(libtch.AtgContiguous, x) }
+
 // Reshape changes the shape; one size may be -1.
 func (s *Scope) Reshape(x Tensor, shape ...int) Tensor {
 	return s.call(func(out result) { libtch.AtgReshape(out, x.handle, convert[int64](shape), len(shape)) })

@@ -4,6 +4,7 @@ package torch
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -134,13 +135,22 @@ func (s *Scope) free() {
 }
 
 // Keeper owns tensors that outlive a scope, such as a model's weights.
-type Keeper struct{ scope Scope }
+type Keeper struct {
+	scope Scope
+	files []*os.File // of tables
+}
 
 // Keep returns t under the keeper's ownership.
 func (k *Keeper) Keep(t Tensor) Tensor { return k.scope.Adopt(t) }
 
 // Close frees the tensors. No scope may be using them.
-func (k *Keeper) Close() { k.scope.free() }
+func (k *Keeper) Close() {
+	k.scope.free()
+	for _, file := range k.files {
+		file.Close()
+	}
+	k.files = nil
+}
 
 func flag(set bool) int32 {
 	if set {

@@ -118,7 +118,7 @@ func (s *Scope) Assign(weight, value Tensor) {
 
 // Trainable returns t's values as a weight that gathers gradients.
 func (s *Scope) Trainable(t Tensor) Tensor {
-	leaf := s.Detach(s.unary(libtch.AtgContiguous, t))
+	leaf := s.Detach(s.Contiguous(t))
 	return s.call(func(out *libtch.Ctensor) { libtch.AtgSetRequiresGrad(out, leaf.handle, 1) })
 }
 

@@ -24,6 +24,16 @@ TEXTS = [[[1, 2, 3], [4], [5, 6, 7, 8], [], [9, 1], [2, 2, 10], [11], [3, 5]], [
 START, DELIMITER, END = WORDS, WORDS + 1, WORDS + 2
 # A source, its reply and that reply's own; then a reply to the source.
 SEGMENTS = [([0, 17, 250, 33, 1], []), ([0, 99, 1], [0]), ([0, 7, 8, 399, 1], [0, 1]), ([0, 64, 65, 1], [0])]
+# Hearsay holds these weights in another shape, so their gradients are not compared.
+STACKED_OR_TURNED = [".self.", ".dense.", ".c_", "q_lin", "k_lin", "v_lin"]
+# Settings of config.json, beside those of internal/tiny. The parity test reads them from a result's name.
+VARIANTS = [
+    ("gpt2", {"scale_attn_weights": False, "scale_attn_by_inverse_layer_idx": True, "activation_function": "gelu"}),
+    ("roberta", {"hidden_act": "gelu_fast", "pad_token_id": 3}),
+    ("modernbert", {"norm_bias": True, "attention_bias": True, "mlp_bias": True, "local_rope_theta": 50, "norm_eps": 0.01}),
+    ("modernbert", {"layer_types": ["sliding_attention", "full_attention"], "rope_parameters": {
+        "full_attention": {"rope_type": "default", "rope_theta": 7}, "sliding_attention": {"rope_type": "default", "rope_theta": 90}}}),
+]
 
 Result = dict[str, list[float] | dict[str, float]]
 
@@ -32,7 +42,7 @@ def values(name: str, *shape: int) -> Tensor:
     i = torch.arange(torch.Size(shape).numel())
     x = (i * 37 + i // 2003 + zlib.crc32(name.encode()) % 2003) % 2003
     filled = (0.4 * ((x**3 % 2003).double() / 2003 - 0.5)).float().reshape(shape)
-    is_gain = name.endswith("weight") and ("LayerNorm" in name or "ln_" in name)
+    is_gain = name.endswith("weight") and ("norm" in name.lower() or "ln_" in name)
     return filled + 1 if is_gain else filled
 
 
@@ -48,13 +58,16 @@ def fill(model: torch.nn.Module) -> dict[str, Tensor]:
     weights = dict(model.eval().named_parameters())
     for name, weight in weights.items():
         weight.data = values(name, *weight.shape)
-    return {name: w for name, w in weights.items() if ".self." not in name and ".dense." not in name and ".c_" not in name}
+    return {name: w for name, w in weights.items() if not any(part in name for part in STACKED_OR_TURNED)}
 
 
-def encoder_config(kind: str) -> transformers.PretrainedConfig:
-    return transformers.AutoConfig.for_model(
-        kind, vocab_size=400, max_position_embeddings=258, hidden_size=32, num_hidden_layers=2,
-        num_attention_heads=2, intermediate_size=128, type_vocab_size=2, layer_norm_eps=1e-5, num_labels=3)
+def encoder_config(kind: str, **settings: object) -> transformers.PretrainedConfig:
+    sizes = dict(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=128, type_vocab_size=2, layer_norm_eps=1e-5)
+    if kind == "distilbert":
+        sizes = dict(dim=32, n_layers=2, n_heads=2, hidden_dim=128)
+    if kind == "modernbert":
+        sizes |= dict(intermediate_size=48, local_attention=8, pad_token_id=0)
+    return transformers.AutoConfig.for_model(kind, vocab_size=400, max_position_embeddings=258, num_labels=3, **sizes | settings)
 
 
 def entailment() -> Result:
@@ -68,23 +81,32 @@ def entailment() -> Result:
     return {"output": torch.cat(logits).tolist()}
 
 
-def encoder(kind: str) -> Result:
-    model = transformers.AutoModel.from_config(encoder_config(kind), add_pooling_layer=False)
+def encoder(kind: str, **settings: object) -> Result:
+    model = transformers.AutoModel.from_config(encoder_config(kind, **settings))
     weights = fill(model)
     owner = [i for i, (tokens, _) in enumerate(SEGMENTS) for _ in tokens]
     sees = torch.tensor([[k == q or k in SEGMENTS[q][1] for k in owner] for q in owner])
-    positions = [sum(len(SEGMENTS[s][0]) for s in seen) + i for tokens, seen in SEGMENTS for i in range(len(tokens))]
+    positions = torch.tensor(
+        [sum(len(SEGMENTS[s][0]) for s in seen) + i for tokens, seen in SEGMENTS for i in range(len(tokens))])
+
+    def additive(open_cells: Tensor) -> Tensor:
+        return torch.zeros(sees.shape).masked_fill(~open_cells, -1e30)[None, None]
+
+    mask: Tensor | dict[str, Tensor] = additive(sees)
+    if kind == "modernbert":
+        near = (positions[:, None] - positions[None]).abs() <= model.config.sliding_window
+        mask = {"full_attention": additive(sees), "sliding_attention": additive(sees & near)}
     hidden = model(
         input_ids=torch.tensor([[t for tokens, _ in SEGMENTS for t in tokens]]),
-        position_ids=torch.tensor([positions]) + (2 if kind == "roberta" else 0),
-        attention_mask=torch.zeros(sees.shape).masked_fill(~sees, -1e30)[None, None]).last_hidden_state
+        position_ids=positions[None] + (model.config.pad_token_id + 1 if "roberta" in kind else 0),
+        attention_mask=mask).last_hidden_state
     return result(hidden, weights)
 
 
-def gpt(kind: str) -> Result:
+def gpt(kind: str, **settings: object) -> Result:
     """The hidden states of one chain, followed by its language-model loss."""
     config = transformers.AutoConfig.for_model(
-        kind, vocab_size=400, n_positions=258, n_embd=32, n_layer=2, n_head=2, bos_token_id=0, eos_token_id=1)
+        kind, vocab_size=400, n_positions=258, n_embd=32, n_layer=2, n_head=2, bos_token_id=0, eos_token_id=1, **settings)
     model = transformers.AutoModel.from_config(config)
     weights = fill(model)
     tokens = torch.tensor([t for tokens, _ in SEGMENTS[:3] for t in tokens])
@@ -201,6 +223,10 @@ def esim() -> Result:
 
 def tiny_networks() -> dict[str, Result]:
     results = {"bert": encoder("bert"), "roberta": encoder("roberta"), "openai-gpt": gpt("openai-gpt"), "gpt2": gpt("gpt2")}
+    results |= {kind: encoder(kind) for kind in ["xlm-roberta", "distilbert", "modernbert"]}
+    for kind, settings in VARIANTS:
+        name = f"{kind} {json.dumps(settings)}"
+        results[name] = (gpt if kind == "gpt2" else encoder)(kind, **settings)
     results |= {"entailment": entailment(), "esim": esim(), "bigcn": over_threads(bigcn)}
     full = "undirected+siblings"
     variants = [(graph, "gate", True, True) for graph in [full, "undirected", "directed+siblings", "directed"]]
