@@ -31,7 +31,7 @@ endif
 LINKER := $(CXX) -Wl,-rpath,$$ORIGIN/../lib/hearsay -L$(SHIM)
 
 build: toolchain
-	go build -o bin/pipeline -ldflags '-X hearsay/recipe.version=$(VERSION) -extld "$(LINKER)"' ./cmd/pipeline
+	go build -o bin/pipeline -ldflags '-X hearsay/internal/experiment.version=$(VERSION) -extld "$(LINKER)"' ./cmd/pipeline
 
 toolchain: $(SHIM)/compat.h $(TORCH)/lib/libtorch.so
 

@@ -10,9 +10,10 @@ import (
 
 	"hearsay/evidence"
 	"hearsay/internal/crowd"
+	"hearsay/internal/experiment"
+	"hearsay/internal/rundir"
+	"hearsay/learner"
 	"hearsay/models"
-	"hearsay/recipe"
-	"hearsay/shipped"
 	"hearsay/submission"
 	"hearsay/thread"
 )
@@ -20,7 +21,7 @@ import (
 // Model gives stances and a verdict. It is safe for concurrent use.
 type Model struct {
 	library          models.Library
-	stances, verdict *recipe.Model
+	stances, verdict *learner.Model
 	caveat           string
 }
 
@@ -41,7 +42,7 @@ func Load(ctx context.Context, options Options) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{library: models.Library{Progress: options.Progress}}
-	var stanceFigures, verdictFigures recipe.Metrics
+	var stanceFigures, verdictFigures experiment.Metrics
 	if m.stances, stanceFigures, err = m.average(ctx, stanceRuns); err == nil {
 		m.verdict, verdictFigures, err = m.average(ctx, verdictRuns)
 	}
@@ -49,47 +50,49 @@ func Load(ctx context.Context, options Options) (*Model, error) {
 		m.Close()
 		return nil, err
 	}
-	m.caveat = recipe.Caveat(verdictFigures, stanceFigures)
+	if m.caveat = experiment.Caveat(verdictFigures, stanceFigures); m.lacksStances() {
+		m.caveat = experiment.Caveat(stanceFigures)
+	}
 	if len(stanceRuns) > 1 || len(verdictRuns) > 1 {
 		m.caveat += " The figures of an ensemble are its first run's."
 	}
 	return m, nil
 }
 
-func sortRuns(runs []string) (stances, verdicts []recipe.Place, err error) {
+func sortRuns(runs []string) (stances, verdicts []rundir.Dir, err error) {
 	for _, run := range runs {
-		place := recipe.Folder(run)
-		task, err := place.Task()
+		dir := rundir.At(run)
+		stored, err := learner.Find(dir)
 		switch {
 		case err != nil:
 			return nil, nil, err
-		case task == recipe.TaskA:
-			stances = append(stances, place)
+		case stored.Task().Posts:
+			stances = append(stances, dir)
 		default:
-			verdicts = append(verdicts, place)
+			verdicts = append(verdicts, dir)
 		}
 	}
-	builtIn := recipe.Place{Files: shipped.Run(), Name: "the shipped model"}
+	builtIn := experiment.ShippedRun()
 	if len(stances) == 0 {
-		for _, place := range slices.Concat(verdicts, []recipe.Place{builtIn}) {
-			if inner, found := place.StanceRun(); found {
-				stances = []recipe.Place{inner}
+		for _, dir := range slices.Concat(verdicts, []rundir.Dir{builtIn}) {
+			if inner, found := dir.StanceRun(); found {
+				stances = []rundir.Dir{inner}
 				break
 			}
 		}
 	}
 	if len(verdicts) == 0 {
-		verdicts = []recipe.Place{builtIn}
+		verdicts = []rundir.Dir{builtIn}
 	}
 	return stances, verdicts, nil
 }
 
-func (m *Model) average(ctx context.Context, runs []recipe.Place) (*recipe.Model, recipe.Metrics, error) {
-	figures, err := recipe.ReadMetrics(runs[0])
+func (m *Model) average(ctx context.Context, runs []rundir.Dir) (*learner.Model, experiment.Metrics, error) {
+	figures, err := experiment.ReadMetrics(runs[0])
 	if err != nil {
 		return nil, figures, err
 	}
-	model, err := recipe.OpenModel(ctx, &m.library, runs...)
+	model, err := learner.Open(ctx, &m.library, runs...)
 	return model, figures, err
 }
 
@@ -107,37 +110,56 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 		in.Claim = new(1.0)
 	}
 	reading := thread.Reading{
-		ID: t.ID, Platform: t.Platform, Event: t.Event, Posts: crowd.Posts(t, in.Stances, in.Bases), Caveat: m.caveat,
-		Coverage: t.Coverage(),
+		ID: t.ID, Platform: t.Platform, Event: t.Event,
+		Posts:  crowd.PostsOfClasses(t, m.stances.Task.Classes, in.Stances, in.Bases),
+		Caveat: m.caveat, Coverage: t.Coverage(),
+	}
+	if m.stances.Task.Own {
+		reading.Classes = m.stances.Task.Classes
 	}
 	if in.Claim != nil {
 		reading.Claim = new(crowd.IsClaim(*in.Claim))
 	}
-	if m.verdict.Recipe.Model == "crowd" {
+	switch {
+	case m.lacksStances():
+		reading.Declined = crowd.OwnStances
+	case learner.KindOf(m.verdict.Recipe).Rule:
 		reading.Declined = crowd.Decline(t, in.Claim)
-		evidence.Update(&reading)
-		return reading, nil
-	}
-	predicted, err := m.verdict.Predict(ctx, in)
-	if err != nil {
-		return thread.Reading{}, err
-	}
-	classes, p := m.verdict.Classes, predicted[t.ID]
-	reading.Probabilities, reading.Reasons = crowd.ByClass(classes, p), m.verdict.Reasons(in)
-	if m.verdict.Recipe.Task == recipe.TaskRumour {
-		likeliest := classes[slices.Index(p, slices.Max(p))]
-		reading.Veracity, reading.Leaning, reading.Confidence = likeliest, likeliest, slices.Max(p)
-	} else {
-		verdict := submission.VerdictOf(classes, p)
-		reading.Veracity, reading.Leaning, reading.Confidence = verdict.Reads(), verdict.Label, verdict.Confidence
+	default:
+		if err := m.judge(ctx, in, &reading); err != nil {
+			return thread.Reading{}, err
+		}
 	}
 	evidence.Update(&reading)
 	return reading, nil
 }
 
+// lacksStances reports whether the verdict rests on stances that the model of posts does not give.
+func (m *Model) lacksStances() bool {
+	return m.stances.Task.Own && learner.TakesStances(m.verdict.Recipe)
+}
+
+// judge gives a reading the verdict of a trained model.
+func (m *Model) judge(ctx context.Context, in learner.Input, reading *thread.Reading) error {
+	predicted, err := m.verdict.Predict(ctx, in)
+	if err != nil {
+		return err
+	}
+	classes, p := m.verdict.Task.Classes, predicted.Classes[in.Thread.ID]
+	reading.Probabilities, reading.Reasons = crowd.ByClass(classes, p), m.verdict.Reasons(in)
+	if m.verdict.Task.Verdicts {
+		verdict := submission.VerdictOf(classes, p)
+		reading.Veracity, reading.Leaning, reading.Confidence = verdict.Reads(), verdict.Label, verdict.Confidence
+	} else {
+		likeliest := classes[slices.Index(p, slices.Max(p))]
+		reading.Veracity, reading.Leaning, reading.Confidence = likeliest, likeliest, slices.Max(p)
+	}
+	return nil
+}
+
 // Close frees the model. No call to Predict may be under way.
 func (m *Model) Close() {
-	for _, model := range []*recipe.Model{m.stances, m.verdict} {
+	for _, model := range []*learner.Model{m.stances, m.verdict} {
 		if model != nil {
 			model.Close()
 		}

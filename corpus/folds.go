@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hearsay/internal/kfold"
 	"hearsay/thread"
 )
 
@@ -75,29 +77,16 @@ func shuffledByLabel(threads []thread.Thread, seed uint64) []int {
 
 // eventFolds puts the largest event that is left into the smallest fold.
 func eventFolds(threads []thread.Thread, k int, seed uint64) ([]int, error) {
-	var events [][]int
-	index := map[string]int{}
-	for _, i := range shuffled(len(threads), seed) {
-		name := strings.ToLower(threads[i].Event)
-		event, found := index[name]
-		if !found || name == "" {
-			event, index[name] = len(events), len(events)
-			events = append(events, nil)
-		}
-		events[event] = append(events[event], i)
-	}
+	events := kfold.Gather(shuffled(len(threads), seed), func(i int) string { return strings.ToLower(threads[i].Event) })
 	if len(events) < k {
 		return nil, fmt.Errorf("cannot make %d folds of %d events; ask for fewer, or for random folds", k, len(events))
 	}
-	slices.SortStableFunc(events, func(a, b []int) int { return len(b) - len(a) })
-	folds, sizes := make([]int, len(threads)), make([]int, k)
-	for _, members := range events {
-		smallest := slices.Index(sizes, slices.Min(sizes))
-		sizes[smallest] += len(members)
+	folds := make([]int, len(threads))
+	kfold.Deal(events, k, func(fold int, members []int) {
 		for _, i := range members {
-			folds[i] = smallest
+			folds[i] = fold
 		}
-	}
+	})
 	return folds, nil
 }
 
@@ -107,8 +96,13 @@ func foldsFromFile(threads []thread.Thread, path string) ([]int, error) {
 		return nil, fmt.Errorf("folds are event, random or a file: %w", err)
 	}
 	defer content.Close()
+	return ReadFolds(threads, path, content)
+}
+
+// ReadFolds is Folds for a table with the columns id and fold. The path is for errors.
+func ReadFolds(threads []thread.Thread, path string, content io.Reader) ([]int, error) {
 	numbers := map[string]int{}
-	err = eachPair(bufio.NewReaderSize(asText(content), headSize), "fold", func(id string, value scalar) error {
+	err := eachPair(bufio.NewReaderSize(asText(content), headSize), "fold", func(id string, value scalar) error {
 		number, err := strconv.Atoi(strings.TrimSuffix(value.trimmed(), ".0"))
 		if err != nil {
 			return fmt.Errorf("the fold %.40q is no whole number", value)

@@ -12,3 +12,8 @@ var Written embed.FS
 //
 //go:embed checks.jsonl
 var Checks []byte
+
+// EventFolds divides RumourEval's train and dev threads into three folds, each Twitter event whole in one.
+//
+//go:embed event-folds.tsv
+var EventFolds []byte

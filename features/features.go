@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"hearsay/task"
 	"hearsay/thread"
 )
 
@@ -25,13 +26,14 @@ type Example struct {
 
 // Examples returns the labelled posts by stance for task "A", and the sources
 // by their thread's label for any other task.
-func Examples(threads []thread.Thread, task string) []Example {
+func Examples(threads []thread.Thread, taskName string) []Example {
+	byPost := task.Of(taskName, nil).Posts
 	var examples []Example
 	for _, t := range threads {
 		for i, depth := range t.Depths() {
 			post := t.Posts[i]
 			class := ""
-			if task == "A" {
+			if byPost {
 				class = post.Stance
 			} else if i == 0 {
 				class = t.Label

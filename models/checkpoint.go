@@ -24,11 +24,14 @@ type progress struct {
 	BestEpoch           int // counted from 1
 }
 
+const savesPerTraining = 11
+
 // saveIsDue keeps the loss from a crash below two minutes and a tenth of the
 // training, without saving more than once a second.
 func (t *trainer) saveIsDue(elapsed time.Duration, steps int) bool {
 	evaluatesNext := t.Evaluate != nil && t.StepsInEpoch == len(t.epochs[0])
-	return elapsed > 100*time.Second || (evaluatesNext && elapsed > 30*time.Second) || (steps*11 >= t.total && elapsed > time.Second)
+	return elapsed > 100*time.Second || (evaluatesNext && elapsed > 30*time.Second) ||
+		(steps*savesPerTraining >= t.total && elapsed > time.Second)
 }
 
 func (t *trainer) state() map[string]torch.Tensor {

@@ -38,13 +38,13 @@ func Load(reader *Reader, classes []string, name string, content []byte) (*Model
 
 func build(reader *Reader, classes []string, stored *torch.File) (*Model, error) {
 	m := &Model{classes: classes, settings: reader.settings, weights: &weights{}}
-	newNetwork, found := networks[m.settings.Model]
+	kind, found := networks[m.settings.Model]
 	if !found {
 		return nil, fmt.Errorf("model=%s is not a network", m.settings.Model)
 	}
 	var err error
 	m.backend, err = m.weights.build(m.settings, reader.backbone, stored, func(b builder) {
-		m.network = newNetwork(b, reader, len(classes))
+		m.network = kind.build(b, reader, len(classes))
 	})
 	return m, err
 }

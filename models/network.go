@@ -17,12 +17,36 @@ type network interface {
 	batches(t thread.Thread) []batch
 }
 
-// networks maps Settings.Model to its constructor.
-var networks = map[string]func(b builder, r *Reader, classes int) network{
-	"transformer": newTransformer,
-	"esim":        newESIM,
-	"clahi":       newClaHi,
-	"bigcn":       newBiGCN,
+// Traits are what the stages around a network must know of it.
+type Traits struct {
+	// Chains is set where it reads the rows of the setting layout, and so can label posts.
+	Chains bool
+	// Trees is set where those rows may be whole trees.
+	Trees bool
+	// Pretrained is set where it runs the backbone's layers, and cannot do with word vectors.
+	Pretrained bool
+	// Corpora is set where it has a bias for each corpus, and can start from a stored model.
+	Corpora bool
+}
+
+// networks maps Settings.Model to its network. A line here is all that a new one takes beside its file.
+var networks = map[string]struct {
+	build func(b builder, r *Reader, classes int) network
+	Traits
+}{
+	"transformer": {newTransformer, Traits{Chains: true, Trees: true, Pretrained: true, Corpora: true}},
+	"esim":        {newESIM, Traits{Chains: true}},
+	"clahi":       {build: newClaHi},
+	"bigcn":       {build: newBiGCN},
+}
+
+// Networks returns the traits of each network, by its value of Settings.Model.
+func Networks() map[string]Traits {
+	traits := make(map[string]Traits, len(networks))
+	for name, n := range networks {
+		traits[name] = n.Traits
+	}
+	return traits
 }
 
 // batch is one forward pass. Only the id and label of a target matter here.

@@ -149,7 +149,7 @@ func formulaModel(t *testing.T, settings Settings) *Model {
 func TestOtherNetworksMatchPyTorch(t *testing.T) {
 	for name, want := range references(t) {
 		settings, words := tinySettings(t, robertaKind), strings.Fields(name)
-		if settings.Model = words[0]; networks[settings.Model] == nil {
+		if settings.Model = words[0]; networks[settings.Model].build == nil {
 			continue
 		}
 		if len(words) > 1 {

@@ -36,14 +36,8 @@ type Reader struct {
 
 // UsesBackbone reports whether a network needs the pretrained files.
 func (s Settings) UsesBackbone() bool {
-	switch s.Model {
-	case "transformer":
-		return true
-	case "esim", "clahi", "bigcn":
-		return s.Vectors == "" || s.PostEncoder == sentenceEncoder
-	default:
-		return false
-	}
+	n, found := networks[s.Model]
+	return found && (n.Pretrained || s.Vectors == "" || s.PostEncoder == sentenceEncoder)
 }
 
 // FitReader selects features and words on the training threads of a task.
@@ -112,7 +106,7 @@ func (r *Reader) useBackbone(ctx context.Context, l *Library) (err error) {
 	} else {
 		r.addSpecials()
 	}
-	if r.settings.Model == "transformer" {
+	if networks[r.settings.Model].Pretrained {
 		r.Layout.Causal = config.Causal
 		r.Layout.ChainTokens = min(r.Layout.ChainTokens, config.Positions-config.FirstPosition)
 	} else if r.settings.PostEncoder == sentenceEncoder {

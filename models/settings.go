@@ -2,6 +2,8 @@
 // trains them all.
 package models
 
+import "hearsay/internal/config"
+
 // The ways in which a pretrained backbone can learn.
 const (
 	Adapters = "adapters"
@@ -9,51 +11,5 @@ const (
 	Frozen   = "frozen"
 )
 
-// Settings shape a network and its training. The tags name and explain each
-// setting of a recipe, and give the values that it accepts.
-type Settings struct {
-	Model     string `json:"model" oneof:"transformer esim clahi bigcn bag verdict crowd blend" help:"what is trained"`
-	Device    string `json:"device" oneof:"auto cpu cuda" help:"auto takes a GPU where there is one"`
-	Precision string `json:"precision" oneof:"auto fp32 bf16 int8" help:"of the large products; auto is bf16 on a GPU, int8 with AVX2, else fp32"`
-
-	Backbone    string `json:"backbone" help:"a model on the Hugging Face hub, or its folder"`
-	Layers      int    `json:"layers" min:"0" help:"how many of the backbone's layers are used, at most; 0 is all"`
-	Tuning      string `json:"tuning" oneof:"adapters full frozen" help:"how the backbone learns"`
-	Rank        int    `json:"rank" min:"1" max:"256" help:"of the adapters"`
-	FixedLayers int    `json:"fixed_layers" min:"0" help:"the lowest layers that get no adapters, and so no backward pass"`
-	FixedWords  bool   `json:"fixed_words" help:"in full tuning, leave the backbone's table of token vectors as it is"`
-
-	Normalise     string `json:"normalise" oneof:"light paper" help:"how text is cleaned"`
-	Layout        string `json:"layout" oneof:"tree pairs context roles thread" help:"how a thread is laid out; thread is for tasks B and rumour, the others for A"`
-	SourceTokens  int    `json:"source_tokens" min:"0" help:"a source is cut to this; 0 leaves it whole"`
-	ReplyTokens   int    `json:"reply_tokens" min:"0" help:"a reply is cut to this; 0 leaves it whole"`
-	ChainTokens   int    `json:"chain_tokens" min:"32" help:"the longest chain, in every layout but tree"`
-	RowTokens     int    `json:"row_tokens" min:"32" max:"8192" help:"the tokens packed into a row"`
-	Slice         bool   `json:"slice" help:"in layout thread, cut branches to 70 words and the source to 28"`
-	WordFeatures  int    `json:"word_features" min:"0" max:"56" help:"how many word-level features are kept and added as tokens"`
-	TweetFeatures bool   `json:"tweet_features" help:"add the 16 tweet-level features as tokens"`
-
-	Vectors        string `json:"vectors" help:"a GloVe or word2vec file for esim, clahi and bigcn; empty takes the backbone's embedding table"`
-	Width          int    `json:"width" min:"8" help:"of esim, clahi and bigcn; a multiple of 4"`
-	PostEncoder    string `json:"post_encoder" oneof:"bilstm sentence" help:"for clahi and bigcn; sentence is the frozen backbone"`
-	Graph          string `json:"graph" oneof:"undirected+siblings undirected directed+siblings directed" help:"whom a post hears in clahi"`
-	Claim          string `json:"claim" oneof:"gate concat none" help:"how the source guides each post in clahi"`
-	GraphAttention bool   `json:"graph_attention" help:"off turns clahi's layers into graph convolutions"`
-	EventAttention bool   `json:"event_attention" help:"clahi's inference attention over a thread's posts"`
-
-	Epochs      int     `json:"epochs" min:"0" help:"passes over the training data, at most"`
-	Batch       int     `json:"batch" min:"1" help:"rows a step for a transformer, chains for esim, threads for clahi and bigcn"`
-	Rate        float64 `json:"rate" min:"0" help:"AdamW's peak learning rate"`
-	HeadRate    float64 `json:"head_rate" min:"0" help:"the same for a transformer's head, added tokens and word vectors"`
-	Warmup      float64 `json:"warmup" min:"0" max:"1" help:"the share of steps in which the rate rises"`
-	LinearDecay bool    `json:"linear_decay" help:"let the rate fall to zero after the warm-up"`
-	WeightDecay float64 `json:"weight_decay" min:"0" help:"decoupled, on matrices alone"`
-	Clip        float64 `json:"clip" min:"0" help:"the largest gradient norm; 0 is none"`
-	Dropout     float64 `json:"dropout" min:"0" max:"0.9" help:"never on attention weights"`
-	ClassPower  float64 `json:"class_power" min:"0" max:"1" help:"a class weighs its count to the minus this"`
-	LMWeight    float64 `json:"lm_weight" min:"0" help:"of the auxiliary language-model loss, for GPT"`
-	BasisWeight float64 `json:"basis_weight" min:"0" help:"of the loss for a reply's basis, in layout tree; 0 gives no basis"`
-	ClaimWeight float64 `json:"claim_weight" min:"0" help:"of the loss for whether a source makes a claim, in layout tree; 0 does not tell"`
-	Patience    int     `json:"patience" min:"0" help:"stop after this many epochs without gain on a tenth of the training threads, and keep the best; 0 keeps the last"`
-	Seed        int     `json:"seed" min:"0" help:"decides every random choice"`
-}
+// Settings shape a network and its training. `pipeline recipes default` explains each.
+type Settings config.Network

@@ -1,22 +1,13 @@
 package recipe
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/BurntSushi/toml"
+	"hearsay/internal/config"
+	"hearsay/internal/sweep"
 )
 
-// Sweep is a grid of runs: every row, with every combination of Grid, under
-// every kind of folds and every seed.
+// Sweep is a grid of runs: every row, with every combination of Grid, under every kind of folds and every seed.
 type Sweep struct {
 	Task      string
 	Data      string
@@ -24,189 +15,89 @@ type Sweep struct {
 	Out       string
 	Seeds     []int
 	Folds     []string // "" stands for the dev split
-	Set       table
-	Grid      map[string][]value
+	Set       config.Table
+	Grid      map[string][]config.Value
 	Rows      []SweepRow      `toml:"row"`
 	Ensembles []SweepEnsemble `toml:"ensemble"`
 	// Overrides are settings from the command line, which win over the file's.
 	Overrides []string `toml:"-"`
+
+	moreData []string // where the file's data is a list
 }
 
-// SweepRow is one system.
-type SweepRow struct {
-	Name, Recipe, Task string
-	Set                table
-	Published          string // a figure to print beside ours
-}
-
-// SweepEnsemble averages runs, each named as ROW/SEED.
-type SweepEnsemble struct {
-	Name      string
-	Members   []string
-	Published string
-}
+type (
+	// SweepRow is one system.
+	SweepRow = sweep.Row
+	// SweepEnsemble averages runs, each named as ROW/SEED.
+	SweepEnsemble = sweep.Ensemble
+)
 
 // SweepJob is one run of a sweep.
 type SweepJob struct {
 	Request
-	row     SweepRow
-	variant string // its place in the grid and its folds
+	inner sweep.Job
 }
-
-const mostSweepJobs = 100_000
 
 // ReadSweep reads a sweep file.
 func ReadSweep(path string) (*Sweep, error) {
-	s := &Sweep{}
-	meta, err := toml.DecodeFile(path, s)
+	s, err := sweep.Read(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return nil, fmt.Errorf("%s: unknown key %s; settings go under [set]", path, unknown[0])
-	}
-	if len(s.Rows) == 0 {
-		return nil, fmt.Errorf("%s has no [[row]]", path)
-	}
-	s.Out = cmp.Or(s.Out, filepath.Join("runs", strings.TrimSuffix(filepath.Base(path), ".toml")))
-	return s, nil
+	data, more := splitPaths(s.Data)
+	return &Sweep{s.Task, data, s.Extra, s.Out, s.Seeds, s.Folds, s.Set, s.Grid, s.Rows, s.Ensembles, nil, more}, nil
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN=+._-]+`)
-
-func folderName(name string) string {
-	return cmp.Or(strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-."), "-")
-}
-
-// combinations returns each choice of one value for every key of the grid.
-func (s *Sweep) combinations() ([][]string, error) {
-	all := [][]string{nil}
-	for _, key := range slices.Sorted(maps.Keys(s.Grid)) {
-		if len(s.Grid[key]) == 0 || len(all)*len(s.Grid[key]) > mostSweepJobs {
-			return nil, fmt.Errorf("the grid must have from 1 to %d combinations", mostSweepJobs)
-		}
-		var longer [][]string
-		for _, settings := range all {
-			for _, choice := range s.Grid[key] {
-				longer = append(longer, append(slices.Clone(settings), key+"="+string(choice)))
-			}
-		}
-		all = longer
+func (s *Sweep) sweep() *sweep.Sweep {
+	return &sweep.Sweep{
+		Task: s.Task, Data: joinPaths(s.Data, s.moreData), Extra: s.Extra, Out: s.Out, Seeds: s.Seeds, Folds: s.Folds,
+		Set: s.Set, Grid: s.Grid, Rows: s.Rows, Ensembles: s.Ensembles, Overrides: s.Overrides,
 	}
-	return all, nil
-}
-
-// seeds returns the sweep's, and those of a row that an ensemble needs.
-func (s *Sweep) seeds(row SweepRow) []int {
-	seeds := slices.Clone(s.Seeds)
-	if len(seeds) == 0 {
-		seeds = []int{1}
-	}
-	for _, ensemble := range s.Ensembles {
-		for _, member := range ensemble.Members {
-			if seed, err := strconv.Atoi(strings.TrimPrefix(member, row.Name+"/")); err == nil {
-				seeds = append(seeds, seed)
-			}
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(seeds)))
 }
 
 // Jobs lists the runs, in an order that every machine agrees on. It checks every recipe.
 func (s *Sweep) Jobs() ([]SweepJob, error) {
-	combinations, err := s.combinations()
+	inner, err := s.sweep().Jobs()
+	jobs := make([]SweepJob, len(inner))
+	for i, job := range inner {
+		jobs[i] = SweepJob{Request{flatten(job.Recipe), s.Data, job.Extra, job.Folds, job.Out}, job}
+	}
+	return jobs, err
+}
+
+// Summarise prints the mean and standard deviation over the seeds that have
+// finished, averages the ensembles whose members have, and draws early detection.
+func (s *Sweep) Summarise(console Console, jobs []SweepJob) error {
+	results, err := s.sweep().Summarise(innerJobs(jobs), nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var jobs []SweepJob
-	for _, combination := range combinations {
-		for _, folds := range append(slices.Clone(s.Folds), "")[:max(len(s.Folds), 1)] {
-			variant := slices.Clone(combination)
-			if folds != "" {
-				variant = append(variant, "folds="+filepath.Base(folds))
-			}
-			for _, row := range s.Rows {
-				row.Name = cmp.Or(row.Name, row.Recipe)
-				for _, seed := range s.seeds(row) {
-					settings := slices.Concat(s.Set.settings(), row.Set.settings(), combination, s.Overrides, []string{fmt.Sprint("seed=", seed)})
-					recipe, err := Load(cmp.Or(row.Recipe, "default"), cmp.Or(row.Task, s.Task), settings...)
-					if err != nil {
-						return nil, fmt.Errorf("row %s: %w", row.Name, err)
-					}
-					job := SweepJob{Request{Recipe: recipe, Data: s.Data, Extra: s.Extra, Folds: folds}, row, strings.Join(variant, " ")}
-					job.Out = filepath.Join(s.folder(job.variant, row.Name), fmt.Sprint("seed-", seed))
-					jobs = append(jobs, job)
-				}
-			}
-		}
-	}
-	return jobs, s.check(jobs)
+	return sweep.Tables["text"](console.Results, results)
 }
 
-func (s *Sweep) folder(variant, name string) string {
-	if variant == "" {
-		return filepath.Join(s.Out, folderName(name))
-	}
-	return filepath.Join(s.Out, folderName(variant), folderName(name))
+// job takes in what the caller has changed in the request.
+func (j SweepJob) job() sweep.Job {
+	_, more := splitPaths(j.inner.Data)
+	j.inner.Request = j.request(more)
+	return j.inner
 }
 
-func (s *Sweep) check(jobs []SweepJob) error {
-	folders, members := map[string]bool{}, map[string]bool{}
-	for _, job := range jobs {
-		if folders[job.Out] {
-			return fmt.Errorf("two runs would share %s: give each row its own name", job.Out)
-		}
-		folders[job.Out], members[job.member()] = true, true
+func innerJobs(jobs []SweepJob) []sweep.Job {
+	inner := make([]sweep.Job, len(jobs))
+	for i, job := range jobs {
+		inner[i] = job.job()
 	}
-	for _, ensemble := range s.Ensembles {
-		if len(ensemble.Members) == 0 || slices.ContainsFunc(ensemble.Members, func(member string) bool { return !members[member] }) {
-			return fmt.Errorf("ensemble %s: each of its members must be ROW/SEED, with the name of a row", ensemble.Name)
-		}
-	}
-	return nil
+	return inner
 }
-
-func (j SweepJob) member() string { return fmt.Sprintf("%s/%d", j.row.Name, j.Recipe.Seed) }
 
 // Finished reports whether the job's folder holds a finished run.
-func (j SweepJob) Finished() bool { return Folder(j.Out).has(recordFile) }
+func (j SweepJob) Finished() bool { return j.job().Finished() }
 
 // Shard returns part I of N, written I/N and counted from 0. An empty spec is all.
-func Shard(jobs []SweepJob, spec string) ([]SweepJob, error) {
-	first, second, _ := strings.Cut(cmp.Or(spec, "0/1"), "/")
-	index, indexErr := strconv.Atoi(first)
-	count, countErr := strconv.Atoi(second)
-	if indexErr != nil || countErr != nil || index < 0 || index >= count {
-		return nil, fmt.Errorf("--shard %s: want I/N, with I from 0 to N-1", spec)
-	}
-	var part []SweepJob
-	for i, job := range jobs {
-		if i%count == index {
-			part = append(part, job)
-		}
-	}
-	return part, nil
-}
+func Shard(jobs []SweepJob, spec string) ([]SweepJob, error) { return sweep.Shard(jobs, spec) }
 
-// Sweep carries out jobs. One that fails does not stop the others, and one that
-// another process has is left to it.
+// Sweep carries out jobs. One that fails does not stop the others, and one that another process has is left to it.
 func (r *Runner) Sweep(ctx context.Context, jobs []SweepJob) error {
-	var failures []error
-	for i, job := range jobs {
-		r.Notef("run %d of %d: %s", i+1, len(jobs), job.Out)
-		switch _, err := r.Run(ctx, job.Request); {
-		case err == nil:
-		case ctx.Err() != nil:
-			return err
-		case errors.Is(err, ErrBusy):
-			r.Notef("%v", err)
-		default:
-			r.Notef("failed: %v", err)
-			failures = append(failures, err)
-		}
-	}
-	if len(failures) > 0 {
-		return fmt.Errorf("%d of %d runs failed; the first: %w", len(failures), len(jobs), failures[0])
-	}
-	return nil
+	_, err := sweep.Run(ctx, r.runner(), innerJobs(jobs))
+	return err
 }

@@ -8,6 +8,8 @@ import (
 	"hearsay/submission"
 )
 
+const rmseName = "RMSE"
+
 // headline is one of the figures that sum up a split.
 type headline struct {
 	Name, Value, Interval string
@@ -16,7 +18,7 @@ type headline struct {
 func headlines(f submission.Figures) []headline {
 	lines := []headline{{Name: "macro-F1", Value: decimal(f.MacroF1)}, {Name: "accuracy", Value: decimal(f.Accuracy)}}
 	if f.RMSE != nil {
-		lines = append(lines, headline{Name: "RMSE", Value: decimal(*f.RMSE)})
+		lines = append(lines, headline{Name: rmseName, Value: decimal(*f.RMSE)})
 	}
 	if in := f.Intervals; in != nil {
 		for i, interval := range []*submission.Interval{&in.MacroF1, &in.Accuracy, in.RMSE}[:len(lines)] {

@@ -24,7 +24,10 @@ type Run struct {
 	Curves    []Curve
 	DevFigure string // names Curve.Dev; macro-F1 where empty
 	Splits    []Split
-	Charts    []Chart // further plots, such as those of early detection
+	Charts    []Chart   // further plots, such as those of early detection
+	Kind      string    // stands above the title; "Training run" where empty
+	About     []Setting // the data, the model and the like
+	Notes     []string  // how to read the figures
 }
 
 // Setting is one line of a run's recipe.
@@ -44,6 +47,14 @@ type Split struct {
 	Platforms map[string]submission.Figures
 	Mistakes  []Mistake // in any order; the 20 most confident are shown
 	Outcomes  []Outcome // for the reliability plot
+	Tables    []Breakdown
+}
+
+// Breakdown is a further table of a split.
+type Breakdown struct {
+	Title  string
+	Header []string
+	Rows   [][]string
 }
 
 // Mistake is a wrong prediction.
@@ -51,6 +62,8 @@ type Mistake struct {
 	ID, Text, Gold, Predicted string
 	Confidence                float64
 	Reasons                   []string
+	// Source and Parent are what a reply stands under. Parent is empty where it is the source.
+	Source, Parent string
 }
 
 // Chart holds the arguments of Plot.
@@ -144,7 +157,7 @@ type splitView struct{ Split }
 
 type statView struct {
 	headline
-	Floor string
+	Floor, Better string
 }
 
 // Stats returns the headline figures, each with the floor's.
@@ -155,7 +168,10 @@ func (v splitView) Stats() []statView {
 		floor = headlines(*v.Floor)
 	}
 	for i, line := range headlines(v.Figures) {
-		stats = append(stats, statView{headline: line})
+		stats = append(stats, statView{headline: line, Better: "higher is better"})
+		if line.Name == rmseName {
+			stats[i].Better = "lower is better"
+		}
 		if i < len(floor) {
 			stats[i].Floor = floor[i].Value
 		}

@@ -32,10 +32,34 @@ type Verdict struct {
 type Answer struct {
 	A map[string]string
 	B map[string]Verdict
+	Classes
 }
 
+// Classes are the user's own, which a file declares; nil stands for those of RumourEval.
+// With its own classes, subtask B is scored as plain labels, and has no RMSE.
+type Classes struct {
+	PostClasses   []string `json:"post_classes,omitempty"`
+	ThreadClasses []string `json:"thread_classes,omitempty"`
+}
+
+// or fills in what c leaves open.
+func (c Classes) or(other Classes) Classes {
+	if c.PostClasses == nil {
+		c.PostClasses = other.PostClasses
+	}
+	if c.ThreadClasses == nil {
+		c.ThreadClasses = other.ThreadClasses
+	}
+	return c
+}
+
+var usualClasses = Classes{thread.Stances, thread.Veracities}
+
 // Key holds the gold stance of each post id and veracity of each thread id.
-type Key struct{ A, B map[string]string }
+type Key struct {
+	A, B map[string]string
+	Classes
+}
 
 // Reads returns what the verdict tells people and counts as in macro-F1:
 // unverified below a confidence of 0.5, otherwise its label.
@@ -92,7 +116,8 @@ func (a Answer) JSON() ([]byte, error) {
 		BDanish  struct{}           `json:"subtaskbdanish"`
 		ARussian struct{}           `json:"subtaskarussian"`
 		BRussian struct{}           `json:"subtaskbrussian"`
-	}{A: map[string]string{}, B: map[string]Verdict{}} // the official scorer fails on null
+		Classes
+	}{A: map[string]string{}, B: map[string]Verdict{}, Classes: a.Classes} // the official scorer fails on null
 	maps.Copy(file.A, a.A)
 	maps.Copy(file.B, a.B)
 	data, err := json.MarshalIndent(file, "", " ")
@@ -133,14 +158,15 @@ func (a Answer) check() error {
 			return entryError(sectionB, id, fmt.Errorf("the confidence %v is not between 0 and 1", confidence))
 		}
 	}
-	return Key{A: a.A, B: labels}.check()
+	return Key{a.A, labels, a.Classes}.check()
 }
 
 func (k Key) check() error {
-	if err := checkLabels(sectionA, k.A, thread.Stances); err != nil {
+	known := k.or(usualClasses)
+	if err := checkLabels(sectionA, k.A, known.PostClasses); err != nil {
 		return err
 	}
-	return checkLabels(sectionB, k.B, thread.Veracities)
+	return checkLabels(sectionB, k.B, known.ThreadClasses)
 }
 
 func checkLabels(section string, labels map[string]string, known []string) error {

@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"hearsay/task"
 	"hearsay/thread"
 )
 
@@ -28,15 +30,18 @@ type Item struct {
 	Claim *float64  `json:"claim,omitempty"`
 }
 
+// TaskOf returns what was predicted.
+func (p Probabilities) TaskOf() task.Task { return task.Of(p.Task, p.Classes) }
+
 // Labels returns each item's likeliest class, the first of equals. In subtask
 // A a blank post is a comment; in B the label is what the verdict Reads.
 func (p Probabilities) Labels() map[string]string {
-	labels := make(map[string]string, len(p.Items))
+	labels, t := make(map[string]string, len(p.Items)), p.TaskOf()
 	for id, item := range p.Items {
 		switch {
-		case p.Task == "A" && item.Blank:
-			labels[id] = thread.Comment
-		case p.Task == "B":
+		case t.Blank != "" && item.Blank:
+			labels[id] = t.Blank
+		case t.Verdicts:
 			labels[id] = VerdictOf(p.Classes, item.P).Reads()
 		default:
 			labels[id] = p.Classes[floats.MaxIdx(item.P)]
@@ -45,20 +50,55 @@ func (p Probabilities) Labels() map[string]string {
 	return labels
 }
 
-// Answer returns the submission for subtask A or B. It is empty for rumour
-// detection, which has no official form: score its Labels with Classify.
+// Answer returns the submission for subtask A or B, or for the user's own classes. It is
+// empty for rumour detection, which has no official form: score its Labels with Classify.
 func (p Probabilities) Answer() Answer {
-	switch p.Task {
-	case "A":
-		return Answer{A: p.Labels()}
-	case "B":
-		verdicts := make(map[string]Verdict, len(p.Items))
+	t := p.TaskOf()
+	answer := Answer{Classes: ClassesOf(t)}
+	switch {
+	case t.Posts:
+		answer.A = p.Labels()
+	case t.Verdicts || t.Own:
+		answer.B = make(map[string]Verdict, len(p.Items))
 		for id, item := range p.Items {
-			verdicts[id] = VerdictOf(p.Classes, item.P)
+			if answer.B[id] = VerdictOf(p.Classes, item.P); t.Own {
+				answer.B[id] = Verdict{p.Classes[floats.MaxIdx(item.P)], min(1, floats.Max(item.P))}
+			}
 		}
-		return Answer{B: verdicts}
 	}
-	return Answer{}
+	return answer
+}
+
+// ClassesOf returns what the files of a task declare.
+func ClassesOf(t task.Task) (c Classes) {
+	if t.Own && t.Posts {
+		c.PostClasses = t.Classes
+	} else if t.Own {
+		c.ThreadClasses = t.Classes
+	}
+	return c
+}
+
+// Figures scores the predictions against gold labels, by the official rules where the task has them.
+func (p Probabilities) Figures(gold map[string]string) Figures {
+	key := Key{B: gold}
+	if p.TaskOf().Posts {
+		key = Key{A: gold}
+	}
+	scores, err := Score(key, p.Answer(), p.Threads())
+	if err != nil { // no official form, or no id in common
+		return Classify(gold, p.Labels(), p.Threads())
+	}
+	return *cmp.Or(scores.A, scores.B)
+}
+
+// Threads returns the thread of each item.
+func (p Probabilities) Threads() map[string]string {
+	threadOf := make(map[string]string, len(p.Items))
+	for id, item := range p.Items {
+		threadOf[id] = item.Thread
+	}
+	return threadOf
 }
 
 // VerdictOf answers with the likelier of true and false, since the literal

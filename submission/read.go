@@ -21,6 +21,11 @@ const maxFileBytes = 32 << 20
 // ReadKey reads gold labels in the shape of the organisers' dev-key.json.
 func ReadKey(path string) (Key, error) { return readFile(path, parseKey) }
 
+// ReadKeyWith is ReadKey for a key that may have these classes without declaring them.
+func ReadKeyWith(path string, classes Classes) (Key, error) {
+	return readFile(path, func(data []byte) (Key, error) { return parseKeyWith(data, classes) })
+}
+
 // ReadAnswer reads an answer.json, or a zip archive that holds one.
 func ReadAnswer(path string) (Answer, error) { return readFile(path, parseAnswer) }
 
@@ -53,12 +58,14 @@ func readLimited(r io.Reader) ([]byte, error) {
 	return data, err
 }
 
-func parseKey(data []byte) (Key, error) {
-	a, b, err := parseSections[string](data)
+func parseKey(data []byte) (Key, error) { return parseKeyWith(data, Classes{}) }
+
+func parseKeyWith(data []byte, classes Classes) (Key, error) {
+	file, err := parseSections[string](data)
 	if err != nil {
 		return Key{}, fmt.Errorf("not a key: %w", err)
 	}
-	key := Key{A: a, B: b}
+	key := Key{file.a, file.b, file.or(classes)}
 	return key, key.check()
 }
 
@@ -69,11 +76,11 @@ func parseAnswer(data []byte) (Answer, error) {
 			return Answer{}, err
 		}
 	}
-	a, b, err := parseSections[Verdict](data)
+	file, err := parseSections[Verdict](data)
 	if err != nil {
 		return Answer{}, fmt.Errorf("not an answer: %w", err)
 	}
-	answer := Answer{A: a, B: b}
+	answer := Answer{file.a, file.b, file.Classes}
 	return answer, answer.check()
 }
 
@@ -102,29 +109,36 @@ func unzipAnswer(data []byte) ([]byte, error) {
 	return data, nil
 }
 
-// parseSections reads the two English sections, B being the type of an entry of subtask B.
-func parseSections[B any](data []byte) (map[string]string, map[string]B, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+// sections are the two English ones, B being the type of an entry of subtask B.
+type sections[B any] struct {
+	a map[string]string
+	b map[string]B
+	Classes
+}
+
+func parseSections[B any](data []byte) (s sections[B], err error) {
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return nil, nil, err
+		return s, err
 	}
 	var file struct {
 		A map[string]json.RawMessage `json:"subtaskaenglish"`
 		B map[string]json.RawMessage `json:"subtaskbenglish"`
+		Classes
 	}
 	err = json.Unmarshal(data, &file)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, nil, fmt.Errorf("broken JSON in line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+		return s, fmt.Errorf("broken JSON in line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 	}
 	if err != nil || file.A == nil && file.B == nil {
-		return nil, nil, fmt.Errorf("expected an object whose %q or %q maps ids to labels", sectionA, sectionB)
+		return s, fmt.Errorf("expected an object whose %q or %q maps ids to labels", sectionA, sectionB)
 	}
-	a, err := parseEntries[string](sectionA, file.A)
-	if err != nil {
-		return nil, nil, err
+	s.Classes = file.Classes
+	if s.a, err = parseEntries[string](sectionA, file.A); err != nil {
+		return s, err
 	}
-	b, err := parseEntries[B](sectionB, file.B)
-	return a, b, err
+	s.b, err = parseEntries[B](sectionB, file.B)
+	return s, err
 }
 
 func parseEntries[V any](section string, raw map[string]json.RawMessage) (map[string]V, error) {

@@ -78,6 +78,8 @@ func Classify(gold, predicted, threadOf map[string]string) Figures {
 
 // markAnswer returns a sheet for each subtask that both key and answer cover.
 func markAnswer(key Key, answer Answer, threadOf map[string]string) (a, b *sheet, err error) {
+	own := key.or(answer.Classes)
+	key.Classes, answer.Classes = own, own
 	if err := key.check(); err != nil {
 		return nil, nil, fmt.Errorf("in the key: %w", err)
 	}
@@ -88,13 +90,17 @@ func markAnswer(key Key, answer Answer, threadOf map[string]string) (a, b *sheet
 		if err := checkOverlap("A", key.A, answer.A); err != nil {
 			return nil, nil, err
 		}
-		a = markLabels(thread.Stances, key.A, answer.A, threadOf)
+		a = markLabels(own.or(usualClasses).PostClasses, key.A, answer.A, threadOf)
 	}
 	if len(key.B) > 0 && len(answer.B) > 0 {
 		if err := checkOverlap("B", key.B, answer.B); err != nil {
 			return nil, nil, err
 		}
-		b = markVerdicts(key.B, answer.B)
+		if own.ThreadClasses == nil {
+			b = markVerdicts(key.B, answer.B)
+		} else {
+			b = markThreads(own.ThreadClasses, key.B, answer.B)
+		}
 	}
 	switch {
 	case len(answer.A)+len(answer.B) == 0:

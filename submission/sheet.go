@@ -52,6 +52,16 @@ func markLabels(classes []string, gold, predicted, threadOf map[string]string) *
 	return s
 }
 
+func markThreads(classes []string, gold map[string]string, verdicts map[string]Verdict) *sheet {
+	labels := make(map[string]string, len(verdicts))
+	for id, verdict := range verdicts {
+		labels[id] = verdict.Label
+	}
+	s := markLabels(classes, gold, labels, nil)
+	s.unit = byThread
+	return s
+}
+
 // markVerdicts follows the official scorer, which applies the 0.5 rule to
 // macro-F1 alone: accuracy and RMSE take the label as it was submitted.
 func markVerdicts(gold map[string]string, verdicts map[string]Verdict) *sheet {

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hearsay/corpus"
+	"hearsay/internal/experiment"
 	"hearsay/models"
 	"hearsay/models/bag"
 	"hearsay/models/verdict"
@@ -62,7 +62,7 @@ func run(ctx context.Context, data, folds, entailment string, extraPaths []strin
 	if err != nil {
 		return err
 	}
-	foldOf, err := corpus.Folds(own, folds, 3, 1)
+	foldOf, err := experiment.Folds(own, folds, 3, 1)
 	if err != nil {
 		return err
 	}

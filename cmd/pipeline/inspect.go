@@ -12,8 +12,10 @@ import (
 	"hearsay/corpus"
 	"hearsay/expand"
 	"hearsay/features"
-	"hearsay/recipe"
+	"hearsay/internal/config"
+	"hearsay/internal/experiment"
 	"hearsay/report"
+	"hearsay/task"
 	"hearsay/thread"
 )
 
@@ -44,7 +46,7 @@ func inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			read, err := recipe.ReadData(cmd.Context(), inputs[0], inputs[1:]...)
+			read, err := experiment.ReadData(cmd.Context(), experiment.ReadOptions(chosen.Task()), inputs...)
 			switch {
 			case !i.features && i.post == "":
 				return i.count(cmd, inputs, read, err)
@@ -57,7 +59,7 @@ func inspectCommand() *cobra.Command {
 			}
 		},
 	}
-	i.register(cmd, recipe.TaskA, "blcu")
+	i.register(cmd, task.A.Name, "blcu")
 	cmd.Flags().BoolVar(&i.asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&i.features, "features", false, "show each feature's rate by class, and whether the recipe keeps it")
 	cmd.Flags().StringVar(&i.post, "chain", "", "show what the recipe's model reads for the post with this id")
@@ -90,8 +92,8 @@ func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corp
 	return report.Table(cmd.OutOrStdout(), nil, rows)
 }
 
-func (i inspection) showFeatures(cmd *cobra.Command, chosen recipe.Recipe, threads []thread.Thread) error {
-	rates, err := chosen.FeatureRates(threads)
+func (i inspection) showFeatures(cmd *cobra.Command, chosen config.Recipe, threads []thread.Thread) error {
+	rates, err := experiment.FeatureRates(chosen, threads)
 	if err != nil {
 		return err
 	}
@@ -110,15 +112,15 @@ func (i inspection) showFeatures(cmd *cobra.Command, chosen recipe.Recipe, threa
 	return report.Table(cmd.OutOrStdout(), slices.Concat([]string{"feature", "level"}, classes, []string{"chi-squared", "kept"}), rows)
 }
 
-func (i inspection) showChain(cmd *cobra.Command, chosen recipe.Recipe, threads []thread.Thread) error {
-	runner := recipe.NewRunner(console(cmd))
+func (i inspection) showChain(cmd *cobra.Command, chosen config.Recipe, threads []thread.Thread) error {
+	runner := experiment.NewRunner(console(cmd))
 	defer runner.Close()
 	sequences, err := runner.Sequences(cmd.Context(), chosen, threads, i.post)
 	if err != nil {
 		return err
 	}
 	if i.asJSON {
-		return printJSON(cmd, map[string][]recipe.Sequence{"chains": sequences})
+		return printJSON(cmd, map[string][]experiment.Sequence{"chains": sequences})
 	}
 	for _, sequence := range sequences {
 		fmt.Fprintf(cmd.OutOrStdout(), "%s\n(%d tokens)\n", report.Plain(sequence.Text), len(sequence.Tokens))

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/term"
 
 	_ "hearsay/internal/allocator" // a program may tune malloc; the library may not
-	"hearsay/recipe"
+	"hearsay/internal/experiment"
 	"hearsay/report"
 )
 
@@ -39,7 +39,10 @@ func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) 
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(commands()...)
+	for _, command := range commands() {
+		refuseRepeats(command)
+		root.AddCommand(command)
+	}
 	root.SetArgs(arguments)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -47,7 +50,8 @@ func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) 
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(stderr, "pipeline:", report.Plain(strings.Join(strings.Fields(strings.ReplaceAll(err.Error(), "context canceled", "interrupted")), " ")))
+	words := strings.Fields(strings.ReplaceAll(err.Error(), "context canceled", "interrupted"))
+	fmt.Fprintln(stderr, "pipeline:", report.Plain(strings.Join(words, " ")))
 	if errors.Is(err, context.Canceled) {
 		return exitInterrupted
 	}
@@ -61,9 +65,9 @@ func commands() []*cobra.Command {
 	}
 }
 
-func console(cmd *cobra.Command) recipe.Console {
+func console(cmd *cobra.Command) experiment.Console {
 	_, terminal := terminalWidth(cmd.ErrOrStderr())
-	return recipe.Console{Results: cmd.OutOrStdout(), Progress: cmd.ErrOrStderr(), Terminal: terminal}
+	return experiment.Console{Results: cmd.OutOrStdout(), Progress: cmd.ErrOrStderr(), Terminal: terminal}
 }
 
 func terminalWidth(w io.Writer) (width int, isTerminal bool) {

@@ -7,8 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearsay/recipe"
+	"hearsay/internal/config"
+	"hearsay/internal/experiment"
+	"hearsay/internal/rundir"
 	"hearsay/report"
+	"hearsay/task"
 )
 
 func recipesCommand() *cobra.Command {
@@ -17,7 +20,7 @@ func recipesCommand() *cobra.Command {
 		Short:     "List the recipes, or print every setting of one as a file for --recipe",
 		Example:   "  pipeline recipes\n  pipeline recipes blcu > mine.toml",
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: recipe.Names(),
+		ValidArgs: config.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if len(names) == 0 {
 				return listRecipes(cmd)
@@ -33,26 +36,26 @@ func recipesCommand() *cobra.Command {
 
 func listRecipes(cmd *cobra.Command) error {
 	var rows [][]string
-	for _, name := range recipe.Names() {
+	for _, name := range config.Names() {
 		recipes, err := forEachTask(name)
 		if err != nil {
 			return err
 		}
 		var tasks []string
 		for _, r := range recipes {
-			tasks = append(tasks, r.Task)
+			tasks = append(tasks, r.TaskName)
 		}
 		rows = append(rows, []string{name, strings.Join(tasks, ", "), recipes[0].About})
 	}
 	return report.Table(cmd.OutOrStdout(), []string{"recipe", "tasks", "what"}, rows)
 }
 
-func forEachTask(name string) (recipes []recipe.Recipe, err error) {
-	for _, task := range recipe.Tasks {
-		r, err := recipe.Load(name, task)
+func forEachTask(name string) (recipes []config.Recipe, err error) {
+	for _, t := range task.All {
+		r, err := config.Load(name, t.Name)
 		if err == nil {
 			recipes = append(recipes, r)
-		} else if !errors.Is(err, recipe.ErrOtherTask) {
+		} else if !errors.Is(err, config.ErrOtherTask) {
 			return nil, err
 		}
 	}
@@ -66,12 +69,13 @@ func versionCommand() *cobra.Command {
 		Example: "  pipeline version",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			v, err := recipe.VersionsFor("auto", "auto")
+			v, err := experiment.VersionsFor("auto", "auto")
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "hearsay %s (%s, run format %d)\nlibtorch %s, device %s, precision %s, %d threads\n",
-				v.Hearsay, v.Go, recipe.FormatVersion, v.Libtorch, v.Device, v.Precision, v.Threads)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(),
+				"hearsay %s (%s, run format %d)\nlibtorch %s, device %s, precision %s, %d threads\n",
+				v.Hearsay, v.Go, rundir.FormatVersion, v.Libtorch, v.Device, v.Precision, v.Threads)
 			return err
 		},
 	}

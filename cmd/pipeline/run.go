@@ -4,39 +4,63 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"hearsay/recipe"
+	"hearsay/internal/config"
+	"hearsay/internal/experiment"
+	"hearsay/task"
 )
 
 // recipeFlags choose a recipe and change its settings.
 type recipeFlags struct {
 	task, name string
 	settings   []string
+	inherited  []string // from --from
 }
 
 func (f *recipeFlags) register(cmd *cobra.Command, defaultTask, defaultRecipe string) {
 	cmd.Flags().StringVar(&f.task, "task", defaultTask, "A (stances), B (veracity) or rumour (rumour detection)")
 	cmd.Flags().StringVar(&f.name, "recipe", defaultRecipe, "a name that 'pipeline recipes' lists, or a TOML file")
 	cmd.Flags().StringArrayVar(&f.settings, "set", nil, "change a setting, as KEY=VALUE (repeatable)")
-	complete(cmd, "task", false, recipe.Tasks...)
-	complete(cmd, "recipe", true, recipe.Names()...)
+	complete(cmd, "task", false, task.Names()...)
+	complete(cmd, "recipe", true, config.Names()...)
 }
 
 // load takes each of the flags named in aliases as the setting of the same name.
-func (f *recipeFlags) load(cmd *cobra.Command, aliases ...string) (recipe.Recipe, error) {
-	return recipe.Load(f.name, f.task, append(f.settings, aliasSettings(cmd, aliases...)...)...)
+func (f *recipeFlags) load(cmd *cobra.Command, aliases ...string) (config.Recipe, error) {
+	settings := append(f.settings, aliasSettings(cmd, aliases...)...)
+	noteOverrides(cmd, settings)
+	return config.Load(f.name, f.task, append(f.inherited, settings...)...)
 }
 
 // inherit gives a run that goes on from a model that model's shape, and defaults that suit a few corrections.
-func (f *recipeFlags) inherit(cmd *cobra.Command, from string) error {
-	inherited, err := recipe.Inherited(from)
-	f.task, f.settings = cmp.Or(f.task, recipe.TaskA), append(inherited, f.settings...)
+func (f *recipeFlags) inherit(cmd *cobra.Command, from string) (err error) {
+	f.inherited, err = experiment.Inherited(from)
+	f.task = cmp.Or(f.task, task.A.Name)
 	if !cmd.Flags().Changed("recipe") {
 		f.name = "further"
 	}
 	return err
+}
+
+// noteOverrides says where a setting replaces an earlier one of the same command line.
+func noteOverrides(cmd *cobra.Command, settings []string) {
+	earlier := map[string]string{}
+	for _, setting := range settings {
+		key, _, _ := strings.Cut(strings.ToLower(setting), "=")
+		if other, found := earlier[key]; found && other != setting {
+			console(cmd).Notef("note: %s replaces %s", setting, other)
+		}
+		earlier[key] = setting
+	}
+}
+
+// given leaves out the empty values that a script passes for an unset variable.
+func given(values []string) []string {
+	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
 }
 
 func aliasSettings(cmd *cobra.Command, names ...string) (settings []string) {
@@ -49,20 +73,24 @@ func aliasSettings(cmd *cobra.Command, names ...string) (settings []string) {
 }
 
 const (
+	dataHelp  = "a file, folder or archive, or sample, written or checks; several are read as one"
 	extraHelp = "more labelled threads for A and B, expansion sets for A, side files for rumour (repeatable)"
 	judgeHelp = "a finished run of A that filters the expansion (default: train the default recipe for it)"
 )
 
 func runCommand() *cobra.Command {
 	var chosen recipeFlags
-	var request recipe.Request
+	var request experiment.Request
 	cmd := &cobra.Command{
 		Use:   "run --task A|B|rumour",
 		Short: "Train a model, score it, and write its answers",
-		Long:  "Train a model, score it, and write its answers. A run that was stopped goes on when the same command is given again.",
+		Long: "Train a model, score it, and write its answers. " +
+			"A run that was stopped goes on when the same command is given again.",
 		Example: `  pipeline run --task A --data rumoureval2019.tar.bz2 --out runs/a
   pipeline run --task B --data my.csv --folds event --out runs/b
-  pipeline run --task A --data sample --recipe bag`,
+  pipeline run --task A --data sample --recipe bag
+  pipeline run --task A --data my.csv --set labels=agree,disagree,neutral
+  pipeline run --from shipped --data corrected.csv --out runs/mine`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if request.From != "" {
@@ -73,17 +101,16 @@ func runCommand() *cobra.Command {
 			if request.Recipe, err = chosen.load(cmd, "seed", "judge"); err != nil {
 				return err
 			}
-			if request.Out == "" {
-				request.Out = filepath.Join("runs", fmt.Sprintf("%s-%s-seed-%d", request.Recipe.Task, request.Recipe.Name, request.Recipe.Seed))
-			}
-			runner := recipe.NewRunner(console(cmd))
+			name := fmt.Sprintf("%s-%s-seed-%d", request.Recipe.TaskName, request.Recipe.Name, request.Recipe.Seed)
+			request.Data, request.Out = given(request.Data), cmp.Or(request.Out, filepath.Join("runs", name))
+			runner := experiment.NewRunner(console(cmd))
 			defer runner.Close()
 			metrics, err := runner.Run(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
 			defer runner.Notef("the run is in %s; see report.html there", request.Out)
-			if request.Data == recipe.SampleData {
+			if slices.Equal(request.Data, []string{experiment.SampleData}) {
 				defer runner.Notef("the sample is invented and tiny: its figures mean nothing")
 			}
 			return runner.Print(metrics)
@@ -91,14 +118,15 @@ func runCommand() *cobra.Command {
 	}
 	chosen.register(cmd, "", "default")
 	flags := cmd.Flags()
-	flags.StringVar(&request.Data, "data", "", "a file, folder or archive, or 'sample' (default: download RumourEval 2019)")
+	flags.StringArrayVar(&request.Data, "data", nil, dataHelp+" (default: download RumourEval 2019)")
 	flags.StringArrayVar(&request.Extra, "extra", nil, extraHelp)
-	flags.StringVar(&request.Folds, "folds", "", "also score by folds over train and dev: event, random, or a file of id and fold")
+	flags.StringVar(&request.Folds, "folds", "",
+		"also score by folds over train and dev: event, random, "+experiment.ShippedFolds+", or a file of id and fold")
 	flags.StringVar(&request.Out, "out", "", "the run's folder (default: runs/TASK-RECIPE-seed-N)")
 	flags.StringVar(&request.From, "from", "", "go on from a run of A, or from 'shipped', and report before and after")
 	flags.Int("seed", 1, "decides every random choice")
 	flags.String("judge", "", judgeHelp)
-	complete(cmd, "folds", true, "event", "random")
+	complete(cmd, "folds", true, experiment.EventFolds, experiment.RandomFolds, experiment.ShippedFolds)
 	cmd.MarkFlagsOneRequired("task", "from")
 	return cmd
 }
@@ -111,7 +139,7 @@ func ensembleCommand() *cobra.Command {
 		Example: "  pipeline ensemble runs/a1 runs/a2 runs/b --out runs/submission",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, runs []string) error {
-			tasks, err := recipe.Ensemble(runs, out)
+			tasks, err := experiment.Ensemble(runs, out)
 			for i := 0; i < len(tasks) && err == nil; i++ {
 				err = console(cmd).Print(tasks[i])
 			}

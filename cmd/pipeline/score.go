@@ -6,15 +6,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearsay/recipe"
+	"hearsay/corpus"
+	"hearsay/internal/experiment"
 	"hearsay/report"
 	"hearsay/submission"
+	"hearsay/task"
 )
 
 // scoring is what score and compare share.
 type scoring struct {
 	asJSON bool
-	data   string
+	data   []string
 
 	key      submission.Key
 	answers  []submission.Answer
@@ -23,12 +25,15 @@ type scoring struct {
 
 func (s *scoring) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&s.asJSON, "json", false, "print JSON")
-	cmd.Flags().StringVar(&s.data, "data", "", "the corpus, so that intervals for A resample whole threads (an answer in a run's folder needs none)")
+	cmd.Flags().StringArrayVar(&s.data, "data", nil,
+		"the corpus, so that intervals for A resample whole threads (an answer in a run's folder needs none)")
 }
 
 // read takes the key, then the answers.
 func (s *scoring) read(cmd *cobra.Command, paths []string) (err error) {
-	if s.key, err = submission.ReadKey(paths[0]); err != nil {
+	// A key made by hand need not declare the classes that an answer does.
+	first, _ := submission.ReadAnswer(paths[1]) // its error comes after the key's
+	if s.key, err = submission.ReadKeyWith(paths[0], first.Classes); err != nil {
 		return err
 	}
 	for _, path := range paths[1:] {
@@ -37,20 +42,21 @@ func (s *scoring) read(cmd *cobra.Command, paths []string) (err error) {
 			return err
 		}
 		if s.answers = append(s.answers, answer); s.threadOf == nil {
-			s.threadOf = recipe.ThreadsBeside(path)
+			s.threadOf = experiment.ThreadsBeside(path)
 		}
 	}
-	if s.data == "" {
+	if s.data = given(s.data); len(s.data) == 0 {
 		return nil
 	}
-	read, err := recipe.ReadData(cmd.Context(), s.data)
+	options := corpus.Options{Stances: s.key.PostClasses, Labels: s.key.ThreadClasses}
+	read, err := experiment.ReadData(cmd.Context(), options, s.data...)
 	if err != nil {
 		return err
 	}
 	s.threadOf = map[string]string{}
 	for _, t := range read.Threads {
 		for _, post := range t.Posts {
-			s.threadOf[post.ID] = t.ID
+			s.threadOf[post.ID], s.threadOf[t.ID+"/"+post.ID] = t.ID, t.ID
 		}
 	}
 	return nil
@@ -59,10 +65,11 @@ func (s *scoring) read(cmd *cobra.Command, paths []string) (err error) {
 func scoreCommand() *cobra.Command {
 	var s scoring
 	cmd := &cobra.Command{
-		Use:     "score KEY SUBMISSION",
-		Short:   "Score an answer by the rules of RumourEval 2019",
-		Example: "  pipeline score final-eval-key.json runs/a/answer.json\n  pipeline score runs/a/dev-key.json runs/a/dev-answer.json --json",
-		Args:    cobra.ExactArgs(2),
+		Use:   "score KEY SUBMISSION",
+		Short: "Score an answer by the rules of RumourEval 2019",
+		Example: `  pipeline score final-eval-key.json runs/a/answer.json
+  pipeline score runs/a/dev-key.json runs/a/dev-answer.json --json`,
+		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := s.read(cmd, paths); err != nil {
 				return err
@@ -79,7 +86,7 @@ func scoreCommand() *cobra.Command {
 			}
 			for i, figures := range []*submission.Figures{scores.A, scores.B} {
 				if figures != nil && err == nil {
-					err = report.Figures(cmd.OutOrStdout(), "Subtask "+recipe.Tasks[i], *figures)
+					err = report.Figures(cmd.OutOrStdout(), "Subtask "+task.All[i].Name, *figures)
 					fmt.Fprintln(cmd.OutOrStdout())
 				}
 			}

@@ -4,77 +4,105 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"hearsay/recipe"
+	"hearsay/internal/experiment"
+	"hearsay/internal/sweep"
 	"hearsay/report"
 )
 
+type sweeping struct {
+	overrides    sweep.Sweep
+	shard, table string
+	list         bool
+}
+
+func tableNames() []string { return slices.Sorted(maps.Keys(sweep.Tables)) }
+
 func sweepCommand() *cobra.Command {
-	var given recipe.Sweep
-	var shard string
-	var list bool
+	s := &sweeping{}
 	cmd := &cobra.Command{
 		Use:   "sweep FILE",
 		Short: "Run a grid of recipes, settings, seeds and folds, and print means and spreads",
 		Example: `  pipeline sweep sweeps/blcu-table-3.toml --data rumoureval2019.tar.bz2 --set layers=2 --seeds 1
+  pipeline sweep sweeps/default-a.toml --table latex > table.tex
   parallel pipeline sweep sweeps/default-a.toml --shard {}/3 ::: 0 1 2`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			sweep, err := recipe.ReadSweep(paths[0])
-			if err != nil {
-				return err
-			}
-			given.Overrides = append(given.Overrides, aliasSettings(cmd, "judge")...)
-			override(sweep, given)
-			all, err := sweep.Jobs()
-			if err != nil {
-				return fmt.Errorf("%s: %w", paths[0], err)
-			}
-			ours, err := recipe.Shard(all, shard)
-			if err != nil {
-				return err
-			}
-			if list {
-				return listJobs(cmd, ours)
-			}
-			runner := recipe.NewRunner(console(cmd))
-			defer runner.Close()
-			if err = runner.Sweep(cmd.Context(), ours); cmd.Context().Err() != nil {
-				return err
-			}
-			return errors.Join(err, sweep.Summarise(runner.Console, all))
-		},
+		RunE: s.run,
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&shard, "shard", "", "do part I of N, as I/N with I from 0")
-	flags.BoolVar(&list, "list", false, "list the runs, one a line, and do none")
-	flags.StringVar(&given.Data, "data", "", "replaces the file's data")
-	flags.StringArrayVar(&given.Extra, "extra", nil, extraHelp)
-	flags.StringVar(&given.Out, "out", "", "replaces the file's folder (default: runs/ and the file's name)")
-	flags.IntSliceVar(&given.Seeds, "seeds", nil, "replaces the file's seeds")
-	flags.StringSliceVar(&given.Folds, "folds", nil, "replaces the file's folds")
-	flags.StringArrayVar(&given.Overrides, "set", nil, "change a setting in every run, as KEY=VALUE (repeatable)")
+	flags, o := cmd.Flags(), &s.overrides
+	flags.StringVar(&s.shard, "shard", "", "do part I of N, as I/N with I from 0")
+	flags.BoolVar(&s.list, "list", false, "list the runs, one a line, and do none")
+	flags.StringVar(&s.table, "table", "text", "the form of the table: "+strings.Join(tableNames(), ", "))
+	flags.StringArrayVar((*[]string)(&o.Data), "data", nil, "replaces the file's data (repeatable)")
+	flags.StringArrayVar(&o.Extra, "extra", nil, extraHelp)
+	flags.StringVar(&o.Out, "out", "", "replaces the file's folder (default: runs/ and the file's name)")
+	flags.IntSliceVar(&o.Seeds, "seeds", nil, "replaces the file's seeds")
+	flags.StringSliceVar(&o.Folds, "folds", nil, "replaces the file's folds")
+	flags.StringArrayVar(&o.Overrides, "set", nil, "change a setting in every run, as KEY=VALUE (repeatable)")
 	flags.String("judge", "", judgeHelp)
+	complete(cmd, "table", false, tableNames()...)
 	return cmd
 }
 
-func override(sweep *recipe.Sweep, given recipe.Sweep) {
-	sweep.Data, sweep.Out, sweep.Overrides = cmp.Or(given.Data, sweep.Data), cmp.Or(given.Out, sweep.Out), given.Overrides
-	if given.Extra != nil {
-		sweep.Extra = given.Extra
+func (s *sweeping) run(cmd *cobra.Command, paths []string) error {
+	table, known := sweep.Tables[strings.ToLower(s.table)]
+	if !known {
+		return fmt.Errorf("--table %s: want one of %s", s.table, strings.Join(tableNames(), ", "))
 	}
-	if given.Seeds != nil {
-		sweep.Seeds = given.Seeds
+	grid, err := sweep.Read(paths[0])
+	if err != nil {
+		return err
 	}
-	if given.Folds != nil {
-		sweep.Folds = given.Folds
+	s.override(cmd, grid)
+	all, err := grid.Jobs()
+	if err != nil {
+		return fmt.Errorf("%s: %w", paths[0], err)
+	}
+	ours, err := sweep.Shard(all, s.shard)
+	if err != nil {
+		return err
+	}
+	if s.list {
+		return listJobs(cmd, ours)
+	}
+	runner := experiment.NewRunner(console(cmd))
+	defer runner.Close()
+	failed, runErr := sweep.Run(cmd.Context(), runner, ours)
+	if cmd.Context().Err() != nil {
+		return runErr
+	}
+	results, err := grid.Summarise(all, failed)
+	if err == nil {
+		err = table(cmd.OutOrStdout(), results)
+	}
+	return errors.Join(runErr, err)
+}
+
+func (s *sweeping) override(cmd *cobra.Command, grid *sweep.Sweep) {
+	o := s.overrides
+	grid.Out, grid.Overrides = cmp.Or(o.Out, grid.Out), append(o.Overrides, aliasSettings(cmd, "judge")...)
+	noteOverrides(cmd, grid.Overrides)
+	if data := given(o.Data); len(data) > 0 {
+		grid.Data = data
+	}
+	if o.Extra != nil {
+		grid.Extra = o.Extra
+	}
+	if o.Seeds != nil {
+		grid.Seeds = o.Seeds
+	}
+	if o.Folds != nil {
+		grid.Folds = o.Folds
 	}
 }
 
-func listJobs(cmd *cobra.Command, jobs []recipe.SweepJob) error {
+func listJobs(cmd *cobra.Command, jobs []sweep.Job) error {
 	rows := make([][]string, len(jobs))
 	for i, job := range jobs {
 		rows[i] = []string{strconv.Itoa(i), map[bool]string{true: "finished", false: "to-do"}[job.Finished()], job.Out}

@@ -9,6 +9,11 @@ import (
 // Posts joins a thread's posts to a model's rows of probabilities, one for each post.
 // The bases may be nil, or have nil rows.
 func Posts(t thread.Thread, stances, bases [][]float64) []thread.PostReading {
+	return PostsOfClasses(t, thread.Stances, stances, bases)
+}
+
+// PostsOfClasses is Posts for a model with any classes.
+func PostsOfClasses(t thread.Thread, classes []string, stances, bases [][]float64) []thread.PostReading {
 	readings := make([]thread.PostReading, 0, len(t.Posts))
 	for i, depth := range t.Depths() {
 		post := t.Posts[i]
@@ -17,7 +22,7 @@ func Posts(t thread.Thread, stances, bases [][]float64) []thread.PostReading {
 		}
 		reading := thread.PostReading{
 			ID: post.ID, Parent: post.Parent, Depth: depth, Author: post.Author, Time: post.Time, Text: post.Text,
-			Stance: thread.Stances[floats.MaxIdx(stances[i])], Probabilities: ByClass(thread.Stances, stances[i]),
+			Stance: classes[floats.MaxIdx(stances[i])], Probabilities: ByClass(classes, stances[i]),
 			URL: post.Meta.URL, Links: post.Meta.Links, Likes: post.Meta.Likes, AccountCreated: post.Meta.AccountCreated,
 		}
 		if bases != nil && bases[i] != nil {

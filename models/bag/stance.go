@@ -31,6 +31,18 @@ var errNoStances = errors.New("no post has a stance to learn from")
 type Stance struct {
 	blocks linear.Blocks
 	model  *linear.Model
+	stanceSettings
+}
+
+type stanceSettings struct {
+	Classes []string `json:"classes,omitempty"` // absent for thread.Stances
+}
+
+func (s stanceSettings) classes() []string {
+	if s.Classes == nil {
+		return thread.Stances
+	}
+	return s.Classes
 }
 
 // reading is all that Stance sees of a post.
@@ -40,28 +52,28 @@ type reading struct {
 	label int // -1 where there is nothing to learn
 }
 
-func read(t thread.Thread) []reading {
+func (s stanceSettings) read(t thread.Thread) []reading {
 	readings := make([]reading, len(t.Posts))
 	for i, depth := range t.Depths() {
 		post := t.Posts[i]
-		readings[i] = reading{[]linear.Terms{linear.WordGrams(Words(post))}, min(depth, places-1), stanceOf(post)}
+		readings[i] = reading{[]linear.Terms{linear.WordGrams(Words(post))}, min(depth, places-1), s.stanceOf(post)}
 	}
 	return readings
 }
 
-func stanceOf(post thread.Post) int {
+func (s stanceSettings) stanceOf(post thread.Post) int {
 	if post.StandIn {
 		return -1
 	}
-	return slices.Index(thread.Stances, post.Stance)
+	return slices.Index(s.classes(), post.Stance)
 }
 
-func hasStances(t thread.Thread) bool {
-	return slices.ContainsFunc(t.Posts, func(post thread.Post) bool { return stanceOf(post) >= 0 })
+func (s stanceSettings) hasStances(t thread.Thread) bool {
+	return slices.ContainsFunc(t.Posts, func(post thread.Post) bool { return s.stanceOf(post) >= 0 })
 }
 
-func withStances(threads []thread.Thread) []thread.Thread {
-	return slices.DeleteFunc(slices.Clone(threads), func(t thread.Thread) bool { return !hasStances(t) })
+func (s stanceSettings) withStances(threads []thread.Thread) []thread.Thread {
+	return slices.DeleteFunc(slices.Clone(threads), func(t thread.Thread) bool { return !s.hasStances(t) })
 }
 
 // Words returns a post's words; a blank post and a stand-in have none.
@@ -81,19 +93,29 @@ func Words(post thread.Post) []string {
 
 // FitStance learns from the posts that have a stance, counting the classes as equal.
 func FitStance(threads []thread.Thread) (*Stance, error) {
-	return fitStance(linear.Map(withStances(threads), read))
+	return FitStanceClasses(threads, thread.Stances)
 }
 
-func fitStance(threads [][]reading) (*Stance, error) {
+// FitStanceClasses is FitStance for any classes.
+func FitStanceClasses(threads []thread.Thread, classes []string) (*Stance, error) {
+	var s stanceSettings
+	if !slices.Equal(classes, thread.Stances) {
+		s.Classes = classes
+	}
+	return fitStance(linear.Map(s.withStances(threads), s.read), s)
+}
+
+func fitStance(threads [][]reading, settings stanceSettings) (*Stance, error) {
 	posts := slices.DeleteFunc(slices.Concat(threads...), func(post reading) bool { return post.label < 0 })
 	if len(posts) == 0 {
 		return nil, errNoStances
 	}
-	s := &Stance{blocks: linear.FitBlocks(linear.Map(posts, func(post reading) []linear.Terms { return post.bags }), maxTerms)}
+	bags := linear.Map(posts, func(post reading) []linear.Terms { return post.bags })
+	s := &Stance{blocks: linear.FitBlocks(bags, maxTerms), stanceSettings: settings}
 	labels := linear.Map(posts, func(post reading) int { return post.label })
 	var err error
 	s.model, err = linear.FitLogistic(linear.Data{
-		Targets: linear.Targets{Labels: labels, Classes: len(thread.Stances), Weights: linear.Balance(labels, nil)},
+		Targets: linear.Targets{Labels: labels, Classes: len(s.classes()), Weights: linear.Balance(labels, nil)},
 		Rows:    linear.Map(posts, s.vector), Columns: s.blocks.Columns() + places,
 	}, stanceC)
 	if err != nil {
@@ -106,18 +128,19 @@ func (s *Stance) vector(post reading) linear.Vector {
 	return append(s.blocks.Vector(post.bags), linear.Entry{Column: int32(s.blocks.Columns() + post.place), Value: 1})
 }
 
-// Predict returns a row of probabilities for each post, in the order of thread.Stances.
+// Predict returns a row of probabilities for each post, in the order of the classes that it was fitted on.
 func (s *Stance) Predict(t thread.Thread) [][]float64 {
-	return linear.Map(read(t), func(post reading) []float64 { return linear.Softmax(s.model.Scores(s.vector(post))) })
+	return linear.Map(s.read(t), func(post reading) []float64 { return linear.Softmax(s.model.Scores(s.vector(post))) })
 }
 
 // CrossFit predicts each thread's stances with a model that trained on no
 // thread of its id, nor on its event if there are several. A thread's rows are
 // nil if no other thread has stances.
 func CrossFit(threads []thread.Thread, seed int64) ([][][]float64, error) {
+	var usual stanceSettings
 	var labelled []thread.Thread
 	fold := map[string]int{}
-	for _, t := range withStances(threads) {
+	for _, t := range usual.withStances(threads) {
 		if _, seen := fold[t.ID]; !seen {
 			fold[t.ID] = 0
 			labelled = append(labelled, t)
@@ -126,7 +149,7 @@ func CrossFit(threads []thread.Thread, seed int64) ([][][]float64, error) {
 	if len(labelled) == 0 {
 		return nil, errNoStances
 	}
-	readings := linear.Map(labelled, read)
+	readings := linear.Map(labelled, usual.read)
 	// Model 0 trains on everything, and serves the threads that no model trains on.
 	training := [][][]reading{readings}
 	for _, split := range linear.Splits(linear.Map(labelled, func(t thread.Thread) string { return t.Event }), stanceFolds, seed) {
@@ -144,7 +167,7 @@ func CrossFit(threads []thread.Thread, seed int64) ([][][]float64, error) {
 		}
 		if models[f] == nil {
 			var err error
-			if models[f], err = fitStance(training[f]); err != nil {
+			if models[f], err = fitStance(training[f], usual); err != nil {
 				return nil, err
 			}
 		}
@@ -155,7 +178,7 @@ func CrossFit(threads []thread.Thread, seed int64) ([][][]float64, error) {
 
 // Save writes bag-stance.json and bag-stance.safetensors into dir.
 func (s *Stance) Save(dir string) error {
-	return linear.Save(dir, stanceFile, struct{}{}, func(store *linear.Store) {
+	return linear.Save(dir, stanceFile, s.stanceSettings, func(store *linear.Store) {
 		store.PutBlocks("words", s.blocks)
 		store.PutModel("weights", s.model)
 	})
@@ -166,8 +189,8 @@ func LoadStance(dir string) (*Stance, error) { return LoadStanceFS(os.DirFS(dir)
 
 // LoadStanceFS reads a Stance from the root of files, such as an embedded folder. The name is for errors.
 func LoadStanceFS(files fs.FS, name string) (*Stance, error) {
-	return linear.Load(files, name, stanceFile, func(_ struct{}, store *linear.Store) *Stance {
+	return linear.Load(files, name, stanceFile, func(s stanceSettings, store *linear.Store) *Stance {
 		blocks := store.Blocks("words", 1)
-		return &Stance{blocks, store.Model("weights", blocks.Columns()+places, len(thread.Stances))}
+		return &Stance{blocks, store.Model("weights", blocks.Columns()+places, len(s.classes())), s}
 	})
 }

@@ -40,15 +40,15 @@ type Model struct {
 	pool  linear.Pool
 }
 
-// lesson is a thread to learn from.
-type lesson struct {
+// sample is a thread to learn from.
+type sample struct {
 	evidence
 	label int
 	group string // of the inner folds
 }
 
-func groupsOf(lessons []lesson) []string {
-	return linear.Map(lessons, func(l lesson) string { return l.group })
+func groupsOf(samples []sample) []string {
+	return linear.Map(samples, func(l sample) string { return l.group })
 }
 
 // Fit learns from the examples that bag.Labelled finds. Their sentence vectors
@@ -59,42 +59,42 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 		return nil, err
 	}
 	s := settings{options, slices.Clone(classes), len(examples[indices[0]].Sentence)}
-	lessons := make([]lesson, len(indices))
+	samples := make([]sample, len(indices))
 	for i, example := range linear.Pick(examples, indices) {
 		if len(example.Sentence) != s.SentenceWidth {
 			return nil, fmt.Errorf("thread %q has a sentence vector of width %d, not %d", example.Thread.ID, len(example.Sentence), s.SentenceWidth)
 		}
-		lessons[i] = lesson{evidence: gather(example), label: labels[i]}
+		samples[i] = sample{evidence: gather(example), label: labels[i]}
 		if options.ByEvent {
-			lessons[i].group = example.Thread.Event
+			samples[i].group = example.Thread.Event
 		}
 	}
 	m := &Model{}
-	if m.pool, err = s.fitPool(lessons); err != nil {
+	if m.pool, err = s.fitPool(samples); err != nil {
 		return nil, err
 	}
-	if m.parts, err = s.fitParts(lessons); err != nil {
+	if m.parts, err = s.fitParts(samples); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
 // fitPool weighs the parts by what they say of threads that they did not train on.
-func (s settings) fitPool(lessons []lesson) (linear.Pool, error) {
+func (s settings) fitPool(samples []sample) (linear.Pool, error) {
 	const folds, pull = 4, 3
 	start := startingPool(len(s.Classes))
-	splits := linear.Splits(groupsOf(lessons), folds, s.Seed)
+	splits := linear.Splits(groupsOf(samples), folds, s.Seed)
 	if len(splits) == 0 {
 		return start, nil
 	}
-	scores, err := linear.HeldOut(lessons, splits, func(train []lesson) (func(lesson) [][]float64, error) {
+	scores, err := linear.HeldOut(samples, splits, func(train []sample) (func(sample) [][]float64, error) {
 		p, err := s.fitParts(train)
-		return func(l lesson) [][]float64 { return p.scores(l.evidence) }, err
+		return func(l sample) [][]float64 { return p.scores(l.evidence) }, err
 	})
 	if err != nil {
 		return linear.Pool{}, err
 	}
-	pool, err := linear.FitPool(scores, s.targets(lessons), start, pull)
+	pool, err := linear.FitPool(scores, s.targets(samples), start, pull)
 	if s.ByEvent {
 		clear(pool.Biases) // they fit the events at hand, and mislead on the next
 	}

@@ -61,10 +61,10 @@ func (p *parts) scores(e evidence) [][]float64 {
 	}
 }
 
-func (s settings) fitParts(lessons []lesson) (*parts, error) {
-	targets := s.targets(lessons)
-	numbers := linear.Map(lessons, func(l lesson) []float64 { return l.numbers })
-	sentences := linear.Map(lessons, func(l lesson) []float32 { return l.sentence })
+func (s settings) fitParts(samples []sample) (*parts, error) {
+	targets := s.targets(samples)
+	numbers := linear.Map(samples, func(l sample) []float64 { return l.numbers })
+	sentences := linear.Map(samples, func(l sample) []float32 { return l.sentence })
 	sourceC, remembered := familiarSourceC, sentences
 	if s.ByEvent {
 		sourceC = svmC
@@ -76,8 +76,8 @@ func (s settings) fitParts(lessons []lesson) (*parts, error) {
 	table, err := linear.FitTable(numbers, targets, tableC)
 	return &parts{
 		settings:   s,
-		source:     linear.FitBagSVM(linear.Map(lessons, func(l lesson) []linear.Terms { return l.source }), targets, maxTerms, sourceC),
-		replies:    linear.FitBagSVM(linear.Map(lessons, func(l lesson) []linear.Terms { return l.replies }), targets, maxTerms, svmC),
+		source:     linear.FitBagSVM(linear.Map(samples, func(l sample) []linear.Terms { return l.source }), targets, maxTerms, sourceC),
+		replies:    linear.FitBagSVM(linear.Map(samples, func(l sample) []linear.Terms { return l.replies }), targets, maxTerms, svmC),
 		trees:      linear.FitTrees(numbers, targets.Labels, targets.Classes, treeCount, s.Seed),
 		table:      table,
 		sentence:   linear.FitSVM(linear.Data{Targets: targets, Rows: linear.Map(sentences, linear.Dense), Columns: s.SentenceWidth}, svmC),
@@ -87,10 +87,10 @@ func (s settings) fitParts(lessons []lesson) (*parts, error) {
 
 // targets holds large events back and makes the classes equal, where the model
 // is meant for new events: their mix of classes is not that of the old ones.
-func (s settings) targets(lessons []lesson) linear.Targets {
-	targets := linear.Targets{Labels: linear.Map(lessons, func(l lesson) int { return l.label }), Classes: len(s.Classes)}
+func (s settings) targets(samples []sample) linear.Targets {
+	targets := linear.Targets{Labels: linear.Map(samples, func(l sample) int { return l.label }), Classes: len(s.Classes)}
 	if s.ByEvent {
-		targets.Weights = linear.Balance(targets.Labels, linear.GroupWeights(groupsOf(lessons)))
+		targets.Weights = linear.Balance(targets.Labels, linear.GroupWeights(groupsOf(samples)))
 	}
 	return targets
 }

@@ -1,9 +1,9 @@
 package linear
 
 import (
-	"cmp"
 	"math/rand/v2"
-	"slices"
+
+	"hearsay/internal/kfold"
 )
 
 // Split names the items to train on and those held out from them.
@@ -23,38 +23,25 @@ func Splits(groups []string, k int, seed int64) []Split {
 	rand.New(rand.NewPCG(uint64(seed), 1)).Shuffle(len(members), func(i, j int) {
 		members[i], members[j] = members[j], members[i]
 	})
-	slices.SortStableFunc(members, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
 	splits := make([]Split, min(k, len(members)))
-	for _, items := range members {
-		smallest := 0
+	kfold.Deal(members, len(splits), func(fold int, group []int) {
 		for s := range splits {
-			if len(splits[s].Held) < len(splits[smallest].Held) {
-				smallest = s
-			}
-		}
-		for s := range splits {
-			if s == smallest {
-				splits[s].Held = append(splits[s].Held, items...)
+			if s == fold {
+				splits[s].Held = append(splits[s].Held, group...)
 			} else {
-				splits[s].Train = append(splits[s].Train, items...)
+				splits[s].Train = append(splits[s].Train, group...)
 			}
 		}
-	}
+	})
 	return splits
 }
 
-// gather lists the items of each group, in the order of their first items.
 func gather(groups []string) [][]int {
-	var members [][]int
-	index := map[string]int{}
-	for item, group := range groups {
-		if _, seen := index[group]; !seen || group == "" {
-			index[group] = len(members)
-			members = append(members, nil)
-		}
-		members[index[group]] = append(members[index[group]], item)
+	items := make([]int, len(groups))
+	for i := range items {
+		items[i] = i
 	}
-	return members
+	return kfold.Gather(items, func(item int) string { return groups[item] })
 }
 
 // HeldOut returns, for each item, what a model fitted on the other side of its split says of it.

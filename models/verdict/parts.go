@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"hearsay/models/linear"
-	"hearsay/thread"
 )
 
 // The order of the parts' scores.
@@ -32,26 +31,26 @@ func (p *parts) scores(e evidence) [][]float64 {
 	return [][]float64{p.source.Scores(e.source), p.replies.Scores(e.replies), p.signals.Scores(e.signals)}
 }
 
-func fitParts(lessons []lesson) (*parts, error) {
-	targets := targetsOf(lessons)
-	signals, err := linear.FitTable(linear.Map(lessons, func(l lesson) []float64 { return l.signals }), targets, signalsC)
+func fitParts(samples []sample, classes int) (*parts, error) {
+	targets := targetsOf(samples, classes)
+	signals, err := linear.FitTable(linear.Map(samples, func(l sample) []float64 { return l.signals }), targets, signalsC)
 	return &parts{
-		source:  linear.FitBagSVM(linear.Map(lessons, func(l lesson) []linear.Terms { return l.source }), targets, maxTerms, wordsC),
-		replies: linear.FitBagSVM(linear.Map(lessons, func(l lesson) []linear.Terms { return l.replies }), targets, maxTerms, wordsC),
+		source:  linear.FitBagSVM(linear.Map(samples, func(l sample) []linear.Terms { return l.source }), targets, maxTerms, wordsC),
+		replies: linear.FitBagSVM(linear.Map(samples, func(l sample) []linear.Terms { return l.replies }), targets, maxTerms, wordsC),
 		signals: signals,
 	}, err
 }
 
-func eventsOf(lessons []lesson) []string {
-	return linear.Map(lessons, func(l lesson) string { return l.event })
+func eventsOf(samples []sample) []string {
+	return linear.Map(samples, func(l sample) string { return l.event })
 }
 
 // targetsOf holds large events back, and makes the classes equal within each
 // corpus, so that recognising a thread's corpus says nothing of its label.
-func targetsOf(lessons []lesson) linear.Targets {
-	labels, weights := linear.Map(lessons, func(l lesson) int { return l.label }), linear.GroupWeights(eventsOf(lessons))
+func targetsOf(samples []sample, classes int) linear.Targets {
+	labels, weights := linear.Map(samples, func(l sample) int { return l.label }), linear.GroupWeights(eventsOf(samples))
 	corpora := map[string][]int{}
-	for i, l := range lessons {
+	for i, l := range samples {
 		corpora[l.corpus] = append(corpora[l.corpus], i)
 	}
 	for _, members := range corpora {
@@ -59,5 +58,5 @@ func targetsOf(lessons []lesson) linear.Targets {
 			weights[members[m]] = weight
 		}
 	}
-	return linear.Targets{Labels: labels, Classes: len(thread.Veracities), Weights: weights}
+	return linear.Targets{Labels: labels, Classes: classes, Weights: weights}
 }

@@ -20,7 +20,9 @@ const (
 // any direction, the strongest first.
 func (m *Model) Reasons(example Example) []thread.Reason {
 	signals, replies := m.causes(example)
-	reasons := slices.Concat(strongest(linear.Map(signals, cause.reason), mostSignals), strongest(linear.Map(replies, cause.reason), mostReplies))
+	reasons := slices.Concat(
+		strongest(linear.Map(signals, m.reason), mostSignals), strongest(linear.Map(replies, m.reason), mostReplies),
+	)
 	return strongest(reasons, len(reasons))
 }
 
@@ -57,11 +59,11 @@ func (m *Model) causes(example Example) (signals, replies []cause) {
 	return signals, replies
 }
 
-// reason names the class that gains most, and its gain over the mean of the other two.
-func (c cause) reason() thread.Reason {
+// reason names the class that gains most, and its gain over the mean of the others.
+func (m *Model) reason(c cause) thread.Reason {
 	best := floats.MaxIdx(c.logits)
 	others := (floats.Sum(c.logits) - c.logits[best]) / float64(len(c.logits)-1)
-	return thread.Reason{Signal: c.signal, Post: c.post, Towards: thread.Veracities[best], Weight: c.logits[best] - others}
+	return thread.Reason{Signal: c.signal, Post: c.post, Towards: m.classes[best], Weight: c.logits[best] - others}
 }
 
 func strongest(reasons []thread.Reason, most int) []thread.Reason {

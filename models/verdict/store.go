@@ -3,6 +3,7 @@ package verdict
 import (
 	"io/fs"
 	"os"
+	"slices"
 
 	"hearsay/models/linear"
 	"hearsay/thread"
@@ -10,9 +11,18 @@ import (
 
 const fileName = "verdict"
 
+type settings struct {
+	Options
+	Classes []string `json:"classes,omitempty"` // absent for thread.Veracities
+}
+
 // Save writes verdict.json and verdict.safetensors into dir.
 func (m *Model) Save(dir string) error {
-	return linear.Save(dir, fileName, m.options, func(store *linear.Store) {
+	stored := settings{Options: m.options}
+	if !slices.Equal(m.classes, thread.Veracities) {
+		stored.Classes = m.classes
+	}
+	return linear.Save(dir, fileName, stored, func(store *linear.Store) {
 		store.PutBagSVM("source", m.parts.source)
 		store.PutBagSVM("replies", m.parts.replies)
 		store.PutTable("signals", m.parts.signals)
@@ -26,11 +36,14 @@ func Load(dir string) (*Model, error) { return linear.Load(os.DirFS(dir), dir, f
 // LoadFS reads a model from the root of files, such as an embedded folder.
 func LoadFS(files fs.FS) (*Model, error) { return linear.Load(files, "", fileName, build) }
 
-func build(options Options, store *linear.Store) *Model {
-	classes := len(thread.Veracities)
+func build(stored settings, store *linear.Store) *Model {
+	if stored.Classes == nil {
+		stored.Classes = thread.Veracities
+	}
+	options, classes := stored.Options, len(stored.Classes)
 	return &Model{options, &parts{
 		source:  store.BagSVM("source", sourceBags, classes),
 		replies: store.BagSVM("replies", replyBags, classes),
 		signals: store.Table("signals", len(options.signals()), classes),
-	}, store.Pool("pool", partCount, classes)}
+	}, store.Pool("pool", partCount, classes), stored.Classes}
 }

@@ -65,6 +65,7 @@ type Model struct {
 	options Options
 	parts   *parts
 	pool    linear.Pool
+	classes []string
 }
 
 // evidence is all that a model sees of a thread.
@@ -85,8 +86,8 @@ func (o Options) gather(v *view) evidence {
 	return e
 }
 
-// lesson is a thread to learn from.
-type lesson struct {
+// sample is a thread to learn from.
+type sample struct {
 	evidence
 	label         int
 	corpus, event string
@@ -95,32 +96,37 @@ type lesson struct {
 // Fit learns from the examples labelled true, false or unverified. Of several
 // with one id, it takes the first.
 func Fit(examples []Example, options Options) (*Model, error) {
+	return FitClasses(examples, thread.Veracities, options)
+}
+
+// FitClasses is Fit for any classes of threads.
+func FitClasses(examples []Example, classes []string, options Options) (*Model, error) {
 	if !options.Source && !options.Replies && len(options.signals()) == 0 {
 		return nil, errors.New("the verdict has nothing to read: every group of signals is switched off")
 	}
-	indices, labels, err := bag.Labelled(linear.Map(examples, func(e Example) thread.Thread { return e.Thread }), thread.Veracities)
+	indices, labels, err := bag.Labelled(linear.Map(examples, func(e Example) thread.Thread { return e.Thread }), classes)
 	if err != nil {
 		return nil, err
 	}
-	var lessons []lesson
+	var samples []sample
 	seen := map[string]bool{}
 	for i, example := range linear.Pick(examples, indices) {
 		if t := example.Thread; !seen[t.ID] {
 			seen[t.ID] = true
-			lessons = append(lessons, lesson{options.gather(newView(example)), labels[i], t.Corpus, t.Event})
+			samples = append(samples, sample{options.gather(newView(example)), labels[i], t.Corpus, t.Event})
 		}
 	}
-	return fit(lessons, options)
+	return fit(samples, classes, options)
 }
 
-func fit(lessons []lesson, options Options) (*Model, error) {
-	m := &Model{options: options, pool: plainPool()}
+func fit(samples []sample, classes []string, options Options) (*Model, error) {
+	m := &Model{options: options, pool: plainPool(len(classes)), classes: classes}
 	var err error
-	if m.parts, err = fitParts(lessons); err != nil {
+	if m.parts, err = fitParts(samples, len(classes)); err != nil {
 		return nil, err
 	}
 	if options.Calibrate {
-		if m.pool, err = calibrate(lessons, options); err != nil {
+		if m.pool, err = calibrate(samples, len(classes), options); err != nil {
 			return nil, err
 		}
 	}
@@ -128,31 +134,32 @@ func fit(lessons []lesson, options Options) (*Model, error) {
 }
 
 // plainPool adds the parts up. An SVM's margin is worth about two logits.
-func plainPool() linear.Pool {
-	return linear.Pool{Weights: []float64{sourcePart: 2, repliesPart: 2, signalsPart: 1}, Biases: make([]float64, len(thread.Veracities))}
+func plainPool(classes int) linear.Pool {
+	weights := []float64{sourcePart: 2, repliesPart: 2, signalsPart: 1}
+	return linear.Pool{Weights: weights, Biases: make([]float64, classes)}
 }
 
 // calibrate fits the pool to what the parts say of events that they did not train on.
-func calibrate(lessons []lesson, options Options) (linear.Pool, error) {
+func calibrate(samples []sample, classes int, options Options) (linear.Pool, error) {
 	const folds, pull = 4, 100
-	splits := linear.Splits(eventsOf(lessons), folds, options.Seed)
+	splits := linear.Splits(eventsOf(samples), folds, options.Seed)
 	if len(splits) == 0 {
-		return plainPool(), nil
+		return plainPool(classes), nil
 	}
-	scores, err := linear.HeldOut(lessons, splits, func(train []lesson) (func(lesson) [][]float64, error) {
-		p, err := fitParts(train)
-		return func(l lesson) [][]float64 { return p.scores(l.evidence) }, err
+	scores, err := linear.HeldOut(samples, splits, func(train []sample) (func(sample) [][]float64, error) {
+		p, err := fitParts(train, classes)
+		return func(l sample) [][]float64 { return p.scores(l.evidence) }, err
 	})
 	if err != nil {
 		return linear.Pool{}, err
 	}
 	if options.KeepLabels {
-		return linear.ScalePool(scores, targetsOf(lessons), plainPool())
+		return linear.ScalePool(scores, targetsOf(samples, classes), plainPool(classes))
 	}
-	return linear.FitPool(scores, targetsOf(lessons), plainPool(), pull)
+	return linear.FitPool(scores, targetsOf(samples, classes), plainPool(classes), pull)
 }
 
-// Predict returns the probabilities of thread.Veracities.
+// Predict returns the probabilities of thread.Veracities, or of the classes that FitClasses got.
 func (m *Model) Predict(example Example) []float64 {
 	return linear.Softmax(m.pool.Scores(m.parts.scores(m.options.gather(newView(example)))))
 }

@@ -1,0 +1,126 @@
+package experiment
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hearsay/corpus"
+	"hearsay/data"
+	"hearsay/sample"
+	"hearsay/task"
+)
+
+// The names that stand for data in place of a path.
+const (
+	OfficialData = "rumoureval"
+	SampleData   = "sample"
+	WrittenData  = "written" // Hearsay's model-written training threads
+	ChecksData   = "checks"  // and those that no model is trained on
+)
+
+// isBuiltIn lets a file or a folder keep the two names that came after the first release.
+func isBuiltIn(name string) bool {
+	_, missing := os.Stat(name)
+	return name == SampleData || (name == WrittenData || name == ChecksData) && missing != nil
+}
+
+// ReadData reads paths, and what the names of data among them stand for, as one input.
+func ReadData(ctx context.Context, options corpus.Options, names ...string) (*corpus.Corpus, error) {
+	all := &corpus.Corpus{Repairs: map[string]int{}, Skipped: map[string]int{}}
+	if paths := slices.DeleteFunc(slices.Clone(names), isBuiltIn); len(paths) > 0 {
+		var err error
+		if all, err = readPaths(ctx, options, paths); err != nil {
+			return nil, err
+		}
+	}
+	for i, name := range names {
+		if isBuiltIn(name) && !slices.Contains(names[:i], name) {
+			read, err := readBuiltIn(ctx, options, name)
+			if err != nil {
+				return nil, err
+			}
+			join(all, read)
+		}
+	}
+	return all, nil
+}
+
+func readPaths(ctx context.Context, options corpus.Options, paths []string) (*corpus.Corpus, error) {
+	for i, path := range paths {
+		if path != OfficialData {
+			continue
+		}
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return nil, err
+		}
+		paths[i], err = corpus.Download(ctx, corpus.RumourEvalURL, corpus.RumourEvalMD5, filepath.Join(cache, "hearsay"))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return options.Read(ctx, paths...)
+}
+
+func readBuiltIn(ctx context.Context, options corpus.Options, name string) (read *corpus.Corpus, err error) {
+	content := map[string][]byte{SampleData: sample.Threads, ChecksData: data.Checks}[name]
+	if name == WrittenData {
+		files, _ := fs.Glob(data.Written, "written/*.jsonl") // the pattern is well formed
+		for _, file := range files {
+			lines, err := data.Written.ReadFile(file)
+			if err != nil {
+				return nil, err
+			}
+			content = append(content, lines...)
+		}
+	}
+	read, err = options.Parse(ctx, "the built-in data "+name, bytes.NewReader(content), int64(len(content))+1)
+	for i := 0; err == nil && name == WrittenData && i < len(read.Threads); i++ {
+		read.Threads[i].Corpus = WrittenData
+	}
+	return read, err
+}
+
+func join(all, more *corpus.Corpus) {
+	all.Threads, all.Warnings = append(all.Threads, more.Threads...), append(all.Warnings, more.Warnings...)
+	for reason, count := range more.Repairs {
+		all.Repairs[reason] += count
+	}
+	for reason, count := range more.Skipped {
+		all.Skipped[reason] += count
+	}
+}
+
+// ReadOptions has the readers accept the classes of a task.
+func ReadOptions(t task.Task) (options corpus.Options) {
+	if t.Own && t.Posts {
+		options.Stances = t.Classes
+	} else if t.Own {
+		options.Labels = t.Classes
+	}
+	return options
+}
+
+// read is ReadData that remembers, since the runs of a sweep share their data.
+func (j *job) read(ctx context.Context, paths ...string) (*corpus.Corpus, error) {
+	options := ReadOptions(j.task)
+	key := fmt.Sprintf("%q %v", paths, options)
+	if c, found := j.corpora[key]; found {
+		return c, nil
+	}
+	c, err := ReadData(ctx, options, paths...)
+	if err != nil && strings.Contains(err.Error(), " is none of ") {
+		return nil, fmt.Errorf("%w; --set labels=A,B,C names the classes of a run", err)
+	} else if err != nil {
+		return nil, err
+	}
+	j.Account(c)
+	j.corpora[key] = c
+	return c, nil
+}

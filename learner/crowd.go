@@ -1,0 +1,46 @@
+package learner
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"hearsay/internal/config"
+	"hearsay/internal/crowd"
+	"hearsay/models"
+	"hearsay/task"
+	"hearsay/thread"
+)
+
+func init() {
+	Register("crowd", Kind{
+		Covers: task.B.Is, Check: checkCrowd, Rule: true, Stances: true,
+		New: func(config.Recipe) Learner { return crowdLearner{} },
+	})
+}
+
+func checkCrowd(r config.Recipe) error {
+	switch {
+	case !slices.Equal(r.Task().Classes, thread.Veracities):
+		return errors.New("model=crowd says true, false or unverified, so it needs train_unverified=true and no labels")
+	case !TakesStances(r):
+		return errors.New("model=crowd needs stances=shipped, or a run of A")
+	}
+	return nil
+}
+
+// crowdLearner has nothing to fit: the crowd's verdict is a rule, and a run measures it.
+type crowdLearner struct{}
+
+func (crowdLearner) Fit(context.Context, Training) (Learned, error) { return Learned{}, nil }
+
+func (crowdLearner) Open(context.Context, *models.Library, Stored) (Member, error) {
+	return Member{Predict: ByThread(func(_ context.Context, in Input) ([]float64, error) {
+		reading := thread.Reading{
+			Posts: crowd.Posts(in.Thread, in.Stances, in.Bases), Declined: crowd.Decline(in.Thread, in.Claim),
+		}
+		crowd.Judge(&reading)
+		p := reading.Probabilities
+		return []float64{p[thread.True], p[thread.False], p[thread.Unverified]}, nil
+	})}, nil
+}

@@ -1,0 +1,147 @@
+package learner
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"hearsay/internal/config"
+	"hearsay/models"
+	"hearsay/task"
+	"hearsay/thread"
+)
+
+// Input is a thread, with what a model of stances says of it for a model that takes that.
+type Input struct {
+	Thread  thread.Thread
+	Stances [][]float64 // a row for each post
+	// These come with the stances, from a model that gives them.
+	Bases [][]float64 // a row for each reply
+	Claim *float64
+}
+
+// Predictor gives class probabilities, by post id or by thread id.
+type Predictor func(context.Context, Input) (models.Prediction, error)
+
+// Member is one trained model. Only Predict must be set.
+type Member struct {
+	Predict Predictor
+	Reasons func(Input) []thread.Reason
+	Explain func(thread.Thread) (*models.Explanation, error)
+	Close   func()
+
+	curve []models.Epoch
+}
+
+// ByThread makes a Predictor of a model that gives a thread one row.
+func ByThread(predict func(context.Context, Input) ([]float64, error)) Predictor {
+	return func(ctx context.Context, in Input) (models.Prediction, error) {
+		p, err := predict(ctx, in)
+		return models.Prediction{Classes: map[string][]float64{in.Thread.ID: p}}, err
+	}
+}
+
+// Model is a stored model, or the mean of several, ready to predict. It is safe for concurrent use.
+type Model struct {
+	Recipe  config.Recipe
+	Task    task.Task
+	members []Member
+}
+
+// Predict returns the mean of what the members say.
+func (m *Model) Predict(ctx context.Context, in Input) (models.Prediction, error) {
+	var classes, bases []map[string][]float64
+	var claims []float64
+	for _, one := range m.members {
+		predicted, err := one.Predict(ctx, in)
+		if err != nil {
+			return models.Prediction{}, err
+		}
+		if classes = append(classes, predicted.Classes); len(predicted.Bases) > 0 {
+			bases = append(bases, predicted.Bases)
+		}
+		if predicted.Claim != nil {
+			claims = append(claims, *predicted.Claim)
+		}
+	}
+	mean := models.Prediction{Classes: meanByID(classes), Bases: meanByID(bases)}
+	if claims != nil {
+		mean.Claim = new(stat.Mean(claims, nil))
+	}
+	return mean, ctx.Err()
+}
+
+func meanByID(members []map[string][]float64) map[string][]float64 {
+	means := map[string][]float64{}
+	for _, predicted := range members {
+		for id, probabilities := range predicted {
+			if means[id] == nil {
+				means[id] = make([]float64, len(probabilities))
+			}
+			for class, p := range probabilities {
+				means[id][class] += p / float64(len(members))
+			}
+		}
+	}
+	return means
+}
+
+// Input returns a thread with all that a model of stances says of it.
+func (m *Model) Input(ctx context.Context, t thread.Thread) (Input, error) {
+	predicted, err := m.Predict(ctx, Input{Thread: t})
+	return m.InputOf(t, predicted), err
+}
+
+// InputOf lays a prediction of stances out by post. A stand-in and a blank post get the task's class for those.
+func (m *Model) InputOf(t thread.Thread, predicted models.Prediction) Input {
+	in := Input{t, make([][]float64, len(t.Posts)), make([][]float64, len(t.Posts)), predicted.Claim}
+	blank := slices.Index(m.Task.Classes, m.Task.Blank)
+	for i, post := range t.Posts {
+		in.Stances[i], in.Bases[i] = predicted.Classes[post.ID], predicted.Bases[post.ID]
+		switch classes := len(m.Task.Classes); {
+		case blank >= 0 && (in.Stances[i] == nil || post.Blank()):
+			in.Stances[i] = make([]float64, classes)
+			in.Stances[i][blank] = 1
+		case in.Stances[i] == nil:
+			in.Stances[i] = slices.Repeat([]float64{1 / float64(classes)}, classes)
+		}
+	}
+	return in
+}
+
+// Reasons returns what moved a verdict, from the first member that can say.
+func (m *Model) Reasons(in Input) []thread.Reason {
+	for _, one := range m.members {
+		if one.Reasons != nil {
+			return one.Reasons(in)
+		}
+	}
+	return nil
+}
+
+// Explain returns where the first member's attention went; nil from a model that has none.
+func (m *Model) Explain(t thread.Thread) (*models.Explanation, error) {
+	if explain := m.members[0].Explain; explain != nil {
+		return explain(t)
+	}
+	return nil, nil
+}
+
+// Curves returns each member's learning curve; nil for one that has none.
+func (m *Model) Curves() (curves [][]models.Epoch) {
+	for _, one := range m.members {
+		curves = append(curves, one.curve)
+	}
+	return curves
+}
+
+// Close frees the model's memory.
+func (m *Model) Close() {
+	for _, one := range m.members {
+		if one.Close != nil {
+			one.Close()
+		}
+	}
+	m.members = nil
+}
