@@ -5,7 +5,6 @@ import (
 	"io"
 	"regexp"
 	"strconv"
-	"time"
 
 	"hearsay/thread"
 )
@@ -16,46 +15,36 @@ var (
 	longNumber = regexp.MustCompile(`^[0-9]{12,}$`)
 )
 
-type csvWriter struct{ out *csv.Writer }
+type csvWriter struct {
+	out *csv.Writer
+	table postTable
+}
 
 // NewCSV returns a Writer of a row a post, in the form that corpus reads back.
-// What holds for a whole thread stands in its first row only, so that one edit
-// corrects it.
-func NewCSV(w io.Writer) Writer {
-	header := []string{"thread_id", "id", "parent_id", "text", "time", "stance", "label", "event", "confidence"}
-	for _, stance := range thread.Stances {
-		header = append(header, "p_"+stance)
+func NewCSV(w io.Writer) Writer { return &csvWriter{out: csv.NewWriter(w)} }
+
+func (c *csvWriter) Write(reading thread.Reading) error { return c.write(c.table.rows(newDigest(reading))) }
+
+func (c *csvWriter) Close() error { return c.write(c.table.end()) }
+
+func (c *csvWriter) write(rows [][]cell) error {
+	records := make([][]string, len(rows))
+	for i, row := range rows {
+		for _, value := range row {
+			records[i] = append(records[i], value.csv())
+		}
 	}
-	out := csv.NewWriter(w)
-	_ = out.Write(append(header, "caveat")) // buffered: a failure shows in Write or Close
-	return csvWriter{out}
+	return c.out.WriteAll(records)
 }
 
-func (c csvWriter) Write(reading thread.Reading) error {
-	label, event, sure, caveat := reading.Veracity, reading.Event, decimal(reading.Confidence), reading.Caveat
-	for _, post := range reading.Posts {
-		when := ""
-		if !post.Time.IsZero() {
-			when = post.Time.UTC().Format(time.RFC3339Nano)
-		}
-		row := []string{
-			idCell(reading.ID), idCell(post.ID), idCell(post.Parent), textCell(post.Text),
-			when, textCell(post.Stance), textCell(label), textCell(event), sure,
-		}
-		for _, stance := range thread.Stances {
-			row = append(row, decimal(post.Probabilities[stance]))
-		}
-		if err := c.out.Write(append(row, textCell(caveat))); err != nil {
-			return err
-		}
-		label, event, sure, caveat = "", "", "", ""
+func (c cell) csv() string {
+	switch {
+	case c.kind == ofProbability:
+		return decimal(c.number)
+	case c.kind == ofID && longNumber.MatchString(c.text):
+		return "'" + c.text
 	}
-	return c.Close()
-}
-
-func (c csvWriter) Close() error {
-	c.out.Flush()
-	return c.out.Error()
+	return textCell(c.text)
 }
 
 // textCell also spells out controls, since a CSV is often printed to a terminal.
@@ -65,13 +54,6 @@ func textCell(text string) string {
 		return "'" + text
 	}
 	return text
-}
-
-func idCell(id string) string {
-	if longNumber.MatchString(id) {
-		return "'" + id
-	}
-	return textCell(id)
 }
 
 func decimal(value float64) string { return strconv.FormatFloat(value, 'f', 4, 64) }

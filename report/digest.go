@@ -3,26 +3,25 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
+	"hearsay/evidence"
 	"hearsay/thread"
 )
 
-const (
-	// mostQuoted is how many denials, and how many questions, a view picks out.
-	mostQuoted = 3
-	// calmReplies are added to every thread when ranking, so that one denial
-	// among two replies does not outrank forty among a hundred.
-	calmReplies = 5
-)
+// calmReplies are added to every thread when ranking, so that one denial
+// among two replies does not outrank forty among a hundred.
+const calmReplies = 5
 
-// digest is a reading with what the terminal and the page both show of it.
+// digest is a reading with what the views for people show of it.
 type digest struct {
 	thread.Reading
 	Source  *node   // nil where the input lacks it
 	Top     []*node // the direct replies, and those whose parent is not listed
 	Replies []*node // in the thread's order
-	Shares  []share // of the replies, in the order of thread.Stances
+	Shares  []share // of the replies, in the order of classes
+	classes []string
 	byID    map[string]*node
 	start   time.Time // of the source, or else of the earliest reply
 }
@@ -34,6 +33,7 @@ type node struct {
 	Level    int // 0 for the source
 	Above    *node
 	Children []*node
+	CopyOf *node // the earliest reply with nearly its words
 }
 
 type share struct {
@@ -51,7 +51,10 @@ type cause struct {
 }
 
 func newDigest(reading thread.Reading) *digest {
-	d := &digest{Reading: reading, byID: make(map[string]*node, len(reading.Posts))}
+	if reading.Evidence == nil {
+		reading.Evidence = evidence.Gather(reading)
+	}
+	d := &digest{Reading: reading, classes: reading.StanceClasses(), byID: make(map[string]*node, len(reading.Posts))}
 	counts := map[string]int{}
 	for i, post := range reading.Posts {
 		n := &node{PostReading: post, Above: d.byID[post.Parent]}
@@ -76,8 +79,13 @@ func newDigest(reading thread.Reading) *digest {
 	if d.Source != nil && !d.Source.Time.IsZero() {
 		d.start = d.Source.Time
 	}
+	for _, group := range d.Copies() {
+		for _, n := range group.Rest {
+			n.CopyOf = group.First
+		}
+	}
 	before := 0.0
-	for _, stance := range thread.Stances {
+	for _, stance := range d.classes {
 		part := float64(counts[stance]) / float64(max(len(d.Replies), 1))
 		d.Shares = append(d.Shares, share{stance, counts[stance], part, before})
 		before += part
@@ -85,14 +93,44 @@ func newDigest(reading thread.Reading) *digest {
 	return d
 }
 
-func (d *digest) count(stance string) int {
-	return d.Shares[slices.Index(thread.Stances, stance)].Count
+// nodes looks posts up by their ids.
+func (d *digest) nodes(ids []string) (found []*node) {
+	for _, id := range ids {
+		if n := d.byID[id]; n != nil {
+			found = append(found, n)
+		}
+	}
+	return found
 }
 
-// dispute ranks threads: the share of denials, with questions counting half.
+// ownClasses reports whether the stances are a user's own, which have no sides.
+func (d *digest) ownClasses() bool { return !slices.Equal(d.classes, thread.Stances) }
+
+// dispute ranks threads: the share of denials, with questions counting half and copies not at all.
 func (d *digest) dispute() float64 {
-	doubts := float64(d.count(thread.Deny)) + float64(d.count(thread.Query))/2
-	return doubts / float64(len(d.Replies)+calmReplies)
+	if d.noClaim() {
+		return 0
+	}
+	doubts, replies := 0.0, 0
+	for _, n := range d.Replies {
+		if n.CopyOf == nil {
+			doubts, replies = doubts+doubtOf[n.Stance], replies+1
+		}
+	}
+	return doubts / float64(replies+calmReplies)
+}
+
+var doubtOf = map[string]float64{thread.Deny: 1, thread.Query: 0.5}
+
+// Tally counts the replies of each stance but comments.
+func (d *digest) Tally() string {
+	var counts []string
+	for _, s := range d.Shares {
+		if s.Count > 0 && s.Label != thread.Comment {
+			counts = append(counts, number(s.Count)+" "+s.Label)
+		}
+	}
+	return strings.TrimSuffix(counted(len(d.Replies), "reply", "replies")+": "+strings.Join(counts, ", "), ": ")
 }
 
 // Claim is the text of the source, or says why there is none.
@@ -103,30 +141,17 @@ func (d *digest) Claim() string {
 	return d.Source.Words()
 }
 
-// Sureness says how sure the verdict is, and which way an open one leans.
-func (d *digest) Sureness() string {
-	words := "confidence " + confidence(d.Confidence)
-	if d.Leaning != "" && d.Leaning != d.Veracity {
-		return "leans " + d.Leaning + ", " + words
-	}
-	return words
-}
-
 // Facts names the thread and its size.
 func (d *digest) Facts() string {
-	return joined(d.Platform, d.Event, counted(len(d.Replies), "reply", "replies"))
+	return joined(d.Platform, d.Event, counted(len(d.Replies), "reply", "replies"), d.Reader())
 }
 
-// Strongest returns the replies that most surely take a stance.
-func (d *digest) Strongest(stance string) []*node {
-	var found []*node
-	for _, n := range d.Replies {
-		if n.Stance == stance {
-			found = append(found, n)
-		}
+// Reader names the thread's language and the model that read it, where they are known.
+func (d *digest) Reader() string {
+	if d.Model == "" {
+		return d.Language
 	}
-	slices.SortStableFunc(found, func(a, b *node) int { return cmp.Compare(b.Sure(), a.Sure()) })
-	return found[:min(len(found), mostQuoted)]
+	return joined(d.Language, "model: "+d.Model)
 }
 
 // Causes returns the reasons in the model's order.
@@ -154,9 +179,37 @@ func (d *digest) when(n *node) string {
 	case n.Time.IsZero():
 		return ""
 	case n == d.Source || n.Time.Before(d.start):
-		return n.Time.UTC().Format("2 Jan 2006 15:04 UTC")
+		return date(n.Time)
 	}
 	return "+" + span(n.Time.Sub(d.start))
+}
+
+// Grounds names the post's basis, where it has one.
+func (n *node) Grounds() string { return cmp.Or(basisWords[n.Basis], n.Basis) }
+
+var basisWords = map[string]string{
+	thread.BasisWitness: "witness", thread.BasisSource: "cites a source",
+	thread.BasisReason: "gives a reason", thread.BasisNone: "no grounds given",
+}
+
+// Mark is the probability of the post's stance, or says that the stance is the user's.
+func (n *node) Mark() string {
+	if n.Review != "" {
+		return n.Review + " by hand"
+	}
+	return percent(n.Sure())
+}
+
+// Address is the post's on its platform, where that is safe to link to.
+func (n *node) Address() string {
+	address, _ := evidence.Address(n.URL)
+	return address
+}
+
+// Site is the host of the post's Address.
+func (n *node) Site() string {
+	_, site := evidence.Address(n.URL)
+	return site
 }
 
 // Words is the post's text, or says that it has none.

@@ -3,18 +3,12 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"html/template"
 	"io"
-	"slices"
 	"strings"
 
 	"hearsay/thread"
 )
-
-// mostNested is the deepest level that is indented: a phone has room for no
-// more, and browsers give up on markup that nests by the hundred.
-const mostNested = 6
 
 type htmlWriter struct {
 	out   *bufio.Writer
@@ -22,8 +16,8 @@ type htmlWriter struct {
 	list  ranking
 }
 
-// NewHTML returns a Writer of one page that needs no network and no script.
-// Several threads make a list with the most disputed first.
+// NewHTML returns a Writer of one page that needs no network, and its script only to search
+// and to copy. Several threads make a list with the most disputed first.
 func NewHTML(w io.Writer) Writer { return NewFramedHTML(w, Frame{}) }
 
 // NewFramedHTML is NewHTML for a page that holds more, such as a server's form.
@@ -45,7 +39,8 @@ func (h *htmlWriter) Close() error {
 		title = oneLine(h.list.first.Claim(), 60)
 	}
 	h.frame.Title = cmp.Or(h.frame.Title, title)
-	if err := h.frame.open(h.out); err != nil {
+	h.frame.Style = template.CSS(threadStyle+filterRules()) + h.frame.Style
+	if err := h.frame.open(h.out, template.JS(threadScript)); err != nil {
 		return err
 	}
 	var err error
@@ -64,14 +59,24 @@ func (h *htmlWriter) Close() error {
 	return h.out.Flush()
 }
 
+// IsPage reports whether a file holds threads as NewHTML writes them, in this release or an earlier one.
+func IsPage(file io.Reader) bool {
+	const reach = 1 << 20 // past the styles and scripts
+	head, _ := io.ReadAll(io.LimitReader(file, reach)) // what cannot be read is no page
+	page := string(head)
+	return strings.HasPrefix(page, "<!doctype html>") && strings.Contains(page, `<header class="masthead"><b>Hearsay</b>`) &&
+		(strings.Contains(page, `<article class="thread">`) || strings.Contains(page, `<h1>0 threads`))
+}
+
 type listView struct {
 	Threads, Posts int
 	Verdicts       []share
 	Caveats        []string
+	Order string
 }
 
 func (h *htmlWriter) writeList() error {
-	view := listView{Threads: len(h.list.entries), Posts: h.list.posts, Caveats: h.list.caveats}
+	view := listView{Threads: len(h.list.entries), Posts: h.list.posts, Caveats: h.list.caveats, Order: h.list.order()}
 	for _, verdict := range ordered(h.list.verdicts, thread.Veracities) {
 		view.Verdicts = append(view.Verdicts, share{Label: verdict, Count: h.list.verdicts[verdict]})
 	}
@@ -81,79 +86,3 @@ func (h *htmlWriter) writeList() error {
 	return h.list.writeSorted(h.out)
 }
 
-// threadView is a thread on a page; Index keeps its anchors apart from other threads'.
-type threadView struct {
-	*digest
-	Index int
-	frame *Frame
-}
-
-// Controls are what the frame adds to the thread.
-func (v threadView) Controls() template.HTML {
-	if v.frame.ThreadControls == nil {
-		return ""
-	}
-	return v.frame.ThreadControls(&v.Reading)
-}
-
-// postView is a post on a page.
-type postView struct {
-	*node
-	Thread threadView
-}
-
-// View puts a post on the page.
-func (v threadView) View(n *node) postView { return postView{n, v} }
-
-// Anchor is the post's id in the page. It owes nothing to the input.
-func (p postView) Anchor() string { return fmt.Sprintf("t%d-%d", p.Thread.Index, p.Number) }
-
-// Controls are what the frame adds to the post.
-func (p postView) Controls() template.HTML {
-	if p.Thread.frame.PostControls == nil {
-		return ""
-	}
-	return p.Thread.frame.PostControls(&p.Thread.Reading, p.PostReading)
-}
-
-// Deep reports whether the post stands in a flat run, past the last indent.
-func (p postView) Deep() bool { return p.Level > mostNested }
-
-// Below returns the posts to list under this one.
-func (p postView) Below() []*node {
-	switch {
-	case p.Deep():
-		return nil
-	case p.Level == mostNested:
-		return p.Descendants()
-	}
-	return p.Children
-}
-
-// Holds returns a class for each stance taken in or under the post, by which
-// the filters keep a match's ancestors in view.
-func (p postView) Holds() string {
-	posts := []*node{p.node}
-	if !p.Deep() {
-		posts = p.appendDescendants(posts)
-	}
-	var classes []string
-	for _, stance := range thread.Stances {
-		if slices.ContainsFunc(posts, func(n *node) bool { return n.Stance == stance }) {
-			classes = append(classes, "has-"+stance)
-		}
-	}
-	return strings.Join(classes, " ")
-}
-
-// Odds lists the probability of every stance.
-func (p postView) Odds() string {
-	var odds []string
-	for _, stance := range thread.Stances {
-		odds = append(odds, stance+" "+percent(p.Probabilities[stance]))
-	}
-	return joined(odds...)
-}
-
-// When says when the post came.
-func (p postView) When() string { return p.Thread.when(p.node) }

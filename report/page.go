@@ -18,11 +18,20 @@ var (
 	templateFiles embed.FS
 	//go:embed assets/page.css
 	pageStyle string
+	//go:embed assets/thread.css
+	threadStyle string
+	//go:embed assets/thread.js
+	threadScript string
 )
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"text":       visible,
+		"text":       harmless,
+		"words": postHTML,
+		"dir": direction,
+		"excerpt": excerpt,
+		"tone": tone,
+		"number": number,
 		"line":       oneLine,
 		"percent":    percent,
 		"confidence": confidence,
@@ -46,14 +55,22 @@ type Frame struct {
 type opening struct {
 	Frame
 	Policy string
+	Scripts []template.JS
 }
 
 // open starts a page whose policy admits its own style and script, and nothing else.
-func (f Frame) open(w io.Writer) error {
+func (f Frame) open(w io.Writer, scripts ...template.JS) error {
 	f.Style = template.CSS(pageStyle) + f.Style
 	policy := []string{"default-src 'none'", "base-uri 'none'", "img-src data:", "style-src " + hash(string(f.Style))}
 	if f.Script != "" {
-		policy = append(policy, "script-src "+hash(string(f.Script)))
+		scripts = append(scripts, f.Script)
+	}
+	if len(scripts) > 0 {
+		rule := "script-src"
+		for _, script := range scripts {
+			rule += " " + hash(string(script))
+		}
+		policy = append(policy, rule)
 	}
 	if f.Top != "" {
 		policy = append(policy, "form-action 'self'", "connect-src 'self'")
@@ -61,7 +78,7 @@ func (f Frame) open(w io.Writer) error {
 		policy = append(policy, "form-action 'none'")
 	}
 	f.Title = Plain(f.Title)
-	return templates().ExecuteTemplate(w, "open", opening{f, strings.Join(policy, "; ")})
+	return templates().ExecuteTemplate(w, "open", opening{f, strings.Join(policy, "; "), scripts})
 }
 
 func hash(source string) string {

@@ -8,19 +8,23 @@ import (
 
 // Plain returns text as one line that a terminal shows and does not obey.
 // Line breaks and tabs become spaces; other controls and bidirectional
-// overrides are spelled out, as in \u001b.
+// overrides are spelled out, as in \u001b. The isolates and embeddings that
+// platforms set around names are dropped.
 func Plain(text string) string {
 	return visible(strings.Map(func(r rune) rune {
-		if isLayout(r) {
+		switch {
+		case isLayout(r):
 			return ' '
+		case isBidi(r) && !isOverride(r):
+			return -1
 		}
 		return r
 	}, text))
 }
 
-// visible is Plain for places that keep line breaks.
+// visible spells out every control, and keeps line breaks.
 func visible(text string) string {
-	return spellOut(text, func(r rune) bool { return isControl(r) || isOverride(r) })
+	return spellOut(text, func(r rune) bool { return isControl(r) || isBidi(r) })
 }
 
 // spellOut writes the runes that match as JSON would, and mends invalid UTF-8.
@@ -43,8 +47,11 @@ func isLayout(r rune) bool {
 
 func isControl(r rune) bool { return unicode.IsControl(r) && !isLayout(r) }
 
-// isOverride leaves out the direction marks, which right-to-left text needs
+// isBidi leaves out the direction marks, which right-to-left text needs
 // and which reach no further than a letter does.
-func isOverride(r rune) bool {
+func isBidi(r rune) bool {
 	return '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
 }
+
+// isOverride matches the two controls that can show a word's letters backwards.
+func isOverride(r rune) bool { return r == '\u202d' || r == '\u202e' }

@@ -30,6 +30,14 @@ type ranking struct {
 	caveats  []string
 }
 
+// order says how the list is sorted. A user's own stances tell nothing of dispute.
+func (r *ranking) order() string {
+	if r.first != nil && r.first.ownClasses() {
+		return "in the order of the input"
+	}
+	return "the most disputed first"
+}
+
 type entry struct {
 	dispute      float64
 	offset, size int64

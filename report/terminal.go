@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -58,7 +59,7 @@ func (t *terminal) Close() error {
 	case threads == 1:
 		t.thread(t.list.first)
 	case threads > 1:
-		t.paragraph(color.Bold, fmt.Sprintf("%d threads, the most disputed first", threads))
+		t.paragraph(color.Bold, counted(threads, "thread", "threads")+", "+t.list.order())
 		fmt.Fprintln(t.out)
 		if err := t.list.writeSorted(t.out); err != nil {
 			return err
@@ -73,13 +74,23 @@ func (t *terminal) Close() error {
 // listEntry gives the id a line of its own where it is long, and never cuts it:
 // it is what one looks the thread up by.
 func (t *terminal) listEntry(w io.Writer, d *digest, _ int) error {
-	const indent = "                 "
+	lead := cells.FillRight(oneLine(d.Veracity, t.options.Width/2), len(thread.Unverified))
+	sure := "  "
+	if !d.ByCrowd() {
+		sure = " " + confidence(d.Confidence) + "  "
+	}
+	indent := strings.Repeat(" ", cells.StringWidth(lead+sure))
 	room := t.options.Width - len(indent)
-	verdict := t.paint(colourOf(d.Veracity), cells.FillRight(Plain(d.Veracity), len(thread.Unverified)))
-	fmt.Fprintf(w, "%s %s  %s\n", verdict, confidence(d.Confidence), oneLine(d.Claim(), room))
-	facts := fmt.Sprintf("%s: %d deny, %d query, %d support", counted(len(d.Replies), "reply", "replies"),
-		d.count(thread.Deny), d.count(thread.Query), d.count(thread.Support))
-	lines := []string{joined(facts, Plain(d.ID))}
+	fmt.Fprintln(w, t.paint(colourOf(d.Veracity), lead)+sure+oneLine(d.Claim(), room))
+	for _, sentence := range slices.Concat([]string{d.Finding()}, d.Notices()) {
+		for _, line := range wrap(sentence, room) {
+			if line != "" {
+				fmt.Fprintln(w, indent+line)
+			}
+		}
+	}
+	facts := joined(d.Tally(), d.Reader())
+	lines := []string{Plain(joined(facts, d.ID))}
 	if cells.StringWidth(lines[0]) > room {
 		lines = append(wrap(facts, room), Plain(d.ID))
 	}
@@ -90,42 +101,51 @@ func (t *terminal) listEntry(w io.Writer, d *digest, _ int) error {
 	return err
 }
 
-// thread ends with the verdict, which so stays on screen below a long tree.
+// thread ends with the evidence and the verdict, which so stay on screen below a long tree.
 func (t *terminal) thread(d *digest) {
 	t.paragraph(color.Bold, joined("Thread "+d.ID, d.Facts()))
 	fmt.Fprintln(t.out)
 	t.tree(d)
-	if len(d.Replies) > 0 {
-		t.heading("Replies by stance")
-		for _, s := range d.Shares {
-			bar := strings.Repeat("█", int(s.Share*float64(min(t.options.Width-22, 40))+0.5))
-			line := fmt.Sprintf("  %-7s %5d %4s  %s", s.Label, s.Count, percent(s.Share), t.paint(colourOf(s.Label), bar))
-			fmt.Fprintln(t.out, strings.TrimRight(line, " "))
-		}
-	}
-	t.quotes("Strongest denials", d.Strongest(thread.Deny))
-	t.quotes("Strongest questions", d.Strongest(thread.Query))
+	t.shares(d)
+	t.evidence(d)
 	t.verdict(d)
+}
+
+func (t *terminal) shares(d *digest) {
+	if len(d.Replies) == 0 {
+		return
+	}
+	t.heading("Replies by stance")
+	widest := 0
+	for _, s := range d.Shares {
+		widest = min(max(widest, cells.StringWidth(Plain(s.Label))), leastWidth/2)
+	}
+	for _, s := range d.Shares {
+		bar := strings.Repeat("█", int(s.Share*float64(min(t.options.Width-widest-15, 40))+0.5))
+		label := cells.FillRight(oneLine(s.Label, widest), widest)
+		line := fmt.Sprintf("  %s %5d %4s  %s", label, s.Count, percent(s.Share), t.paint(colourOf(s.Label), bar))
+		fmt.Fprintln(t.out, strings.TrimRight(line, " "))
+	}
 }
 
 func (t *terminal) verdict(d *digest) {
 	verdict := "Verdict: " + Plain(d.Veracity)
 	fmt.Fprint(t.out, "\n", t.paint(color.Bold, t.paint(colourOf(d.Veracity), verdict)))
-	sureness, gap := "("+Plain(d.Sureness())+")", " "
-	if cells.StringWidth(verdict+gap+sureness) > t.options.Width {
-		gap = "\n"
-	}
-	fmt.Fprintln(t.out, gap+sureness)
-	widest := 0
-	for _, reason := range d.Reasons {
-		widest = max(widest, len(reason.Towards))
-	}
-	for _, c := range d.Causes() {
-		words := c.Words()
-		if c.Reply != nil {
-			words = c.Reply.Label() + " " + words
+	if !d.ByCrowd() {
+		sureness, gap := "("+Plain(d.Sureness())+")", " "
+		if cells.StringWidth(verdict+gap+sureness) > t.options.Width {
+			gap = "\n"
 		}
-		t.hanging(fmt.Sprintf("  %+.2f for %-*s  ", c.Weight, widest, Plain(c.Towards)), colourOf(c.Towards), words)
+		fmt.Fprint(t.out, gap+sureness)
+	}
+	fmt.Fprintln(t.out)
+	if judged := d.Judged(); judged != "" {
+		t.indented("  ", color.Reset, judged+" “"+oneLine(d.Evidence.Claim, claimWidth)+"”")
+	}
+	t.indented("  ", color.Reset, d.Finding())
+	t.causes(d)
+	for _, notice := range d.Notices() {
+		t.indented("  ! ", color.FgYellow, notice)
 	}
 	if d.Caveat != "" {
 		fmt.Fprintln(t.out)
@@ -133,28 +153,43 @@ func (t *terminal) verdict(d *digest) {
 	}
 }
 
-func (t *terminal) quotes(title string, posts []*node) {
-	if len(posts) > 0 {
-		t.heading(title)
+func (t *terminal) causes(d *digest) {
+	widest := 0
+	for _, reason := range d.Reasons {
+		widest = max(widest, len(reason.Towards))
 	}
-	for _, n := range posts {
-		t.hanging(fmt.Sprintf("  %4s ", percent(n.Sure())), colourOf(n.Stance), n.Label()+" "+n.Words())
+	for _, c := range d.Causes() {
+		lead, words := fmt.Sprintf("  %+.2f for %-*s  ", c.Weight, widest, Plain(c.Towards)), c.Words()
+		if d.ByCrowd() {
+			lead = "  - "
+		}
+		if c.Reply != nil {
+			words = c.Reply.Label() + " " + words
+		}
+		t.hanging(lead, colourOf(c.Towards), words)
 	}
 }
 
-// hanging writes up to two lines' worth of text beside a coloured lead.
+// hanging is indented for a post's text, of which it writes about two lines.
 func (t *terminal) hanging(lead string, colour color.Attribute, text string) {
+	t.indented(lead, colour, oneLine(text, 2*max(t.options.Width-cells.StringWidth(lead), defaultWidth/2)))
+}
+
+// indented writes any text beside a coloured lead.
+func (t *terminal) indented(lead string, colour color.Attribute, text string) {
+	if text == "" {
+		return
+	}
 	size := cells.StringWidth(lead)
-	room := max(t.options.Width-size, leastWidth/4)
 	lead = t.paint(colour, lead)
-	for _, line := range wrap(oneLine(text, max(2*room, defaultWidth)), room) {
+	for _, line := range wrap(text, max(t.options.Width-size, leastWidth/4)) {
 		fmt.Fprintln(t.out, lead+line)
 		lead = strings.Repeat(" ", size)
 	}
 }
 
 func (t *terminal) heading(title string) {
-	fmt.Fprintf(t.out, "\n%s\n", t.paint(color.Bold, title))
+	fmt.Fprintf(t.out, "\n%s\n", t.paint(color.Bold, oneLine(title, t.options.Width)))
 }
 
 func (t *terminal) paragraph(style color.Attribute, text string) {
@@ -164,7 +199,7 @@ func (t *terminal) paragraph(style color.Attribute, text string) {
 }
 
 func (t *terminal) paint(style color.Attribute, text string) string {
-	if !t.options.Colour || text == "" {
+	if !t.options.Colour || strings.TrimSpace(text) == "" {
 		return text
 	}
 	brush := color.New(style)

@@ -3,8 +3,6 @@ package report
 import (
 	"slices"
 	"time"
-
-	"hearsay/thread"
 )
 
 // mostPeriods fit a phone's width.
@@ -54,7 +52,7 @@ func (d *digest) Timeline() *timeline {
 	}
 
 	most := 1
-	for _, stance := range thread.Stances {
+	for _, stance := range d.classes {
 		cells := make([]share, periods)
 		for _, n := range dated {
 			if n.Stance == stance {

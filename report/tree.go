@@ -40,11 +40,19 @@ func (t *terminal) branches(d *digest, siblings []*node, rails string) {
 
 func (t *terminal) post(d *digest, n *node, first, rest, answers string) {
 	room := t.options.Width - cells.StringWidth(rest)
-	stance := Plain(n.Stance)
-	if stance != "" {
-		stance += " " + percent(n.Sure()) + "  "
+	stance, copied := "", ""
+	if n.Stance != "" {
+		stance = oneLine(n.Stance+" "+n.Mark(), room-2) + "  "
 	}
-	about := oneLine(joined(strings.TrimSpace(n.Label()+" "+answers), n.Author, d.when(n)), room-cells.StringWidth(stance))
+	if n.CopyOf != nil {
+		copied = "copy of " + n.CopyOf.Label()
+	}
+	about := joined(strings.TrimSpace(n.Label()+" "+answers), n.Grounds(), copied, n.Author, d.when(n))
+	if left := room - cells.StringWidth(stance); left > 0 {
+		about = oneLine(about, left)
+	} else {
+		about = ""
+	}
 	fmt.Fprintln(t.out, t.paint(color.Faint, first)+t.paint(colourOf(n.Stance), stance)+t.paint(color.Faint, about))
 	for _, line := range wrap(n.Words(), room) {
 		fmt.Fprintln(t.out, t.paint(color.Faint, rest)+line)

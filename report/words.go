@@ -7,14 +7,19 @@ import (
 	"time"
 
 	"github.com/mattn/go-runewidth"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 // cells measures text alike in every locale, so that output is reproducible.
 var cells = &runewidth.Condition{StrictEmojiNeutral: true}
 
 // oneLine returns text made Plain and cut to width cells.
-func oneLine(text string, width int) string {
-	return cells.Truncate(strings.Join(strings.Fields(Plain(text)), " "), width, "…")
+func oneLine(text string, width int) string { return excerpt(Plain(text), width) }
+
+// excerpt is oneLine for text that has yet to be made safe.
+func excerpt(text string, width int) string {
+	return cells.Truncate(strings.Join(strings.Fields(text), " "), width, "…")
 }
 
 // wrap makes text Plain and breaks it into lines of at most width cells, at
@@ -50,8 +55,23 @@ func counted(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
-	return fmt.Sprintf("%d %s", n, many)
+	return number(n) + " " + many
 }
+
+var english = message.NewPrinter(language.English)
+
+func number(n int) string { return english.Sprint(n) }
+
+// date is empty for a time that is not known.
+func date(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format("2 Jan 2006 15:04 UTC")
+}
+
+// first returns at most n items.
+func first[T any](n int, items []T) []T { return items[:min(n, len(items))] }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 

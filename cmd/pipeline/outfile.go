@@ -1,0 +1,129 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"hearsay/internal/atomicfile"
+	"hearsay/report"
+)
+
+// fileKind is a view that goes to a file.
+type fileKind struct {
+	flag, name string
+	open       func(io.Writer) report.Writer // it must write nothing before Close
+	ours       func(file *os.File, size int64) bool
+	readable   bool // as an input, if it lies in a folder that is one
+}
+
+var (
+	pageFile = fileKind{
+		flag: "--html", name: "a page of threads", open: report.NewHTML,
+		ours: func(file *os.File, _ int64) bool { return report.IsPage(file) },
+	}
+	workbookFile = fileKind{
+		flag: "--xlsx", name: "an unchanged workbook", open: report.NewExcel, readable: true,
+		ours: func(file *os.File, size int64) bool { return report.IsWorkbook(file, size) },
+	}
+)
+
+// outFile is a view whose file is made only when it is saved, so that no end of the process leaves a part of it.
+type outFile struct {
+	report.Writer
+	path string
+	sink struct{ io.Writer }
+}
+
+// create refuses, before any work is done, a path that cannot be written or whose file must not be lost.
+func (k fileKind) create(path string, inputs []string) (*outFile, error) {
+	f := &outFile{path: path}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		f.path = target
+	}
+	if err := k.mayReplace(f.path, inputs); err != nil {
+		return nil, fmt.Errorf("%s %s: %w", k.flag, path, err)
+	}
+	if err := unix.Access(filepath.Dir(f.path), unix.W_OK); err != nil {
+		return nil, fmt.Errorf("%s %s: cannot write in its folder: %w", k.flag, path, err)
+	}
+	f.sink.Writer = io.Discard
+	f.Writer = k.open(&f.sink)
+	return f, nil
+}
+
+func (k fileKind) mayReplace(path string, inputs []string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("that is a folder or a device; name a file")
+	case isInput(path, inputs, k.readable):
+		return errors.New("that file is an input, and would be overwritten; name another")
+	case info.Size() == 0:
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if !k.ours(file, info.Size()) {
+		return fmt.Errorf("that file is not %s from Hearsay, and would be overwritten; "+
+			"put the name of a new file straight after %s", k.name, k.flag)
+	}
+	return nil
+}
+
+// isInput goes by the file and not by its name, which links and relative paths can vary.
+func isInput(path string, inputs []string, orInFolder bool) bool {
+	for _, input := range inputs {
+		given, err := os.Stat(input)
+		if input == "-" {
+			given, err = os.Stdin.Stat()
+		}
+		for place, _ := filepath.Abs(path); err == nil; place = filepath.Dir(place) {
+			if info, err := os.Stat(place); err == nil && os.SameFile(info, given) {
+				return true
+			}
+			if !orInFolder || place == filepath.Dir(place) {
+				break
+			}
+		}
+	}
+	return false
+}
+
+// save closes the view into its file. Close alone throws it away.
+func (f *outFile) save() error {
+	return atomicfile.Write(f.path, func(w io.Writer) error {
+		f.sink.Writer = w
+		return f.Close()
+	})
+}
+
+// outliveReader lets the work go on when the reader of w has left, as head does.
+func outliveReader(w io.Writer) io.Writer {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // or a write to a closed pipe ends the process
+	return unheard{w}
+}
+
+type unheard struct{ w io.Writer }
+
+func (u unheard) Write(p []byte) (int, error) {
+	n, err := u.w.Write(p)
+	if errors.Is(err, syscall.EPIPE) {
+		return len(p), nil
+	}
+	return n, err
+}

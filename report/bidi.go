@@ -1,0 +1,105 @@
+package report
+
+import (
+	"html/template"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/bidi"
+)
+
+// The controls that end an embedding and an isolate.
+const (
+	popEmbedding = '\u202c'
+	popIsolate   = '\u2069'
+)
+
+// handle matches what is in Latin letters in a post of any language: mentions, addresses and the mark of a repost.
+var handle = regexp.MustCompile(`https?://[!-~]+|@\w([\w.@-]*\w)?|\bRT\b`)
+
+// direction is rtl for a text that, handles aside, starts in a right-to-left script or is mostly in one.
+func direction(text string) string {
+	if !strings.ContainsFunc(text, rightToLeft) {
+		return "ltr"
+	}
+	lead := 0 // of right-to-left letters over the others
+	started := false
+	for _, r := range handle.ReplaceAllString(text, "") {
+		switch kind, _ := bidi.LookupRune(r); {
+		case rightToLeft(r) && !started:
+			return "rtl"
+		case rightToLeft(r):
+			lead++
+		case kind.Class() == bidi.L && r != '\u200e':
+			lead, started = lead-1, true
+		}
+	}
+	if lead > 0 {
+		return "rtl"
+	}
+	return "ltr"
+}
+
+func rightToLeft(r rune) bool {
+	kind, _ := bidi.LookupRune(r)
+	return kind.Class() == bidi.R || kind.Class() == bidi.AL
+}
+
+// harmless spells out controls and overrides. It keeps isolates and embeddings, which right-to-left text needs,
+// and pairs them up within each line, so that none reaches into the page around it.
+func harmless(text string) string {
+	text = spellOut(text, func(r rune) bool { return isControl(r) || isOverride(r) })
+	if !strings.ContainsFunc(text, isBidi) {
+		return text
+	}
+	const deepest = 8
+	var out strings.Builder
+	var owed []rune // the ends of what is open, the innermost first
+	settle := func(count int) {
+		out.WriteString(string(owed[:count]))
+		owed = owed[count:]
+	}
+	for _, r := range text {
+		switch {
+		case r == popIsolate:
+			settle(slices.Index(owed, r) + 1)
+		case r == popEmbedding:
+			if len(owed) > 0 && owed[0] == r {
+				settle(1)
+			}
+		case isBidi(r) && len(owed) == deepest:
+		case isBidi(r):
+			end := popIsolate
+			if r < popEmbedding {
+				end = popEmbedding
+			}
+			out.WriteRune(r)
+			owed = slices.Insert(owed, 0, end)
+		default:
+			if r != '\t' && isLayout(r) {
+				settle(len(owed))
+			}
+			out.WriteRune(r)
+		}
+	}
+	settle(len(owed))
+	return out.String()
+}
+
+// postHTML escapes a post's text. In right-to-left text it sets each handle apart, or its @ would stand at the far end.
+func postHTML(text string) template.HTML {
+	var handles [][]int
+	text, reversed := harmless(text), direction(text) == "rtl"
+	if reversed {
+		handles = handle.FindAllStringIndex(text, -1)
+	}
+	var out strings.Builder
+	done := 0
+	for _, at := range handles {
+		out.WriteString(template.HTMLEscapeString(text[done:at[0]]))
+		out.WriteString(`<bdi dir="ltr">` + template.HTMLEscapeString(text[at[0]:at[1]]) + "</bdi>")
+		done = at[1]
+	}
+	return template.HTML(out.String() + template.HTMLEscapeString(text[done:]))
+}
