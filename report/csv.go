@@ -16,14 +16,16 @@ var (
 )
 
 type csvWriter struct {
-	out *csv.Writer
+	out   *csv.Writer
 	table postTable
 }
 
 // NewCSV returns a Writer of a row a post, in the form that corpus reads back.
 func NewCSV(w io.Writer) Writer { return &csvWriter{out: csv.NewWriter(w)} }
 
-func (c *csvWriter) Write(reading thread.Reading) error { return c.write(c.table.rows(newDigest(reading))) }
+func (c *csvWriter) Write(reading thread.Reading) error {
+	return c.write(c.table.rows(newDigest(reading)))
+}
 
 func (c *csvWriter) Close() error { return c.write(c.table.end()) }
 

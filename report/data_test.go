@@ -31,11 +31,16 @@ func TestJSONIsLossless(t *testing.T) {
 func TestCSVRows(t *testing.T) {
 	r := flat("123456789012", thread.Deny)
 	r.Event, r.Caveat, r.Posts[1].ID, r.Posts[1].Text = "-ferry", "No fact check.", "12345678901", "@user1 no"
+	r.Posts[0].Author, r.Posts[0].URL = "ana", "javascript:alert(1)"
+	r.Posts[1].Author, r.Posts[1].URL, r.Posts[1].Basis = "@bo", "https://social.example/1", thread.BasisReason
 	var out strings.Builder
 	render(t, NewCSV(&out), r)
-	want := `thread_id,id,parent_id,text,time,stance,label,event,confidence,p_support,p_deny,p_query,p_comment,caveat
-'123456789012,'123456789012,,Claim of 123456789012,2021-03-04T08:00:00Z,support,unverified,'-ferry,0.4990,0.9000,0.0333,0.0333,0.0333,No fact check.
-'123456789012,12345678901,'123456789012,'@user1 no,2021-03-04T08:00:00Z,deny,,,,0.1333,0.6000,0.1333,0.1333,
+	want := `thread_id,id,parent_id,text,time,stance,label,event,confidence,p_support,p_deny,p_query,p_comment,caveat,` +
+		`summary,warnings,coverage,language,model,evidence,cites,copy_of,review,basis,declined,author,url
+'123456789012,'123456789012,,Claim of 123456789012,2021-03-04T08:00:00Z,support,unverified,'-ferry,0.4990,0.9000,0.0333,0.0333,0.0333,` +
+		`No fact check.,,,,,,,,,,,,ana,
+'123456789012,12345678901,'123456789012,'@user1 no,2021-03-04T08:00:00Z,deny,,,,0.1333,0.6000,0.1333,0.1333,` +
+		`,,,,,,denial 1,,,,reason,,'@bo,https://social.example/1
 `
 	if out.String() != want {
 		t.Errorf("got:\n%s", out.String())
@@ -51,7 +56,7 @@ func TestCSVFeedsBackToTheReader(t *testing.T) {
 		id := []string{"98765432109876543", "00000000000000", "-", "'="}[i%4] + string(rune('0'+i/4))
 		awkward.Posts = append(awkward.Posts, post(id, awkward.ID, thread.Query, 0.5, i, text))
 	}
-	readings := []thread.Reading{bridge(), awkward}
+	readings := []thread.Reading{bridge(), awkward, dam()}
 	var out strings.Builder
 	render(t, NewCSV(&out), readings...)
 
@@ -85,7 +90,8 @@ func TestCSVFeedsBackToTheReader(t *testing.T) {
 		}
 		for j, p := range got.Posts {
 			w := want.Posts[j]
-			if p.ID != w.ID || p.Parent != w.Parent || p.Text != w.Text || p.Stance != w.Stance || !p.Time.Equal(w.Time) {
+			if p.ID != w.ID || p.Parent != w.Parent || p.Text != w.Text || p.Stance != w.Stance || !p.Time.Equal(w.Time) ||
+				p.Author != w.Author || p.Basis != w.Basis {
 				t.Errorf("got %q %q %q %s %s, want %+v", p.ID, p.Parent, p.Text, p.Stance, p.Time, w)
 			}
 		}

@@ -33,7 +33,7 @@ type node struct {
 	Level    int // 0 for the source
 	Above    *node
 	Children []*node
-	CopyOf *node // the earliest reply with nearly its words
+	CopyOf   *node // the earliest reply with nearly its words
 }
 
 type share struct {

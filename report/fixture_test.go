@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"hearsay/evidence"
 	"hearsay/submission"
 	"hearsay/thread"
 )
@@ -46,6 +47,48 @@ func bridge() thread.Reading {
 	}
 }
 
+// dam is an invented thread with the crowd's verdict on a debunk, and every kind of evidence.
+func dam() thread.Reading {
+	r := thread.Reading{
+		ID: "dam", Caveat: caveat, Language: "English", Model: "shipped", Warnings: []string{"An invented warning."},
+		Coverage: &thread.Coverage{Read: 20, Total: 1655}, Note: "Ring the water board first.",
+		Posts: []thread.PostReading{post("0", "", thread.Support, 0.9, 0, "No, the dam has not burst")},
+	}
+	add := func(stance, basis, text string) {
+		p := post(fmt.Sprint(len(r.Posts)), "0", stance, 0.9, len(r.Posts), text)
+		p.Basis, p.URL = basis, "https://social.example/p/"+p.ID
+		if stance == thread.Deny {
+			p.AccountCreated = p.Time.Add(-day)
+		}
+		r.Posts = append(r.Posts, p)
+	}
+	add(thread.Deny, thread.BasisNone, "Shut up, you idiot")
+	add(thread.Support, thread.BasisWitness, "Walked across it at noon, dry as a bone")
+	add(thread.Support, thread.BasisWitness, "My shift in the turbine hall just ended and all is normal")
+	add(thread.Support, thread.BasisWitness, "Our farm lies right below, no water here")
+	add(thread.Support, thread.BasisSource, "The board says so too: https://water.gov.uk/dam")
+	add(thread.Support, thread.BasisSource, "That video is from 2019, see https://www.snopes.com/dam")
+	add(thread.Query, "", "When was it last inspected?")
+	add(thread.Comment, "", "Stay safe, all")
+	for i := range 12 {
+		add(thread.Deny, thread.BasisReason, fmt.Sprintf("@user%d They are hiding it, the whole valley is under water", i))
+	}
+	evidence.Update(&r)
+	return r
+}
+
+// debate has a user's own stances, and so no verdict.
+func debate() thread.Reading {
+	r := flat("debate", "agree", "strongly disagree", "source")
+	r.Veracity, r.Classes, r.Posts[0].Stance = "", []string{"agree", "strongly disagree", "source"}, "agree"
+	for i := range r.Posts {
+		r.Posts[i].Probabilities = map[string]float64{"agree": 0.2, "strongly disagree": 0.2, "source": 0.2}
+		r.Posts[i].Probabilities[r.Posts[i].Stance] = 0.6
+	}
+	evidence.Update(&r)
+	return r
+}
+
 // flat returns a thread whose replies all answer the source.
 func flat(id string, stances ...string) thread.Reading {
 	r := thread.Reading{ID: id, Veracity: thread.Unverified, Leaning: thread.True, Confidence: 0.499, Caveat: caveat}
@@ -71,8 +114,10 @@ func poisoned() thread.Reading {
 	r.Event, r.Platform, r.Caveat = hostile, hostile, hostile
 	r.Reasons = []thread.Reason{{Signal: hostile, Towards: thread.True, Weight: 1}, {Post: hostile + "gone", Towards: thread.False, Weight: 1}}
 	for i := range r.Posts {
-		r.Posts[i].Text = hostile
+		r.Posts[i].Text, r.Posts[i].Author, r.Posts[i].Basis = hostile, hostile, hostile
+		r.Posts[i].URL, r.Posts[i].Links = "javascript:alert(1)", []string{"https://a.example/?" + hostile}
 	}
+	r.Language, r.Model, r.Note, r.Warnings = hostile, hostile, hostile, []string{hostile}
 	return r
 }
 

@@ -61,7 +61,7 @@ func (h *htmlWriter) Close() error {
 
 // IsPage reports whether a file holds threads as NewHTML writes them, in this release or an earlier one.
 func IsPage(file io.Reader) bool {
-	const reach = 1 << 20 // past the styles and scripts
+	const reach = 1 << 20                              // past the styles and scripts
 	head, _ := io.ReadAll(io.LimitReader(file, reach)) // what cannot be read is no page
 	page := string(head)
 	return strings.HasPrefix(page, "<!doctype html>") && strings.Contains(page, `<header class="masthead"><b>Hearsay</b>`) &&
@@ -72,7 +72,7 @@ type listView struct {
 	Threads, Posts int
 	Verdicts       []share
 	Caveats        []string
-	Order string
+	Order          string
 }
 
 func (h *htmlWriter) writeList() error {
@@ -85,4 +85,3 @@ func (h *htmlWriter) writeList() error {
 	}
 	return h.list.writeSorted(h.out)
 }
-

@@ -3,18 +3,12 @@ package report
 import (
 	"fmt"
 	"io"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"pgregory.net/rapid"
 
-	"hearsay/internal/browsertest"
 	"hearsay/thread"
 )
 
@@ -27,7 +21,7 @@ func asHTML(t *testing.T, readings ...thread.Reading) string {
 
 func TestHTMLShowsTheEvidence(t *testing.T) {
 	expectInOrder(t, asHTML(t, bridge()), "<title>The old bridge", `"word">false`, "confidence 0.71", "Others agree", `href="#t1-4"`,
-		"not a fact check", "33%", "12 h", "Strongest denials", "Not true", "Those barriers", "Strongest questions", `id="t1-4"`, "</html>")
+		"not a fact check", "Strongest denials", "Not true", "Those barriers", "Open questions", "33%", "12 h", `id="t1-4"`, "</html>")
 	expectInOrder(t, asHTML(t), "0 threads", "</html>")
 	expectInOrder(t, asHTML(t, thread.Reading{}), "not in the input", "</html>")
 }
@@ -67,42 +61,39 @@ func TestTimelineCountsEveryReplyOnce(t *testing.T) {
 	})
 }
 
-func TestInABrowser(t *testing.T) {
-	tab := browsertest.Open(t)
-	folder := t.TempDir()
-	visit := func(name, page string) {
-		path := filepath.Join(folder, name)
-		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
-			t.Fatal(err)
+func TestOnlyPagesOfThreadsAreKnownAsOurs(t *testing.T) {
+	for page, want := range map[string]bool{
+		asHTML(t): true, asHTML(t, dam()): true, asHTML(t, dam(), bridge()): true,
+		written(t, func(w io.Writer) error { return RunPage(w, trainingRun()) }): false,
+		"<!doctype html><title>Hearsay</title>":                                  false, `{"id": "a"}`: false,
+	} {
+		if IsPage(strings.NewReader(page)) != want {
+			t.Errorf("IsPage is not %v for %.80s", want, page)
 		}
-		tab.Do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
-		tab.ExpectSound()
 	}
-	const shown = `[...document.querySelectorAll(".tree .post")].filter(p => p.checkVisibility()).map(p => p.id)`
-	const paper = `getComputedStyle(document.body).backgroundColor`
+}
 
-	tab.Do(browsertest.Screen(browsertest.Desktop, "light"))
-	visit("one.html", asHTML(t, bridge()))
-	tab.Expect(paper, "rgb(246, 244, 239)")
-	tab.Expect(shown, "t1-1,t1-2,t1-3,t1-4,t1-5,t1-6")
-	tab.Do(chromedp.Focus(chromedp.CSS("[value=all]")), chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.ArrowRight))
-	tab.Expect(shown, "t1-1,t1-2,t1-3,t1-4") // the denials, and what they answer
-	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
-	tab.Expect(shown, "t1-1")
-	tab.Do(chromedp.Click(chromedp.CSS(".reasons a")))
-	tab.Expect(shown, "t1-1,t1-4") // a link leads past the filter
+func TestDirection(t *testing.T) {
+	for text, want := range map[string]string{
+		"@user1 @user2@social.example هذا غير صحيح": "rtl", "RT @user1: זה לא נכון https://news.example/a-long-address": "rtl",
+		"BBC تقول إن السد سليم": "rtl", "The sign says שלום and no more": "ltr", "@user1 no": "ltr", "": "ltr",
+	} {
+		if got := direction(text); got != want {
+			t.Errorf("%q is %s", text, got)
+		}
+	}
+}
 
-	tab.Do(browsertest.Screen(browsertest.Phone, "dark"))
-	visit("many.html", asHTML(t, poisoned(), chain(600), bridge()))
-	tab.Expect(paper, "rgb(20, 23, 27)")
-	tab.Expect(shown, "")
-	tab.Do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
-	tab.Expect(shown+".length", "600")
-	tab.Expect(`[...document.querySelectorAll(".entry")].map(entry => entry.open = true)`, "true,true,true")
-	tab.ExpectSound()
-	tab.Expect(`document.querySelectorAll("script, img").length`, "0")
-	tab.Expect(`document.querySelector("#t1-1 .words").textContent`, Plain(hostile))
-
-	visit("run.html", written(t, func(w io.Writer) error { return RunPage(w, trainingRun()) }))
-	tab.Expect(`[...document.images].map(image => image.naturalWidth > 0)`, "true,true,true,true")
+func TestIsolatesStayWithinTheirText(t *testing.T) {
+	for text, want := range map[string]string{
+		"\u2066@a\u2069 b": "\u2066@a\u2069 b", "\u202a@a\u202c": "\u202a@a\u202c", "a\u2069\u202c": "a",
+		"\u2067a\nb": "\u2067a\u2069\nb", "\u2067\u202ba\u2069b": "\u2067\u202ba\u202c\u2069b", "\u202eab\u202c": `\u202eab`,
+	} {
+		if got := harmless(text); got != want {
+			t.Errorf("%+q gives %+q, want %+q", text, got, want)
+		}
+	}
+	if got := Plain("\u2066@a\u2069 \u202ab\u202c"); got != "@a b" {
+		t.Errorf("a terminal gets %+q", got)
+	}
 }

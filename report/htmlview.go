@@ -15,7 +15,7 @@ const (
 	mostNested = 6
 	// mostFilters is how many stances the style sheet can filter by, and ownTones how many colours it has for a user's.
 	mostFilters = 12
-	ownTones = 5
+	ownTones    = 5
 )
 
 // filterRules hide the branches with no match, and cut a match's ancestors to a line. A linked post always shows.

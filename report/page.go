@@ -27,11 +27,11 @@ var (
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"text":       harmless,
-		"words": postHTML,
-		"dir": direction,
-		"excerpt": excerpt,
-		"tone": tone,
-		"number": number,
+		"words":      postHTML,
+		"dir":        direction,
+		"excerpt":    excerpt,
+		"tone":       tone,
+		"number":     number,
 		"line":       oneLine,
 		"percent":    percent,
 		"confidence": confidence,
@@ -54,7 +54,7 @@ type Frame struct {
 // opening is the data of the template that starts every page.
 type opening struct {
 	Frame
-	Policy string
+	Policy  string
 	Scripts []template.JS
 }
 

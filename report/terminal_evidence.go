@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/fatih/color"
-
 )
 
 // mostListed is how many witnesses, and how many links, a terminal or a brief lists.

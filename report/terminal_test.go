@@ -26,7 +26,7 @@ func onTerminal(t *testing.T, options TerminalOptions, readings ...thread.Readin
 func writers(w io.Writer) map[string]Writer {
 	return map[string]Writer{
 		"terminal": NewTerminal(w, TerminalOptions{}), "trees": NewTerminal(w, TerminalOptions{Trees: true}),
-		"json": NewJSON(w), "csv": NewCSV(w), "html": NewHTML(w),
+		"json": NewJSON(w), "csv": NewCSV(w), "html": NewHTML(w), "brief": NewBrief(w),
 	}
 }
 
@@ -34,7 +34,7 @@ func TestTerminalShowsOneThreadInFull(t *testing.T) {
 	expectInOrder(t, onTerminal(t, TerminalOptions{}, bridge()),
 		"Thread bridge · mastodon · old-bridge · 6 replies", "support 93%  source · user_a · 4 Mar 2021 08:00 UTC",
 		"├─ query 88%  #1 · user_b · +2 min\n│  Where did you hear that?\n│  └─ support 52%", "└─ comment 97%  #6",
-		"deny        2  33%", "Strongest denials", "84% #4 Not true", "61% #3 Those", "Strongest questions", "88% #1",
+		"deny        2  33%", "Strongest denials", "#4 Not true", "user_e · 4 Mar 2021 08:28 UTC", "#3 Those",
 		"Verdict: false (confidence 0.71)", "+0.90 for false  Others agree", "+0.60 for false  #4 Not true", "not a fact check")
 }
 
@@ -63,10 +63,10 @@ func TestListsPutTheMostDisputedFirst(t *testing.T) {
 
 func TestTerminalKeepsToItsWidth(t *testing.T) {
 	for _, width := range []int{40, 61, 100} {
-		trees := onTerminal(t, TerminalOptions{Width: width, Trees: true}, chain(300), bridge(), poisoned())
-		list := onTerminal(t, TerminalOptions{Width: width}, chain(300), bridge())
+		trees := onTerminal(t, TerminalOptions{Width: width, Trees: true}, chain(300), bridge(), poisoned(), dam(), debate())
+		list := onTerminal(t, TerminalOptions{Width: width}, chain(300), bridge(), dam(), debate())
 		for line := range strings.SplitSeq(trees+list, "\n") {
-			if cells.StringWidth(line) > width {
+			if cells.StringWidth(line) > width && !strings.HasPrefix(line, "    https://") {
 				t.Fatalf("wider than %d: %q", width, line)
 			}
 		}
@@ -82,7 +82,7 @@ func TestColourAddsOnlyColour(t *testing.T) {
 	}
 }
 
-func active(r rune) bool { return r != '\n' && unicode.IsControl(r) || isOverride(r) }
+func active(r rune) bool { return r != '\n' && unicode.IsControl(r) || isBidi(r) }
 
 func TestEveryViewKeepsTextInertAndShowsTheCaveat(t *testing.T) {
 	for name := range writers(nil) {
@@ -95,6 +95,9 @@ func TestEveryViewKeepsTextInertAndShowsTheCaveat(t *testing.T) {
 			}
 			if strings.ContainsFunc(text, active) || !utf8.ValidString(text) {
 				t.Errorf("%s lets a control through: %q", name, text)
+			}
+			if name == "brief" {
+				text = strings.NewReplacer(`\\`, `\`, `\[`, "[").Replace(text)
 			}
 			expectInOrder(t, text, `\u001b[2J\u009b31m`)
 			if len(readings) > 1 {

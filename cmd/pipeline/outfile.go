@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
 	"hearsay/internal/atomicfile"
 	"hearsay/report"
+	"hearsay/thread"
 )
 
 // fileKind is a view that goes to a file.
@@ -35,27 +37,63 @@ var (
 	}
 )
 
-// outFile is a view whose file is made only when it is saved, so that no end of the process leaves a part of it.
+// outFile is a view whose file is made only on Close, so that a run that fails or is killed leaves no part of it.
 type outFile struct {
-	report.Writer
+	view report.Writer // nil once closed
 	path string
 	sink struct{ io.Writer }
 }
 
+type outFiles []*outFile
+
+func createFiles(inputs, pages, workbooks []string) (files outFiles, err error) {
+	for i, path := range slices.Concat(pages, workbooks) {
+		kind := pageFile
+		if i >= len(pages) {
+			kind = workbookFile
+		}
+		if path == "" {
+			continue
+		}
+		file, err := kind.create(path, inputs)
+		if err != nil {
+			return nil, fmt.Errorf("%s %s: %w", kind.flag, path, err)
+		}
+		if slices.ContainsFunc(files, func(other *outFile) bool { return other.path == file.path }) {
+			return nil, fmt.Errorf("%s %s: another output goes to that file", kind.flag, path)
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+// discard frees the views that were not closed, and writes nothing.
+func (files outFiles) discard() {
+	for _, f := range files {
+		if f.view != nil {
+			_ = f.view.Close()
+		}
+	}
+}
+
 // create refuses, before any work is done, a path that cannot be written or whose file must not be lost.
 func (k fileKind) create(path string, inputs []string) (*outFile, error) {
-	f := &outFile{path: path}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
-		f.path = target
+		path = target
 	}
-	if err := k.mayReplace(f.path, inputs); err != nil {
-		return nil, fmt.Errorf("%s %s: %w", k.flag, path, err)
+	path, err := filepath.Abs(path)
+	if err == nil {
+		err = k.mayReplace(path, inputs)
 	}
-	if err := unix.Access(filepath.Dir(f.path), unix.W_OK); err != nil {
-		return nil, fmt.Errorf("%s %s: cannot write in its folder: %w", k.flag, path, err)
+	if err != nil {
+		return nil, err
 	}
+	if err := unix.Access(filepath.Dir(path), unix.W_OK); err != nil {
+		return nil, fmt.Errorf("cannot write in its folder: %w", err)
+	}
+	f := &outFile{path: path}
 	f.sink.Writer = io.Discard
-	f.Writer = k.open(&f.sink)
+	f.view = k.open(&f.sink)
 	return f, nil
 }
 
@@ -92,7 +130,7 @@ func isInput(path string, inputs []string, orInFolder bool) bool {
 		if input == "-" {
 			given, err = os.Stdin.Stat()
 		}
-		for place, _ := filepath.Abs(path); err == nil; place = filepath.Dir(place) {
+		for place := path; err == nil; place = filepath.Dir(place) {
 			if info, err := os.Stat(place); err == nil && os.SameFile(info, given) {
 				return true
 			}
@@ -104,11 +142,13 @@ func isInput(path string, inputs []string, orInFolder bool) bool {
 	return false
 }
 
-// save closes the view into its file. Close alone throws it away.
-func (f *outFile) save() error {
+func (f *outFile) Write(reading thread.Reading) error { return f.view.Write(reading) }
+
+func (f *outFile) Close() error {
 	return atomicfile.Write(f.path, func(w io.Writer) error {
-		f.sink.Writer = w
-		return f.Close()
+		view := f.view
+		f.view, f.sink.Writer = nil, w
+		return view.Close()
 	})
 }
 

@@ -2,14 +2,12 @@ package main
 
 import (
 	"errors"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"hearsay"
 	"hearsay/corpus"
-	"hearsay/recipe"
 	"hearsay/report"
 	"hearsay/thread"
 )
@@ -17,49 +15,69 @@ import (
 const modelHelp = "a finished run to use in place of the model that ships; several are averaged (repeatable)"
 
 type prediction struct {
-	runs                 []string
-	asJSON, asCSV, trees bool
-	html                 string
+	runs                        []string
+	asJSON, asCSV, trees, brief bool
+	pages, workbooks            []string
+	note                        string
 }
 
 func predictCommand() *cobra.Command {
-	var p prediction
+	p := &prediction{}
 	cmd := &cobra.Command{
 		Use:   "predict INPUT...",
 		Short: "Give each reply's stance and a verdict, with no training",
 		Long: "Give each reply's stance and a verdict, with no training. An input is a platform's export, a corpus, " +
 			"a folder, the address of a Bluesky or Mastodon post, or - for standard input.",
 		Example: `  pipeline predict thread.json
+  pipeline predict thread.json --brief > brief.md
   pipeline predict export.jsonl.gz --html threads.html
   pipeline predict export.jsonl --model runs/a --csv > to-correct.csv`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, inputs []string) error {
-			if p.html == "" {
-				return p.predict(cmd, inputs, p.view(cmd))
-			}
-			return recipe.WriteFile(p.html, func(page io.Writer) error { return p.predict(cmd, inputs, p.view(cmd), report.NewHTML(page)) })
-		},
+		RunE: p.run,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&p.runs, "model", nil, modelHelp)
 	flags.BoolVar(&p.asJSON, "json", false, "print JSON Lines, a line a thread")
 	flags.BoolVar(&p.asCSV, "csv", false, "print CSV, a row a post, to correct and feed to 'run --data'")
 	flags.BoolVar(&p.trees, "trees", false, "print every thread in full, not a list of them")
-	flags.StringVar(&p.html, "html", "", "also write a page that works offline")
-	cmd.MarkFlagsMutuallyExclusive("json", "csv", "trees")
+	flags.BoolVar(&p.brief, "brief", false, "print a page of Markdown a thread, for an editor")
+	flags.StringVar(&p.note, "note", "", "your own note, for the brief")
+	flags.StringArrayVar(&p.pages, "html", nil, "also write a page that works offline, to this `file`")
+	flags.StringArrayVar(&p.workbooks, "xlsx", nil, "also write a workbook for Excel, to this `file`")
+	cmd.MarkFlagsMutuallyExclusive("json", "csv", "trees", "brief")
 	return cmd
 }
 
-func (p prediction) view(cmd *cobra.Command) report.Writer {
+func (p *prediction) run(cmd *cobra.Command, inputs []string) error {
+	files, err := createFiles(inputs, p.pages, p.workbooks)
+	if err != nil {
+		return err
+	}
+	defer files.discard()
+	views := []report.Writer{p.view(cmd, len(files) > 0)}
+	for _, file := range files {
+		views = append(views, file)
+	}
+	return p.predict(cmd, inputs, views...)
+}
+
+// view is what goes to standard output.
+func (p prediction) view(cmd *cobra.Command, besideFiles bool) report.Writer {
 	out := cmd.OutOrStdout()
-	switch width, terminal := terminalWidth(out); {
+	width, terminal := terminalWidth(out)
+	if besideFiles {
+		out = outliveReader(out)
+	}
+	switch {
 	case p.asJSON:
 		return report.NewJSON(out)
 	case p.asCSV:
 		return report.NewCSV(out)
-	default:
-		return report.NewTerminal(out, report.TerminalOptions{Colour: terminal && os.Getenv("NO_COLOR") == "", Width: width, Trees: p.trees})
+	case p.brief:
+		return report.NewBrief(out)
 	}
+	colour := terminal && os.Getenv("NO_COLOR") == ""
+	return report.NewTerminal(out, report.TerminalOptions{Colour: colour, Width: width, Trees: p.trees})
 }
 
 func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...report.Writer) error {
@@ -71,6 +89,7 @@ func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...report
 			}
 		}
 		reading, err := model.Predict(cmd.Context(), t)
+		reading.Note = p.note
 		for i := 0; i < len(views) && err == nil; i++ {
 			err = views[i].Write(reading)
 		}
