@@ -149,6 +149,8 @@ func (l line) markdown() string {
 
 var (
 	markup = regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&$]")
+	// Within a word, as in most names of accounts, an underscore is no markup.
+	withinWord = regexp.MustCompile(`([\pL\pN])\\_([\pL\pN])`)
 	// blockStart would begin a list or a rule.
 	blockStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
 )
@@ -156,5 +158,5 @@ var (
 // inert returns text as one line that Markdown shows as it was typed.
 func inert(text string) string {
 	text = markup.ReplaceAllString(strings.TrimSpace(Plain(text)), `\$0`)
-	return blockStart.ReplaceAllString(text, `$1\$2`)
+	return blockStart.ReplaceAllString(withinWord.ReplaceAllString(text, "${1}_$2"), `$1\$2`)
 }

@@ -97,7 +97,7 @@ func TestFollowingAReasonAndPrinting(t *testing.T) {
 
 	tab.Do(medium("screen"))
 	visit("dam.html", asHTML(t, dam()))
-	tab.Expect(`window.print = () => {}, true`, "true")
+	tab.Expect(`(window.print = () => {}, true)`, "true")
 	tab.Do(click(".brief summary"), click("[data-do=copy]"), waitFor(".brief [role=status]:not(:empty)"))
 	tab.Expect(`document.querySelector(".brief pre").textContent`, asBrief(t, dam()))
 	tab.Do(click("[data-do=print]"), medium("print"))
@@ -122,7 +122,7 @@ func TestSearchFindsAndOpens(t *testing.T) {
 	tab.Do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent("CAFE"), waitFor(".narrowed .found"))
 	tab.Expect(shown, "t38-2")
 	tab.Expect(visibleText(".gist"), "Claim of thread37x")
-	tab.Do(click("[data-do=widen]"))
+	tab.Do(click(".narrowed [data-do=widen]"))
 	tab.Expect(shown, "t38-1,t38-2")
 	tab.Do(medium("print"))
 	tab.Expect(visibleText(".finder p"), "“CAFE” is in 1 of 50 threads. The others are left out.")

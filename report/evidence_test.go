@@ -112,7 +112,7 @@ func TestEveryViewTakesItsStancesFromTheReading(t *testing.T) {
 
 func TestBrief(t *testing.T) {
 	brief := asBrief(t, dam())
-	expectInOrder(t, brief, "## The claim\n\n“No, the dam has not burst” — user\\_0 · 4 Mar 2021 08:00 UTC\n",
+	expectInOrder(t, brief, "## The claim\n\n“No, the dam has not burst” — user_0 · 4 Mar 2021 08:00 UTC\n",
 		"**Verdict: true.**", "## Strongest denials\n\n- “@user0 They are hiding it", "11 copies",
 		"## Strongest supports", "[social.example](<https://social.example/p/2>)", "## Witnesses", "## Open questions",
 		"inspected", "## Links to open\n\n- [snopes.com](<https://www.snopes.com/dam>) · fact-check · cited by 1 person: 1 support",
