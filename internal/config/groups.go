@@ -24,6 +24,7 @@ type Mix struct {
 // Corpora holds how the threads in --extra join a training of A.
 type Corpora struct {
 	ExtraEpochs   int     `json:"extra_epochs" min:"0" help:"in A, first train this many epochs on the extra threads alone, once for all folds"`
+	ExtraRate     float64 `json:"extra_rate" min:"0" help:"the rate in those epochs; 0 is the same as rate"`
 	ExtraShare    float64 `json:"extra_share" min:"0" max:"1" help:"the share of the extra threads that joins each epoch on the run's own"`
 	CorpusWeights string  `json:"corpus_weights" help:"how often an extra corpus is seen in an epoch, where not once, as written:2,pheme:0.5"`
 }

@@ -95,6 +95,7 @@ func (j *job) startingPoint(ctx context.Context, p plan) (*learner.Stored, error
 	first := plan{name: p.recipe.Name + ", extra threads", recipe: p.recipe, origin: p.origin}
 	first.scored = slices.Concat(j.data.Labelled, j.data.Test)
 	first.recipe.Epochs, first.recipe.ExtraEpochs = p.recipe.ExtraEpochs, 0
+	first.recipe.Rate = cmp.Or(p.recipe.ExtraRate, p.recipe.Rate)
 	first.recipe.BagShare, first.recipe.Patience = 0, 0
 	first.work = j.folder.Work(fmt.Sprint("extra-seed-", p.recipe.Seed))
 	if first.dir = filepath.Join(first.work, rundir.ModelFolder); !first.isFitted() {

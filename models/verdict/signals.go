@@ -59,7 +59,7 @@ var wordingSignals = []signal{
 	{"the source gives figures", "the source gives no figures", sourceMark(unicode.IsDigit)},
 	{"replies call it fake", "few replies call it fake", replyShare(debunking)},
 	{"replies speak of lies", "few replies speak of lies", replyShare(accusations)},
-	{"replies ask for proof", "few replies ask for proof", replyShare(doubts)},
+	{"replies speak of proof or confirmation", "few replies speak of proof or confirmation", replyShare(doubts)},
 	{"replies show sympathy", "few replies show sympathy", replyShare(sympathy)},
 	{"replies laugh", "few replies laugh", replyShare(laughter)},
 	{"replies give links", "few replies give links", replyShare(linkWords)},
