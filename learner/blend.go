@@ -26,11 +26,8 @@ type blendLearner struct {
 // exampleMaker adds each source's sentence vector to its thread, if the settings ask for one.
 type exampleMaker func(context.Context, ...thread.Thread) ([]blend.Example, error)
 
-func (l blendLearner) examples(ctx context.Context, library *models.Library) (_ exampleMaker, err error) {
-	var sentences *models.Sentences
-	if l.Sentence {
-		sentences, err = library.Sentences(ctx, l.encoder)
-	}
+// examplesWith takes nil for no sentence vectors.
+func examplesWith(sentences *models.Sentences) exampleMaker {
 	return func(ctx context.Context, threads ...thread.Thread) ([]blend.Example, error) {
 		examples, sources := make([]blend.Example, len(threads)), make([]string, len(threads))
 		for i, t := range threads {
@@ -44,15 +41,18 @@ func (l blendLearner) examples(ctx context.Context, library *models.Library) (_ 
 			examples[i].Sentence = vector
 		}
 		return examples, err
-	}, err
+	}
 }
 
-func (l blendLearner) Fit(ctx context.Context, t Training) (Learned, error) {
-	examplesOf, err := l.examples(ctx, t.Library)
-	if err != nil {
-		return Learned{}, err
+func (l blendLearner) Fit(ctx context.Context, t Training) (learned Learned, err error) {
+	var sentences *models.Sentences
+	if l.Sentence {
+		if sentences, err = t.Library.Sentences(ctx, l.encoder); err != nil {
+			return Learned{}, err
+		}
+		learned.Fitted.Pooling = sentences.Pooling()
 	}
-	examples, err := examplesOf(ctx, t.Threads...)
+	examples, err := examplesWith(sentences)(ctx, t.Threads...)
 	if err != nil {
 		return Learned{}, err
 	}
@@ -60,7 +60,7 @@ func (l blendLearner) Fit(ctx context.Context, t Training) (Learned, error) {
 	if err != nil {
 		return Learned{}, err
 	}
-	return Learned{}, model.Save(t.Dir)
+	return learned, model.Save(t.Dir)
 }
 
 func (l blendLearner) Open(ctx context.Context, library *models.Library, stored Stored) (Member, error) {
@@ -68,7 +68,11 @@ func (l blendLearner) Open(ctx context.Context, library *models.Library, stored 
 	if err != nil {
 		return Member{}, err
 	}
-	examplesOf, err := l.examples(ctx, library)
+	var sentences *models.Sentences
+	if l.Sentence {
+		sentences, err = library.StoredSentences(ctx, l.encoder, stored.Fitted)
+	}
+	examplesOf := examplesWith(sentences)
 	return Member{Predict: ByThread(func(ctx context.Context, in Input) ([]float64, error) {
 		examples, err := examplesOf(ctx, in.Thread)
 		if err != nil {

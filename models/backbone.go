@@ -11,7 +11,6 @@ import (
 
 	"hearsay/internal/hub"
 	"hearsay/internal/tokenizer"
-	"hearsay/internal/torch"
 )
 
 // Backbone is a pretrained transformer's files.
@@ -21,7 +20,8 @@ type Backbone struct {
 	Config       Config
 	architecture *architecture
 	tokenizer    *tokenizer.Tokenizer
-	weights      string
+	weights      *weightFiles
+	repo         *hub.Repo
 	configPath   string
 }
 
@@ -39,37 +39,29 @@ func openBackbone(ctx context.Context, name string, progress io.Writer) (*Backbo
 	if err != nil {
 		return nil, err
 	}
-	b := &Backbone{Name: name}
+	b := &Backbone{Name: name, repo: repo}
 	if commit := repo.Revision(); commit != "" {
 		b.Name = strings.Split(name, "@")[0] + "@" + commit
 	}
-	// Checksums catch a damaged cache, which could otherwise give wrong answers quietly.
-	file := func(name string) (string, error) {
-		path, err := repo.File(ctx, name)
-		if err != nil {
-			return "", err
-		}
-		return path, hub.Verify(path)
-	}
-	if b.configPath, err = file("config.json"); err != nil {
+	if b.configPath, err = b.file(ctx, "config.json"); err != nil {
 		return nil, err
 	}
 	if b.architecture, err = readArchitecture(b.configPath); err != nil {
 		return nil, err
 	}
 	b.Config = b.architecture.Config
-	path, err := file("tokenizer.json")
+	readTokenizer, err := b.findTokenizer(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
-		if b.tokenizer, err = tokenizer.Load(path); err == nil && b.tokenizer.Size() > b.Config.Vocabulary {
-			err = fmt.Errorf("%s has %d tokens, but the model only %d", path, b.tokenizer.Size(), b.Config.Vocabulary)
+		if b.tokenizer, err = readTokenizer(); err == nil && b.tokenizer.Size() > b.Config.Vocabulary {
+			err = fmt.Errorf("the tokenizer has %d tokens, but the model only %d", b.tokenizer.Size(), b.Config.Vocabulary)
 		}
 		return err
 	})
-	b.weights, err = file("model.safetensors")
+	b.weights, err = b.findWeights(ctx)
 	return b, errors.Join(err, loading.Wait())
 }
 
@@ -91,28 +83,4 @@ func (b *Backbone) specials() (start, end int, found bool) {
 		}
 	}
 	return 0, 0, false
-}
-
-// pretrained reads a backbone's weights, whichever class of the hub's library saved them.
-type pretrained struct {
-	file   *torch.File
-	prefix string
-}
-
-var oldNormNames = strings.NewReplacer("LayerNorm.weight", "LayerNorm.gamma", "LayerNorm.bias", "LayerNorm.beta")
-
-// find returns the name under which a weight is stored, or its own if it is missing.
-func (p pretrained) find(name string) string {
-	for _, prefix := range []string{"", p.prefix} {
-		for _, stored := range []string{prefix + name, prefix + oldNormNames.Replace(name)} {
-			if p.file.Has(stored) {
-				return stored
-			}
-		}
-	}
-	return name
-}
-
-func (p pretrained) load(s *torch.Scope, name string, shape ...int) torch.Tensor {
-	return s.Load(p.file, p.find(name), shape...)
 }

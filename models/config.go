@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type architecture struct {
 	Config
 	prefix    string // of the weights' names, in a checkpoint that has a head too
 	wordTable string // the name of the token vectors
+	// tokenizerClass stands in where the tokenizer's own files name none.
+	tokenizerClass string
 	// newEncoder is given Config, perhaps with fewer layers.
 	newEncoder func(b builder, c Config, words embedding) encoder
 }
@@ -43,6 +46,7 @@ type Config struct {
 // commonConfig is what a config.json of any architecture may hold.
 type commonConfig struct {
 	Kind         string           `json:"model_type"`
+	Tokenizer    string           `json:"tokenizer_class"`
 	PrunedHeads  map[string][]int `json:"pruned_heads"`
 	Quantization *struct{}        `json:"quantization_config"`
 	OwnCode      struct {
@@ -73,7 +77,7 @@ func parseArchitecture(content []byte) (a architecture, err error) {
 		return a, fmt.Errorf("the architecture is %q; Hearsay runs %s", f.Kind, known)
 	}
 	a, err = read(content)
-	a.Kind = f.Kind
+	a.Kind, a.tokenizerClass = f.Kind, cmp.Or(f.Tokenizer, f.Kind)
 	if err = errors.Join(err,
 		refuse(len(f.PrunedHeads) > 0, "pruned_heads", "whole layers"),
 		refuse(f.Quantization != nil, "quantization_config", "weights that are stored as floats"),

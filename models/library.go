@@ -19,6 +19,7 @@ type Library struct {
 type frozenKey struct {
 	backbone *Backbone
 	layers   int
+	pooling  string
 	backend  torch.Backend
 }
 

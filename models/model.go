@@ -57,7 +57,7 @@ func (w *weights) build(settings Settings, backbone *Backbone, stored *torch.Fil
 	}
 	b := builder{Settings: settings, weights: w, stored: stored, random: rand.New(rand.NewPCG(uint64(settings.Seed), weightStream))}
 	if backbone != nil {
-		if b.pretrained.file, err = torch.OpenFile(backbone.weights); err != nil {
+		if b.pretrained.file, err = torch.OpenCheckpoint(backbone.weights.name, backbone.weights.paths); err != nil {
 			return backend, err
 		}
 		defer b.pretrained.file.Close()

@@ -17,6 +17,8 @@ type Fitted struct {
 	// Words are the rows of a table made from a file of word vectors.
 	Words     []string `json:"words,omitempty"`
 	WordWidth int      `json:"word_width,omitempty"`
+	// Pooling is "cls" where sentence vectors are the first token's, and empty where they are the mean.
+	Pooling string `json:"pooling,omitempty"`
 	// Corpora are the extra corpora, each of which has a bias of its own in a transformer's head.
 	Corpora []string `json:"corpora,omitempty"`
 }
@@ -47,6 +49,13 @@ func (l *Library) FitReader(ctx context.Context, settings Settings, task string,
 		fitted.Features = features.Fit(features.Examples(train, task), features.Options{
 			Word: settings.WordFeatures > 0, Tweet: settings.TweetFeatures, Keep: settings.WordFeatures,
 		})
+	}
+	if settings.UsesBackbone() && settings.Model != "transformer" && settings.PostEncoder == sentenceEncoder {
+		sentences, err := l.Sentences(ctx, settings)
+		if err != nil {
+			return nil, err
+		}
+		fitted.Pooling = sentences.pooling
 	}
 	var vectors []float32
 	if !settings.UsesBackbone() {
@@ -110,7 +119,7 @@ func (r *Reader) useBackbone(ctx context.Context, l *Library) (err error) {
 		r.Layout.Causal = config.Causal
 		r.Layout.ChainTokens = min(r.Layout.ChainTokens, config.Positions-config.FirstPosition)
 	} else if r.settings.PostEncoder == sentenceEncoder {
-		r.sentences, err = l.Sentences(ctx, r.settings)
+		r.sentences, err = l.StoredSentences(ctx, r.settings, r.Fitted)
 	}
 	return err
 }

@@ -20,25 +20,43 @@ const (
 )
 
 // Sentences is a frozen backbone that gives each text one vector of length 1,
-// the mean of its tokens'. It computes a text's vector once.
+// from the mean of its tokens or from the first. It computes a text's vector once.
 type Sentences struct {
 	backbone   *Backbone
 	backend    torch.Backend
 	weights    weights
 	encoder    encoder
 	start, end int
+	pooling    string
 
 	mutex sync.Mutex
 	known map[string][]float32
 }
 
-// Sentences returns the sentence encoder on the settings' backbone.
+// Sentences returns the sentence encoder on the settings' backbone, pooling as that was trained to.
 func (l *Library) Sentences(ctx context.Context, settings Settings) (*Sentences, error) {
+	backbone, err := l.Backbone(ctx, settings.Backbone)
+	if err != nil {
+		return nil, err
+	}
+	pooling, err := backbone.pooling(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("backbone %s: %w", settings.Backbone, err)
+	}
+	return l.StoredSentences(ctx, settings, Fitted{Pooling: pooling})
+}
+
+// Pooling is what a stored model keeps in Fitted.
+func (e *Sentences) Pooling() string { return e.pooling }
+
+// StoredSentences returns the sentence encoder that a stored model was trained on.
+func (l *Library) StoredSentences(ctx context.Context, settings Settings, fitted Fitted) (*Sentences, error) {
 	key, err := l.frozenKey(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
 	backbone := key.backbone
+	key.pooling = fitted.Pooling
 	if e, found := l.sentences[key]; found {
 		return e, nil
 	}
@@ -46,7 +64,7 @@ func (l *Library) Sentences(ctx context.Context, settings Settings) (*Sentences,
 	if !found {
 		return nil, fmt.Errorf("backbone %s: a sentence encoder must read both ways, as BERT does", settings.Backbone)
 	}
-	e := &Sentences{backbone: backbone, start: start, end: end, known: map[string][]float32{}}
+	e := &Sentences{backbone: backbone, start: start, end: end, pooling: key.pooling, known: map[string][]float32{}}
 	settings.Tuning = Frozen
 	e.backend, err = e.weights.build(settings, backbone, nil, func(b builder) {
 		e.encoder = newEncoder(b, backbone, 0)
@@ -77,7 +95,7 @@ func (e *Sentences) Vectors(ctx context.Context, texts []string) ([][]float32, e
 		}
 	}
 	const rowTokens = 256
-	for rows := range slices.Chunk(chain.Separate(chains, rowTokens), predictionTokens/rowTokens) {
+	for rows := range slices.Chunk(e.rows(chains, rowTokens), predictionTokens/rowTokens) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -92,8 +110,19 @@ func (e *Sentences) Vectors(ctx context.Context, texts []string) ([][]float32, e
 	return vectors, nil
 }
 
+// rows narrows each target to the tokens that are pooled.
+func (e *Sentences) rows(chains []chain.Chain, rowTokens int) []chain.Row {
+	rows := chain.Separate(chains, rowTokens)
+	for _, row := range rows {
+		for i := 0; i < len(row.Targets) && e.pooling == firstPooling; i++ {
+			row.Targets[i].To = row.Targets[i].From + 1
+		}
+	}
+	return rows
+}
+
 func (e *Sentences) compute(s *torch.Scope, in input) {
-	means := s.Values(s.MeanRows(e.encoder.encode(s, in, nil), in.pools, len(in.targets)))
+	means := s.Values(s.MeanRows(s.Rows(e.encoder.encode(s, in, nil), in.pooled), in.pools, len(in.targets)))
 	for i, vector := range slices.Collect(slices.Chunk(means, e.backbone.Config.Width)) {
 		squares := 1e-12
 		for _, value := range vector {

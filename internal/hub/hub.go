@@ -89,6 +89,22 @@ func (r *Repo) File(ctx context.Context, name string) (string, error) {
 	return path, nil
 }
 
+// First fetches the first of these files that the model has, and returns its name.
+// They are alternatives, so one that is cached wins, and needs no network.
+func (r *Repo) First(ctx context.Context, names ...string) (string, error) {
+	for _, name := range names {
+		if r.folder == "" && exists(r.cache.snapshot(r.commit, name)) {
+			return name, nil
+		}
+	}
+	for _, name := range names {
+		if _, err := r.File(ctx, name); !errors.Is(err, fs.ErrNotExist) {
+			return name, err
+		}
+	}
+	return "", fmt.Errorf("it has none of %s: %w", strings.Join(names, ", "), fs.ErrNotExist)
+}
+
 // resolve returns the commit that a revision stands for.
 func (r *Repo) resolve(ctx context.Context, revision string) (string, error) {
 	pinned := commitHash.MatchString(revision)

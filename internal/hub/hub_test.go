@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -256,4 +257,17 @@ func FuzzNamesStayInsideTheCache(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheFirstAlternativeIsFetchedAndThenNeedsNoNetwork(t *testing.T) {
+	startHub(t)
+	if _, err := open(t, model).First(t.Context(), "a.bin", "b.bin"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("with neither file, got %v", err)
+	}
+	for offline, names := range [][]string{{"a.bin", weightsName, "config.json"}, {"never-asked-for.bin", weightsName}} {
+		t.Setenv("HF_HUB_OFFLINE", strconv.Itoa(offline))
+		if name, err := open(t, model).First(t.Context(), names...); name != weightsName || err != nil {
+			t.Errorf("of %v, got %q, %v", names, name, err)
+		}
+	}
 }

@@ -36,10 +36,7 @@ type modelFile struct {
 
 // Load reads a tokenizer.json. It refuses one that it would not follow exactly.
 func Load(path string) (*Tokenizer, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MiB for a tokenizer", path, maxFileBytes>>20)
-	}
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +45,13 @@ func Load(path string) (*Tokenizer, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return t, nil
+}
+
+func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB for a tokenizer", path, maxFileBytes>>20)
+	}
+	return os.ReadFile(path)
 }
 
 func parse(data []byte) (*Tokenizer, error) {
