@@ -24,7 +24,7 @@ ifeq ($(CUDA),1)
 CGO_LDFLAGS += -Wl,--no-as-needed
 endif
 
-.PHONY: build run test lint fuzz bench checks shipped install dist env toolchain
+.PHONY: build run test lint fuzz bench checks shipped curve install dist env toolchain
 
 # These come before cgo's flags. An installed binary then looks in its own folder
 # before the cache, and a CUDA build starts without a driver: libtorch.so brings in what it needs.
@@ -86,19 +86,34 @@ $(VENV)/installed: bench/requirements.txt
 bench: build $(if $(filter $(VENV)/%,$(PYTHON)),$(VENV)/installed)
 	go run ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)'
 
-FOLDS ?= event
+FOLDS ?= data/event-folds.tsv
 
 # EXTRA names PHEME, its veracities, and Twitter15/16; see docs/verdict.md.
 checks: toolchain
 	go run ./bench/verdict -data '$(or $(DATA),rumoureval)' -folds '$(FOLDS)' $(EXTRA)
 
-# Trains the model that the binary embeds; see docs/model-card.md.
+# These train the models that the binary embeds. EXTRA names Twitter15/16 and PHEME; see docs/model-card.md.
+RUN := bin/pipeline run --data '$(or $(DATA),rumoureval)'
+CORPORA := $(addprefix --extra ,$(EXTRA) data/model-labelled.tsv written)
+
 shipped: build
-	bin/pipeline run --task A --data '$(or $(DATA),rumoureval)' --folds '$(FOLDS)' --set train_on=train+dev --out runs/shipped/a
-	bin/pipeline run --task B --data '$(or $(DATA),rumoureval)' --folds '$(FOLDS)' --set train_on=train+dev --set stances=runs/shipped/a --out runs/shipped/b
+	$(RUN) --task A --recipe shipped --folds $(FOLDS) $(CORPORA) --out runs/shipped/a
+	$(RUN) --task B --recipe crowd --folds $(FOLDS) --set stances=runs/shipped/a --out runs/shipped/b
 	rm -rf shipped/run
 	mkdir shipped/run
 	cp -R $(addprefix runs/shipped/b/,model stances metrics.json) shipped/run/
+
+# EXTRA names Twitter15/16, whose labels are the table's first 18,873, in random order of threads.
+CURVE := $(addprefix runs/curve/,2500 5000 10000 18873)
+
+curve: build
+	mkdir -p runs/curve
+	set -e; for run in $(CURVE); do \
+		head -n $$(($${run##*/} + 1)) data/model-labelled.tsv > $$run.tsv; \
+		$(RUN) --task A --recipe shipped --folds $(FOLDS) --extra $(EXTRA) --extra $$run.tsv --out $$run \
+			$(addprefix --set ,layers=4 epochs=0 extra_rate=1e-3 corpus_weights= folds_only=true); \
+	done
+	go run ./bench/curve $(CURVE) > docs/curve.svg
 
 install: build
 	tools/bundle.sh $(TORCH) '$(DESTDIR)$(PREFIX)'
