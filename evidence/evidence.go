@@ -82,7 +82,10 @@ type talk struct {
 
 func newTalk(r thread.Reading) talk {
 	t := talk{answers: map[string][]thread.PostReading{}, copyOf: map[string]string{}}
-	posts := slices.DeleteFunc(slices.Clone(r.Posts), blank)
+	echoes := crowd.Echoes(r.Posts)
+	posts := slices.DeleteFunc(slices.Clone(r.Posts), func(post thread.PostReading) bool {
+		return blank(post) || echoes[post.ID]
+	})
 	for _, stance := range r.StanceClasses() {
 		t.groups = append(t.groups, copies.Groups(posts, stance)...)
 	}

@@ -220,3 +220,20 @@ func TestDecline(t *testing.T) {
 		t.Errorf("a declined thread got %s at %g, %v, %q", r.Veracity, r.Confidence, r.Reasons, r.Summary)
 	}
 }
+
+func TestPassingAClaimOnDoesNotConfirmIt(t *testing.T) {
+	const claim = "BREAKING: the Northgate Bridge has collapsed in the storm, police say"
+	posts := invented{{ID: "0", Stance: thread.Support, Text: claim}}
+	for _, remark := range []string{"RT @news:", "Oh no", "wow, awful news", "😱"} {
+		posts = posts.with(thread.Support, thread.BasisSource, remark+" "+claim)
+	}
+	want := "No one supports or denies it. 4 replies only pass it on."
+	if r := posts.judged(); r.Veracity != thread.Unverified || r.Summary != want {
+		t.Errorf("got %s: %s", r.Veracity, r.Summary)
+	}
+	posts = posts.with(thread.Support, thread.BasisWitness, "I saw it. "+claim)
+	posts = posts.times(2, thread.Support, thread.BasisWitness)
+	if r := posts.judged(); r.Veracity != thread.True || !strings.HasPrefix(r.Summary, "3 people support it") {
+		t.Errorf("with witnesses, got %s: %s", r.Veracity, r.Summary)
+	}
+}

@@ -73,11 +73,33 @@ func voicesOf(group copies.Group) []voice {
 type side struct {
 	voices []voice // each person's weightiest reply, the weightiest first
 	copies int     // the replies that repeat an earlier one
+	echoes int     // and those that only pass the source on
 	weight float64
+}
+
+// Echoes returns the ids of the supports that only repeat the source. They are no evidence:
+// false rumours are passed on as often as true ones.
+func Echoes(posts []thread.PostReading) map[string]bool {
+	source := slices.IndexFunc(posts, func(post thread.PostReading) bool { return post.Parent == "" })
+	if source < 0 {
+		return nil
+	}
+	echoes, repeats := map[string]bool{}, copies.Repeats(posts[source].Text)
+	for _, post := range posts {
+		if post.Parent != "" && post.Stance == thread.Support && post.Basis != thread.BasisWitness && repeats(post.Text) {
+			echoes[post.ID] = true
+		}
+	}
+	return echoes
 }
 
 func sideOf(posts []thread.PostReading, stance string) side {
 	var s side
+	if stance == thread.Support {
+		echoes := Echoes(posts)
+		posts = slices.DeleteFunc(slices.Clone(posts), func(post thread.PostReading) bool { return echoes[post.ID] })
+		s.echoes = len(echoes)
+	}
 	var all []voice
 	for _, group := range copies.Groups(posts, stance) {
 		all = append(all, voicesOf(group)...)

@@ -25,7 +25,7 @@ func reasons(veracity string, support, deny side) (found []thread.Reason) {
 // summary counts the two sides in plain words, the weightier first.
 func summary(veracity string, support, deny side) string {
 	if len(support.voices)+len(deny.voices) == 0 {
-		return "No one supports or denies it."
+		return "No one supports or denies it." + support.spellEchoes()
 	}
 	text := support.spell("supports", "support") + "; " + deny.spell("denies", "deny") + "."
 	if deny.weight > support.weight {
@@ -46,7 +46,17 @@ func summary(veracity string, support, deny side) string {
 	case copies > 1:
 		text += fmt.Sprintf(" %d copies of other replies are not counted.", copies)
 	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	return strings.ToUpper(text[:1]) + text[1:] + support.spellEchoes()
+}
+
+func (s side) spellEchoes() string {
+	switch s.echoes {
+	case 0:
+		return ""
+	case 1:
+		return " 1 reply only passes it on."
+	}
+	return fmt.Sprintf(" %d replies only pass it on.", s.echoes)
 }
 
 func (s side) spell(oneDoes, manyDo string) string {
