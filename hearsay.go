@@ -14,7 +14,7 @@ import (
 	"hearsay/internal/rundir"
 	"hearsay/learner"
 	"hearsay/models"
-	"hearsay/submission"
+	"hearsay/task"
 	"hearsay/thread"
 )
 
@@ -126,7 +126,7 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 	case learner.KindOf(m.verdict.Recipe).Rule:
 		reading.Declined = crowd.Decline(t, in.Claim)
 	default:
-		if err := m.judge(ctx, in, &reading); err != nil {
+		if err := m.verdict.Judge(ctx, in, &reading); err != nil {
 			return thread.Reading{}, err
 		}
 	}
@@ -139,23 +139,8 @@ func (m *Model) lacksStances() bool {
 	return m.stances.Task.Own && learner.TakesStances(m.verdict.Recipe)
 }
 
-// judge gives a reading the verdict of a trained model.
-func (m *Model) judge(ctx context.Context, in learner.Input, reading *thread.Reading) error {
-	predicted, err := m.verdict.Predict(ctx, in)
-	if err != nil {
-		return err
-	}
-	classes, p := m.verdict.Task.Classes, predicted.Classes[in.Thread.ID]
-	reading.Probabilities, reading.Reasons = crowd.ByClass(classes, p), m.verdict.Reasons(in)
-	if m.verdict.Task.Verdicts {
-		verdict := submission.VerdictOf(classes, p)
-		reading.Veracity, reading.Leaning, reading.Confidence = verdict.Reads(), verdict.Label, verdict.Confidence
-	} else {
-		likeliest := classes[slices.Index(p, slices.Max(p))]
-		reading.Veracity, reading.Leaning, reading.Confidence = likeliest, likeliest, slices.Max(p)
-	}
-	return nil
-}
+// Tasks returns what the model predicts of each post and of each thread, with the classes of both.
+func (m *Model) Tasks() (posts, threads task.Task) { return m.stances.Task, m.verdict.Task }
 
 // Close frees the model. No call to Predict may be under way.
 func (m *Model) Close() {

@@ -108,7 +108,7 @@ func oneOf(what string, cell scalar, choices []string) (string, error) {
 	if i := slices.Index(choices, strings.Replace(strings.ToLower(word), "rumor", "rumour", 1)); i >= 0 {
 		return choices[i], nil
 	}
-	return "", fmt.Errorf("the %s %.40q is none of %s", what, word, strings.Join(choices, ", "))
+	return noneOf(what, word, choices)
 }
 
 var entity = regexp.MustCompile(`&(amp;)*#?\w+;`)

@@ -7,7 +7,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"hearsay/internal/config"
+	"hearsay/internal/crowd"
 	"hearsay/models"
+	"hearsay/submission"
 	"hearsay/task"
 	"hearsay/thread"
 )
@@ -108,6 +110,24 @@ func (m *Model) InputOf(t thread.Thread, predicted models.Prediction) Input {
 		}
 	}
 	return in
+}
+
+// Judge gives a reading the verdict of a model of threads.
+func (m *Model) Judge(ctx context.Context, in Input, reading *thread.Reading) error {
+	predicted, err := m.Predict(ctx, in)
+	if err != nil {
+		return err
+	}
+	classes, p := m.Task.Classes, predicted.Classes[in.Thread.ID]
+	reading.Probabilities, reading.Reasons = crowd.ByClass(classes, p), m.Reasons(in)
+	if m.Task.Verdicts {
+		verdict := submission.VerdictOf(classes, p)
+		reading.Veracity, reading.Leaning, reading.Confidence = verdict.Reads(), verdict.Label, verdict.Confidence
+	} else {
+		likeliest := classes[slices.Index(p, slices.Max(p))]
+		reading.Veracity, reading.Leaning, reading.Confidence = likeliest, likeliest, slices.Max(p)
+	}
+	return nil
 }
 
 // Reasons returns what moved a verdict, from the first member that can say.

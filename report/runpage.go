@@ -94,6 +94,13 @@ func RunPage(w io.Writer, run Run) error {
 	return err
 }
 
+// IsRunPage reports whether a file is one that RunPage wrote, of this Run.Kind.
+func IsRunPage(file io.Reader, kind string) bool {
+	const reach = 1 << 20                              // past the styles
+	head, _ := io.ReadAll(io.LimitReader(file, reach)) // what cannot be read is no page
+	return bytes.HasPrefix(head, []byte("<!doctype html>")) && bytes.Contains(head, []byte(`"eyebrow">`+kind+"</p>"))
+}
+
 type runView struct {
 	Run
 	Sections []splitView

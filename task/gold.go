@@ -42,7 +42,7 @@ func (t Task) ClassesIn(threads []thread.Thread) []string {
 	if t.Classes != nil {
 		return t.Classes
 	}
-	return slices.DeleteFunc(slices.Clone(rumourClasses), func(class string) bool {
+	return slices.DeleteFunc(slices.Clone(ThreadLabels), func(class string) bool {
 		return !slices.ContainsFunc(threads, func(one thread.Thread) bool { return one.Label == class })
 	})
 }

@@ -40,10 +40,10 @@ var (
 	All = []Task{A, B, Rumour}
 )
 
-var (
-	settled       = []string{thread.True, thread.False}
-	rumourClasses = []string{thread.NonRumour, thread.Rumour, thread.False, thread.True, thread.Unverified}
-)
+// ThreadLabels are all that the research corpora give a thread.
+var ThreadLabels = []string{thread.NonRumour, thread.Rumour, thread.False, thread.True, thread.Unverified}
+
+var settled = []string{thread.True, thread.False}
 
 // Names lists the names of all tasks.
 func Names() []string {
@@ -80,7 +80,7 @@ func (t Task) WithClasses(classes []string) Task {
 	case len(classes) == 0:
 		return t
 	case t.Classes == nil:
-		t.Own = !within(classes, rumourClasses)
+		t.Own = !within(classes, ThreadLabels)
 	case !sameSet(classes, t.Classes) && (!t.Verdicts || !sameSet(classes, settled)):
 		t = Task{Name: t.Name, Posts: t.Posts, Own: true}
 	}

@@ -46,7 +46,7 @@ func inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			read, err := experiment.ReadData(cmd.Context(), experiment.ReadOptions(chosen.Task()), inputs...)
+			read, err := experiment.ReadData(cmd.Context(), experiment.ReadOptions(chosen), inputs...)
 			switch {
 			case !i.features && i.post == "":
 				return i.count(cmd, inputs, read, err)

@@ -61,7 +61,7 @@ func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		predictCommand(), serveCommand(), runCommand(), sweepCommand(), ensembleCommand(),
-		scoreCommand(), compareCommand(), inspectCommand(), recipesCommand(), versionCommand(),
+		evaluateCommand(), scoreCommand(), compareCommand(), inspectCommand(), recipesCommand(), versionCommand(),
 	}
 }
 

@@ -76,8 +76,9 @@ func (files outFiles) discard() {
 	}
 }
 
-// create refuses, before any work is done, a path that cannot be written or whose file must not be lost.
-func (k fileKind) create(path string, inputs []string) (*outFile, error) {
+// check refuses, before any work is done, a path that cannot be written or whose file must not be lost.
+// It returns the path of the file itself.
+func (k fileKind) check(path string, inputs []string) (string, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -86,10 +87,18 @@ func (k fileKind) create(path string, inputs []string) (*outFile, error) {
 		err = k.mayReplace(path, inputs)
 	}
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if err := unix.Access(filepath.Dir(path), unix.W_OK); err != nil {
-		return nil, fmt.Errorf("cannot write in its folder: %w", err)
+		return "", fmt.Errorf("cannot write in its folder: %w", err)
+	}
+	return path, nil
+}
+
+func (k fileKind) create(path string, inputs []string) (*outFile, error) {
+	path, err := k.check(path, inputs)
+	if err != nil {
+		return nil, err
 	}
 	f := &outFile{path: path}
 	f.sink.Writer = io.Discard

@@ -48,8 +48,7 @@ func (s *scoring) read(cmd *cobra.Command, paths []string) (err error) {
 	if s.data = given(s.data); len(s.data) == 0 {
 		return nil
 	}
-	options := corpus.Options{Stances: s.key.PostClasses, Labels: s.key.ThreadClasses}
-	read, err := experiment.ReadData(cmd.Context(), options, s.data...)
+	read, err := experiment.ReadData(cmd.Context(), corpus.AnyLabels(), s.data...)
 	if err != nil {
 		return err
 	}

@@ -3,17 +3,18 @@ package experiment
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"hearsay/corpus"
 	"hearsay/data"
+	"hearsay/internal/config"
+	"hearsay/learner"
 	"hearsay/sample"
-	"hearsay/task"
 )
 
 // The names that stand for data in place of a path.
@@ -97,26 +98,34 @@ func join(all, more *corpus.Corpus) {
 	}
 }
 
-// ReadOptions has the readers accept the classes of a task.
-func ReadOptions(t task.Task) (options corpus.Options) {
-	if t.Own && t.Posts {
+// ReadOptions has the readers accept a recipe's classes. Where the user names them, or the model
+// reads no stances, they also accept any label of the kind that is not predicted.
+func ReadOptions(r config.Recipe) (options corpus.Options) {
+	t := r.Task()
+	if r.Labels == "" && (t.Posts || r.Stances != learner.NoStances) {
+		return options
+	}
+	switch options = corpus.AnyLabels(); {
+	case t.Posts:
 		options.Stances = t.Classes
-	} else if t.Own {
+	case t.Own:
 		options.Labels = t.Classes
+	default:
+		options.Labels = nil
 	}
 	return options
 }
 
 // read is ReadData that remembers, since the runs of a sweep share their data.
 func (j *job) read(ctx context.Context, paths ...string) (*corpus.Corpus, error) {
-	options := ReadOptions(j.task)
+	options := ReadOptions(j.Recipe)
 	key := fmt.Sprintf("%q %v", paths, options)
 	if c, found := j.corpora[key]; found {
 		return c, nil
 	}
 	c, err := ReadData(ctx, options, paths...)
-	if err != nil && strings.Contains(err.Error(), " is none of ") {
-		return nil, fmt.Errorf("%w; --set labels=A,B,C names the classes of a run", err)
+	if errors.Is(err, corpus.ErrUnknownLabel) {
+		return nil, fmt.Errorf("%w; name your own classes with --set labels=A,B,C", err)
 	} else if err != nil {
 		return nil, err
 	}

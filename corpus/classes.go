@@ -1,0 +1,34 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hearsay/thread"
+)
+
+// anyClass, among the classes of Options, lets every other label through, in lower case.
+const anyClass = "*"
+
+// ErrUnknownLabel is wrapped when a post's stance or a thread's label is none of the classes.
+var ErrUnknownLabel = errors.New("is none of")
+
+// AnyLabels returns options that refuse no stance and no label, for a caller that does not learn from them.
+func AnyLabels() Options {
+	return Options{
+		Stances: append(slices.Clone(thread.Stances), anyClass), Labels: append(slices.Clone(labels), anyClass),
+	}
+}
+
+// noneOf is what becomes of a word that is none of a field's choices.
+func noneOf(what, word string, choices []string) (string, error) {
+	switch {
+	case slices.Contains(choices, anyClass):
+		return strings.ToLower(word), nil
+	case what == "stance" || what == "label":
+		return "", fmt.Errorf("the %s %.40q %w %s", what, word, ErrUnknownLabel, strings.Join(choices, ", "))
+	}
+	return "", fmt.Errorf("the %s %.40q is none of %s", what, word, strings.Join(choices, ", "))
+}
