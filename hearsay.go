@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"hearsay/evidence"
 	"hearsay/internal/crowd"
@@ -14,6 +13,7 @@ import (
 	"hearsay/internal/rundir"
 	"hearsay/learner"
 	"hearsay/models"
+	"hearsay/shipped"
 	"hearsay/task"
 	"hearsay/thread"
 )
@@ -23,13 +23,17 @@ type Model struct {
 	library          models.Library
 	stances, verdict *learner.Model
 	caveat           string
+	sources
+	// other reads what is not English, unless the user has chosen a model.
+	other *lazyModel
 }
 
 // Options says what to load. The zero value is the model that ships.
 type Options struct {
 	// Runs are folders of finished runs. Those of task A give the stances and the
 	// others the verdict; several of a kind are averaged, and the model that ships
-	// stands in for a kind that is absent.
+	// stands in for a kind that is absent. With none, a thread that is not in
+	// English goes to the Multilingual model, which is opened on first need.
 	Runs []string
 	// Progress, if set, follows the download of a backbone on its first use.
 	Progress io.Writer
@@ -37,54 +41,56 @@ type Options struct {
 
 // Load opens a model. Close it to free its memory.
 func Load(ctx context.Context, options Options) (*Model, error) {
-	stanceRuns, verdictRuns, err := sortRuns(options.Runs)
+	multilingual := rundir.Dir{Files: shipped.Multilingual(), Name: "the multilingual model"}
+	return builtIn{experiment.ShippedRun(), multilingual}.load(ctx, options)
+}
+
+func (b builtIn) load(ctx context.Context, options Options) (*Model, error) {
+	from, err := b.sort(options.Runs)
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{library: models.Library{Progress: options.Progress}}
-	var stanceFigures, verdictFigures experiment.Metrics
-	if m.stances, stanceFigures, err = m.average(ctx, stanceRuns); err == nil {
-		m.verdict, verdictFigures, err = m.average(ctx, verdictRuns)
-	}
+	m, err := from.open(ctx, options.Progress)
 	if err != nil {
-		m.Close()
 		return nil, err
 	}
-	if m.caveat = experiment.Caveat(verdictFigures, stanceFigures); m.lacksStances() {
-		m.caveat = experiment.Caveat(stanceFigures)
-	}
-	if len(stanceRuns) > 1 || len(verdictRuns) > 1 {
-		m.caveat += " The figures of an ensemble are its first run's."
+	if len(options.Runs) == 0 && b.multilingual.HasModel() {
+		m.other = &lazyModel{open: func(ctx context.Context) (*Model, error) {
+			return b.multilingualAlone().open(ctx, options.Progress)
+		}}
 	}
 	return m, nil
 }
 
-func sortRuns(runs []string) (stances, verdicts []rundir.Dir, err error) {
-	for _, run := range runs {
-		dir := rundir.At(run)
-		stored, err := learner.Find(dir)
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case stored.Task().Posts:
-			stances = append(stances, dir)
-		default:
-			verdicts = append(verdicts, dir)
-		}
+func (s sources) open(ctx context.Context, progress io.Writer) (*Model, error) {
+	m := &Model{library: models.Library{Progress: progress}, sources: s}
+	if err := m.openRuns(ctx); err != nil {
+		m.Close()
+		return nil, err
 	}
-	builtIn := experiment.ShippedRun()
-	if len(stances) == 0 {
-		for _, dir := range slices.Concat(verdicts, []rundir.Dir{builtIn}) {
-			if inner, found := dir.StanceRun(); found {
-				stances = []rundir.Dir{inner}
-				break
-			}
-		}
+	return m, nil
+}
+
+func (m *Model) openRuns(ctx context.Context) (err error) {
+	var stanceFigures, verdictFigures experiment.Metrics
+	if m.stances, stanceFigures, err = m.average(ctx, m.stanceRuns); err != nil {
+		return err
 	}
-	if len(verdicts) == 0 {
-		verdicts = []rundir.Dir{builtIn}
+	if len(m.verdictRuns) == 0 {
+		m.verdict = learner.Crowd()
+	} else if m.verdict, verdictFigures, err = m.average(ctx, m.verdictRuns); err != nil {
+		return err
 	}
-	return stances, verdicts, nil
+	if m.caveat = experiment.Caveat(verdictFigures, stanceFigures); m.lacksStances() || len(m.verdictRuns) == 0 {
+		m.caveat = experiment.Caveat(stanceFigures)
+	}
+	if len(m.stanceRuns) > 1 || len(m.verdictRuns) > 1 {
+		m.caveat += " The figures of an ensemble are its first run's."
+	}
+	if m.stancesFrom == multilingualModel {
+		m.caveat += " Outside English it was measured on model-written threads alone, and never on real ones."
+	}
+	return nil
 }
 
 func (m *Model) average(ctx context.Context, runs []rundir.Dir) (*learner.Model, experiment.Metrics, error) {
@@ -102,6 +108,15 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 	if len(t.Posts) == 0 {
 		return thread.Reading{}, fmt.Errorf("thread %q has no post", t.ID)
 	}
+	chosen, reading, err := m.route(ctx, t)
+	if err != nil {
+		return thread.Reading{}, err
+	}
+	return chosen.read(ctx, t, reading)
+}
+
+// read completes a reading that route has begun.
+func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading) (thread.Reading, error) {
 	in, err := m.stances.Input(ctx, t)
 	if err != nil {
 		return thread.Reading{}, err
@@ -113,6 +128,7 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 		ID: t.ID, Platform: t.Platform, Event: t.Event,
 		Posts:  crowd.PostsOfClasses(t, m.stances.Task.Classes, in.Stances, in.Bases),
 		Caveat: m.caveat, Coverage: t.Coverage(),
+		Model: m.name, Language: begun.Language, Warnings: begun.Warnings, Declined: begun.Declined,
 	}
 	if m.stances.Task.Own {
 		reading.Classes = m.stances.Task.Classes
@@ -123,7 +139,8 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 	switch {
 	case m.lacksStances():
 		reading.Declined = crowd.OwnStances
-	case learner.KindOf(m.verdict.Recipe).Rule:
+	case reading.Declined != "":
+	case m.byRule():
 		reading.Declined = crowd.Decline(t, in.Claim)
 	default:
 		if err := m.verdict.Judge(ctx, in, &reading); err != nil {
@@ -133,6 +150,8 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 	evidence.Update(&reading)
 	return reading, nil
 }
+
+func (m *Model) byRule() bool { return learner.KindOf(m.verdict.Recipe).Rule }
 
 // lacksStances reports whether the verdict rests on stances that the model of posts does not give.
 func (m *Model) lacksStances() bool {
@@ -150,4 +169,5 @@ func (m *Model) Close() {
 		}
 	}
 	m.library.Close()
+	m.other.close()
 }

@@ -19,6 +19,13 @@ func init() {
 	})
 }
 
+// Crowd returns the crowd's verdict, which needs no run.
+func Crowd() *Model {
+	r := config.Base(task.B.Name)
+	r.Model, r.Stances = "crowd", "shipped"
+	return &Model{r, r.Task(), []Member{crowdMember}}
+}
+
 func checkCrowd(r config.Recipe) error {
 	switch {
 	case !slices.Equal(r.Task().Classes, thread.Veracities):
@@ -35,12 +42,14 @@ type crowdLearner struct{}
 func (crowdLearner) Fit(context.Context, Training) (Learned, error) { return Learned{}, nil }
 
 func (crowdLearner) Open(context.Context, *models.Library, Stored) (Member, error) {
-	return Member{Predict: ByThread(func(_ context.Context, in Input) ([]float64, error) {
-		reading := thread.Reading{
-			Posts: crowd.Posts(in.Thread, in.Stances, in.Bases), Declined: crowd.Decline(in.Thread, in.Claim),
-		}
-		crowd.Judge(&reading)
-		p := reading.Probabilities
-		return []float64{p[thread.True], p[thread.False], p[thread.Unverified]}, nil
-	})}, nil
+	return crowdMember, nil
 }
+
+var crowdMember = Member{Predict: ByThread(func(_ context.Context, in Input) ([]float64, error) {
+	reading := thread.Reading{
+		Posts: crowd.Posts(in.Thread, in.Stances, in.Bases), Declined: crowd.Decline(in.Thread, in.Claim),
+	}
+	crowd.Judge(&reading)
+	p := reading.Probabilities
+	return []float64{p[thread.True], p[thread.False], p[thread.Unverified]}, nil
+})}

@@ -7,12 +7,19 @@ import (
 	"io/fs"
 )
 
-//go:embed run
+// The pattern takes in the folder multilingual where there is one.
+//
+//go:embed *
 var files embed.FS
 
 // Run returns the run's folder.
-func Run() fs.FS {
-	run, err := fs.Sub(files, "run")
+func Run() fs.FS { return folder("run") }
+
+// Multilingual returns the folder of the run of task A that reads other languages. A build may lack it.
+func Multilingual() fs.FS { return folder("multilingual") }
+
+func folder(name string) fs.FS {
+	run, err := fs.Sub(files, name)
 	if err != nil {
 		panic(err) // the name is well formed
 	}

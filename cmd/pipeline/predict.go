@@ -12,7 +12,7 @@ import (
 	"hearsay/thread"
 )
 
-const modelHelp = "a finished run to use in place of the model that ships; several are averaged (repeatable)"
+const modelHelp = "a finished run, or multilingual, in place of the model that ships; several are averaged (repeatable)"
 
 type prediction struct {
 	runs                        []string

@@ -1,0 +1,57 @@
+package hearsay
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"hearsay/internal/language"
+	"hearsay/thread"
+)
+
+// Multilingual, among Options.Runs, names the model that ships for other languages than English.
+const Multilingual = "multilingual"
+
+// route chooses the model for a thread, and starts its reading with what the language means for it.
+func (m *Model) route(ctx context.Context, t thread.Thread) (*Model, thread.Reading, error) {
+	spoken := language.Of(t)
+	reading := thread.Reading{Language: spoken}
+	if spoken == language.English {
+		return m, reading, nil
+	}
+	if m.other != nil {
+		switch other, err := m.other.await(ctx); {
+		case err != nil:
+			return nil, reading, err
+		case other.err != nil:
+			warn(&reading, "The multilingual model could not be opened: %v.", other.err)
+		default:
+			m = other.model
+		}
+	}
+	switch m.stancesFrom {
+	case shippedModel:
+		warn(&reading, "This thread is in %s, and the model knows only English: do not rely on its stances.", spoken)
+	case ownModel:
+		warn(&reading, "This thread is in %s. Rely on the reading only if your model was trained for that.", spoken)
+	case multilingualModel:
+		if slices.Contains(language.Checked, spoken) {
+			return m, reading, nil
+		}
+		warn(&reading, "This thread is in %s, which the model was not checked on: its stances may be wrong.", spoken)
+	}
+	if m.declinesForeign() {
+		reading.Declined = fmt.Sprintf("the thread is in %s, which the model does not know", spoken)
+	}
+	return m, reading, nil
+}
+
+// declinesForeign reports whether the verdict that ships would rest on something that does not know the language.
+// The crowd's rule reads no words, so on a user's own stances it holds in any.
+func (m *Model) declinesForeign() bool {
+	return !m.ownVerdict && (m.stancesFrom != ownModel || !m.byRule())
+}
+
+func warn(r *thread.Reading, format string, values ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, values...))
+}
