@@ -49,7 +49,7 @@ type line struct {
 // Brief has what an editor needs, and no more than fits a page.
 func (d *digest) Brief() brief {
 	source := line{Before: d.Claim()}
-	if n := d.Source; n != nil {
+	if n := d.Source; n != nil && d.Restated == "" {
 		source = quoted(n, 2*claimWidth, date(n.Time))
 	}
 	b := brief{{Title: d.Heading(), Lines: []line{source}}, {Title: "The reading", Lines: d.briefVerdict()}}

@@ -10,10 +10,6 @@ import (
 	"hearsay/thread"
 )
 
-// calmReplies are added to every thread when ranking, so that one denial
-// among two replies does not outrank forty among a hundred.
-const calmReplies = 5
-
 // digest is a reading with what the views for people show of it.
 type digest struct {
 	thread.Reading
@@ -106,22 +102,6 @@ func (d *digest) nodes(ids []string) (found []*node) {
 // ownClasses reports whether the stances are a user's own, which have no sides.
 func (d *digest) ownClasses() bool { return !slices.Equal(d.classes, thread.Stances) }
 
-// dispute ranks threads: the share of denials, with questions counting half and copies not at all.
-func (d *digest) dispute() float64 {
-	if d.noClaim() {
-		return 0
-	}
-	doubts, replies := 0.0, 0
-	for _, n := range d.Replies {
-		if n.CopyOf == nil {
-			doubts, replies = doubts+doubtOf[n.Stance], replies+1
-		}
-	}
-	return doubts / float64(replies+calmReplies)
-}
-
-var doubtOf = map[string]float64{thread.Deny: 1, thread.Query: 0.5}
-
 // Tally counts the replies of each stance but comments.
 func (d *digest) Tally() string {
 	var counts []string
@@ -133,8 +113,11 @@ func (d *digest) Tally() string {
 	return strings.TrimSuffix(counted(len(d.Replies), "reply", "replies")+": "+strings.Join(counts, ", "), ": ")
 }
 
-// Claim is the text of the source, or says why there is none.
+// Claim is the user's words for it, or else the text of the source, or says why there is none.
 func (d *digest) Claim() string {
+	if d.Restated != "" {
+		return d.Restated
+	}
 	if d.Source == nil {
 		return "(the source post is not in the input)"
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"hearsay/evidence"
 	"hearsay/thread"
 )
 
@@ -57,7 +58,7 @@ func (r *ranking) add(reading thread.Reading) error {
 	if err := r.render(&r.held, d, len(r.entries)+1); err != nil {
 		return err
 	}
-	r.entries = append(r.entries, entry{d.dispute(), r.spilled + int64(before), int64(r.held.Len() - before)})
+	r.entries = append(r.entries, entry{evidence.Dispute(d.Reading), r.spilled + int64(before), int64(r.held.Len() - before)})
 	if r.held.Len() > maxHeld {
 		return r.spill()
 	}

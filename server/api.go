@@ -3,7 +3,6 @@ package server
 import (
 	"encoding/json"
 	"io"
-	"mime"
 	"net/http"
 
 	"hearsay/report"
@@ -13,28 +12,38 @@ const jsonType = "application/json"
 
 // answerAPI takes the file itself as the body, or else the page's form.
 func (s *service) answerAPI(w http.ResponseWriter, r *http.Request) {
-	unwrap := func(body []byte) (input, error) {
-		mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-		if mediaType == formType {
-			return fromForm(r, body)
+	s.admit(w, r, s.queue, func(busy error) {
+		answer, err := result{}, busy
+		if busy == nil {
+			answer, _, err = s.answer(r)
 		}
-		return input{name: "the body", content: body, typed: mediaType == "text/plain"}, nil
-	}
-	s.handle(w, r, unwrap, func(answer result, err error) {
-		var body []byte
-		if err == nil {
-			body, err = json.Marshal(answer)
-		}
-		if err != nil {
-			writeError(w, err)
-			return
-		}
-		writeJSON(w, body, nil)
+		s.allowTransfer(w)
+		writeAnswer(w, answer, err)
 	})
 }
 
+// api makes a route of a function whose answer is JSON.
+func api[T any](answer func(*http.Request) (T, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		value, err := answer(r)
+		writeAnswer(w, value, err)
+	}
+}
+
+func writeAnswer[T any](w http.ResponseWriter, answer T, err error) {
+	var body []byte
+	if err == nil {
+		body, err = json.Marshal(answer)
+	}
+	if err != nil {
+		writeError(w, err)
+		return
+	}
+	writeJSON(w, body, nil)
+}
+
 func writeError(w http.ResponseWriter, failure error) {
-	body, _ := json.Marshal(map[string]string{"error": failure.Error()}) // strings always encode
+	body, _ := json.Marshal(refusalOf(failure)) // strings always encode
 	writeJSON(w, body, failure)
 }
 

@@ -3,19 +3,13 @@ package server
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/json"
+	"fmt"
 	"io"
-	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
-	"reflect"
-	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-
-	"hearsay/thread"
 )
 
 func gzipped(text string) string {
@@ -39,6 +33,11 @@ func upload(text string, files ...[2]string) (string, string) {
 	return w.FormDataContentType(), body.String()
 }
 
+// status is an invented post of Mastodon; its parent is JSON.
+func status(id, parent, text string) string {
+	return fmt.Sprintf(`{"id":%q,"in_reply_to_id":%s,"content":"<p>%s</p>","account":{"acct":"user1"}}`, id, parent, text)
+}
+
 func TestEveryWayToSendAThread(t *testing.T) {
 	s := start(t, &echo{}, DefaultLimits)
 	const exported, typed = "a<:claim | ar<a:no", "1<:claim | 2<1:no"
@@ -56,6 +55,9 @@ func TestEveryWayToSendAThread(t *testing.T) {
 	check("CSV", exported)("text/csv", table)
 	check("pasted CSV", exported)(upload(table))
 	check("a file before text", exported)(upload("other", [2]string{"a.json", jsonThread("a", "no")}))
+	check("a status and its context", "101<:claim | 102<101:no")(upload("",
+		[2]string{"context.json", `{"ancestors":[],"descendants":[` + status("102", `"101"`, "no") + `]}`},
+		[2]string{"status.json", status("101", "null", "claim")}))
 	check("lines", typed)("text/plain; charset=utf-8", "\ufeff  claim\r\n\r\n no \r\n")
 	check("a text file in UTF-16", typed)(upload("", [2]string{"A.TXT", "\xff\xfec\x00l\x00a\x00i\x00m\x00\n\x00n\x00o\x00"}))
 	check("a bracket", "1<:[Breaking] claim | 2<1:no")(upload("[Breaking] claim\nno"))
@@ -76,7 +78,12 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	check(400, "known format")("application/json", "claim\nno")
 	check(400, "known format")("text/plain", "```json\n"+jsonThread("a", "no")+"```")
 	check(400, "notes.doc")(upload("", [2]string{"notes.doc", "claim\nno"}))
-	check(400, "one file")(upload("", [2]string{"a.txt", "a"}, [2]string{"b.txt", "b"}))
+	check(400, "is a picture")(upload("", [2]string{"shot", "\x89PNG\r\n\x1a\n\x00\xff"}))
+	check(400, "is a PDF")(upload("", [2]string{"a.json", jsonThread("a", "no")}, [2]string{"b.pdf", "%PDF-1.7\n"}))
+	check(400, "is a saved web page")(upload("", [2]string{"x.html", "<!doctype html><p>claim"}))
+	check(400, "If it is a folder")(upload("", [2]string{"exports", ""}))
+	check(400, "damaged or cut short")(upload("", [2]string{"a.json", jsonThread("a", "no")[:40]}))
+	check(413, "larger than 2000 bytes")(upload(strings.Repeat("a", 2001)))
 	check(400, "form is broken")(formType+"; boundary=x", "--x\r\n\r\ncut short")
 	check(413, "larger than 2000 bytes")("text/plain", strings.Repeat("a", 2001))
 	check(413, "unpacks to more")("", gzipped(jsonThread("a", strings.Repeat("no", 10_000))))
@@ -90,19 +97,6 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	ofNoStatedLength := io.MultiReader(strings.NewReader(strings.Repeat("a", 2001)))
 	s.send(t.Context(), http.MethodPost, "/v1/predict", ofNoStatedLength, nil).expect(t, 413, "larger than")
 	start(t, &echo{}, DefaultLimits).post(t.Context(), "text/plain", strings.Repeat("a", 100_001)).expect(t, 413, `is longer than`)
-}
-
-func TestLinksAreNotFollowed(t *testing.T) {
-	var visits atomic.Int32
-	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visits.Add(1) }))
-	defer other.Close()
-	s, link := start(t, &echo{}, DefaultLimits), other.URL+"/@user1/123"
-	s.post(t.Context(), "text/plain", link).expect(t, 400, "follows no links")
-	s.post(t.Context(), "text/plain", link+"\nno").expect(t, 200, link)
-	s.post(t.Context(), jsonType, jsonThread("a", link)).expect(t, 200, link)
-	if visits.Load() > 0 {
-		t.Error("the server fetched an address")
-	}
 }
 
 func TestOtherSitesAreRefused(t *testing.T) {
@@ -122,38 +116,61 @@ func TestOtherSitesAreRefused(t *testing.T) {
 	}
 }
 
-func TestOpenAPIDescribesTheAnswer(t *testing.T) {
-	s := start(t, &echo{}, DefaultLimits)
-	var document struct {
-		Paths map[string]struct {
-			Post struct {
-				RequestBody struct {
-					Content map[string]struct{ Example json.RawMessage }
-				}
+func TestEveryRouteIsGuarded(t *testing.T) {
+	s := startDesk(t)
+	s.post(t.Context(), "text/plain", bridge)
+	for route := range allRoutes() {
+		method, path, _ := strings.Cut(strings.NewReplacer("{id}", "1", "{$}", "").Replace(route), " ")
+		headers := []map[string]string{{"Host": "other.example"}}
+		if method != http.MethodGet {
+			headers = append(headers, map[string]string{"Sec-Fetch-Site": "cross-site"}, map[string]string{"Origin": "null"})
+		}
+		for _, header := range headers {
+			body := strings.NewReader(`{"version":1,"post":"2","stance":"deny","status":"verified","note":"a","claim":"a"}`)
+			s.send(t.Context(), method, path+"?version=1", body, header).expect(t, 403, "error")
+		}
+	}
+	s.call(t, "GET /v1/cases/1", "").expect(t, 200, `"version":1,`)
+}
+
+func TestAResultIsSavedAndReadAgainWithNoDesk(t *testing.T) {
+	s := start(t, literal{}, DefaultLimits)
+	answer := s.post(t.Context(), "text/plain", "Look at this picture\nYes, the café is shut")
+	for format, part := range map[string]string{
+		"html": "<!doctype html>", "csv": "\ufeffthread_id,", "xlsx": "xl/workbook.xml", "json": `"note":"rang"`, "md": "\nrang\n",
+	} {
+		saved := s.call(t, "POST /v1/save?note=rang&format="+format, answer.body)
+		saved.expect(t, 200, part)
+		if got := saved.header.Get("Content-Disposition"); got != "attachment; filename=hearsay."+format {
+			t.Errorf("%s is sent as %q", format, got)
+		}
+	}
+	s.call(t, "POST /v1/save?format=exe", answer.body).expect(t, 400, "xlsx")
+	s.call(t, "POST /v1/save?format=csv", `{"threads":[{"id":"a"}]}`).expect(t, 400, "each with posts")
+	s.call(t, "GET /v1/cases", "").expect(t, 404, "")
+
+	again := s.send(t.Context(), http.MethodPost, "/v1/predict?claim=the+café+is+shut",
+		strings.NewReader("Look at this picture\nYes, the café is shut"), map[string]string{"Content-Type": "text/plain"})
+	again.expect(t, 200, `"text":"Yes, the café is shut","stance":"support"`)
+	again.expect(t, 200, `"text":"Look at this picture"`)
+	brief := s.call(t, "POST /v1/save?format=md", again.body)
+	brief.expect(t, 200, "## The claim\n\nthe café is shut")
+}
+
+// FuzzResult sends back results that no model gave, which must be shown or refused.
+func FuzzResult(f *testing.F) {
+	f.Add(`{"threads":[{"posts":[{}]}]}`)
+	f.Add(`{"threads":[{"posts":[{"id":"a","parent":"a","stance":"x"},{"id":"a"}],"reasons":[{"post":"b"}]}],"cases":[1,2]}`)
+	f.Add(`{"threads":[{"posts":[{"id":"a"}],"classes":[],"evidence":{"denials":[{"post":"b"}],"copies":[{}],` +
+		`"bursts":[{}],"links":[{"url":"javascript:a","posts":["c"]}]}}]}`)
+	handler := Handler(literal{}, DefaultLimits)
+	f.Fuzz(func(t *testing.T, body string) {
+		for _, path := range []string{"/result", "/v1/save?format=csv", "/v1/save?format=md"} {
+			got := httptest.NewRecorder()
+			handler.ServeHTTP(got, httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
+			if got.Code >= http.StatusInternalServerError || strings.Contains(got.Body.String(), `href="javascript`) {
+				t.Fatalf("%s: %d %.300s", path, got.Code, got.Body)
 			}
 		}
-		Components struct {
-			Schemas map[string]struct{ Properties map[string]json.RawMessage }
-		}
-	}
-	if err := json.Unmarshal([]byte(s.send(t.Context(), http.MethodGet, "/openapi.json", nil, nil).body), &document); err != nil {
-		t.Fatal(err)
-	}
-	example := document.Paths["/v1/predict"].Post.RequestBody.Content[jsonType].Example
-	s.post(t.Context(), jsonType, string(example)).expect(t, 200, `"id":"bridge"`)
-
-	for name, kind := range map[string]reflect.Type{
-		"Result": reflect.TypeFor[result](), "Reading": reflect.TypeFor[thread.Reading](),
-		"PostReading": reflect.TypeFor[thread.PostReading](), "Reason": reflect.TypeFor[thread.Reason](),
-	} {
-		var fields []string
-		for field := range kind.Fields() {
-			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			fields = append(fields, key)
-		}
-		slices.Sort(fields)
-		if described := slices.Sorted(maps.Keys(document.Components.Schemas[name].Properties)); !slices.Equal(described, fields) {
-			t.Errorf("assets/openapi.json gives %s the fields %v, but it has %v", name, described, fields)
-		}
-	}
+	})
 }

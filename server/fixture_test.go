@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"hearsay/evidence"
+	"hearsay/internal/crowd"
 	"hearsay/thread"
 )
 
@@ -55,6 +57,26 @@ func (e *echo) Predict(ctx context.Context, t thread.Thread) (thread.Reading, er
 	return reading, nil
 }
 
+// literal is a model that takes a reply for a support if it repeats the claim, and else for a comment.
+// The longer a reply, the surer it is.
+type literal struct{}
+
+func (literal) Predict(_ context.Context, t thread.Thread) (thread.Reading, error) {
+	stances := make([][]float64, len(t.Posts))
+	for i, post := range t.Posts {
+		doubt := 1 / float64(len(post.Text)+3)
+		if stances[i] = []float64{0, 0, doubt, 1 - doubt}; strings.Contains(post.Text, t.Source().Text) {
+			stances[i] = []float64{1, 0, 0, 0}
+		}
+	}
+	reading := thread.Reading{ID: t.ID, Posts: crowd.Posts(t, stances, nil), Declined: crowd.Decline(t, nil)}
+	evidence.Update(&reading)
+	return reading, nil
+}
+
+// bridge is an invented thread, whose replies literal takes for comments.
+const bridge = "The bridge is closed\nI drove over it\nThe council says it is open\nThat photo is from 2011\nMy bus crossed"
+
 // site is a server on loopback, which lasts until stop or the end of the test.
 type site struct {
 	address string
@@ -63,7 +85,21 @@ type site struct {
 	stopped chan struct{}
 }
 
-func start(t *testing.T, p Predictor, limits Limits) site {
+func start(t *testing.T, p Predictor, limits Limits) site { return serve(t, Handler(p, limits)) }
+
+func startWith(t *testing.T, p Predictor, options Options) site {
+	t.Helper()
+	server, err := New(t.Context(), p, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { server.Close() })
+	return serve(t, server)
+}
+
+func startDesk(t *testing.T) site { return startWith(t, literal{}, Options{Desk: t.TempDir()}) }
+
+func serve(t *testing.T, handler http.Handler) site {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -73,7 +109,7 @@ func start(t *testing.T, p Predictor, limits Limits) site {
 	s := site{listener.Addr().String(), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}}, stop, make(chan struct{})}
 	go func() {
 		defer close(s.stopped)
-		if err := Serve(ctx, listener, Handler(p, limits)); err != nil {
+		if err := Serve(ctx, listener, handler); err != nil {
 			t.Error(err)
 		}
 	}()
@@ -113,6 +149,12 @@ func (s site) send(ctx context.Context, method, path string, body io.Reader, hea
 
 func (s site) post(ctx context.Context, contentType, body string) reply {
 	return s.send(ctx, http.MethodPost, "/v1/predict", strings.NewReader(body), map[string]string{"Content-Type": contentType})
+}
+
+// call sends a body of JSON, or none, to a route such as "GET /healthz".
+func (s site) call(t *testing.T, route, body string) reply {
+	method, path, _ := strings.Cut(route, " ")
+	return s.send(t.Context(), method, path, strings.NewReader(body), nil)
 }
 
 // later posts text, and returns at once.

@@ -15,6 +15,7 @@ func guard(next http.Handler) http.Handler {
 		// The rest of the policy is in each page, as it is in a saved report.
 		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "same-origin") // a site that a reply links to learns nothing of the desk
 		switch {
 		case rebound(r):
 			writeError(w, refuse(http.StatusForbidden, "on loopback, address this server as localhost or by its IP address"))

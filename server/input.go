@@ -2,77 +2,204 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
+	"mime"
 	"net/http"
-	"path"
-	"regexp"
+	"os"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"hearsay/corpus"
+	"hearsay/evidence"
+	"hearsay/internal/desk"
+	"hearsay/thread"
 )
 
 const (
 	formType   = "multipart/form-data"
 	pastedName = "the pasted text"
+	bodyName   = "the body"
 )
 
-var loneLink = regexp.MustCompile(`^\s*(https?|at)://\S+\s*$`)
-
-// input is what a request holds, out of its envelope.
+// input is what a request holds, out of its envelope. The exported fields are those that the page shows again.
 type input struct {
-	name    string
-	content []byte
-	typed   bool // it may be plain lines, where it is no export
+	Text, Claim, Columns string
+	SkipBad              bool
+
+	files   []file  // they go before Text
+	untyped bool    // a body that is not said to be text is never taken for a post a line
+	result  []byte  // an earlier answer, to read again or to save
+	format  string  // in which to save it
+	note    *string // for its brief
 }
 
-// fromForm returns the form's file, or else its text.
-func fromForm(r *http.Request, body []byte) (input, error) {
-	broken := func(err error) (input, error) {
-		return input{}, refuse(http.StatusBadRequest, "the form is broken: %v", err)
+type file struct {
+	name    string
+	content []byte
+}
+
+// receive reads a form, or else takes the body for a file and the query for the fields.
+// After a failure, the input has the fields that came before it.
+func (s *service) receive(r *http.Request, limit int64) (in input, err error) {
+	for name, values := range r.URL.Query() {
+		if name != "text" && name != "result" {
+			in.set(name, []byte(values[0]))
+		}
 	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.Body = http.MaxBytesReader(nil, r.Body, limit)
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	switch {
+	case mediaType == formType:
+		err = in.readForm(r)
+	case r.ContentLength > limit:
+		err = &http.MaxBytesError{Limit: limit}
+	default:
+		in.files, in.untyped = []file{{name: bodyName}}, mediaType != "text/plain"
+		in.files[0].content, err = io.ReadAll(r.Body)
+	}
+	if _, past := errors.AsType[*http.MaxBytesError](err); past || err != nil && r.ContentLength > limit {
+		return in, tooLarge("the request is larger than %s", inUnits(limit))
+	}
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return in, refuse(http.StatusRequestTimeout, "the request did not arrive within %s", s.Limits.Transfer).
+			advise("This took too long to arrive. Try again, or zip a large file first.")
+	case err != nil && mediaType == formType:
+		return in, refuse(http.StatusBadRequest, "the form is broken: %v", err)
+	case err != nil:
+		return in, refuse(http.StatusBadRequest, "the request broke off: %v", err)
+	}
+	if in.note != nil && utf8.RuneCountInString(*in.note) > desk.MaxNote {
+		return in, refuse(http.StatusBadRequest, "the note is longer than %d characters", desk.MaxNote)
+	}
+	claim, err := cleanClaim(in.Claim)
+	if err == nil {
+		in.Claim = claim
+	}
+	return in, err
+}
+
+func (in *input) readForm(r *http.Request) error {
 	parts, err := r.MultipartReader()
 	if err != nil {
-		return broken(err)
+		return err
 	}
-	in, files := input{name: pastedName, typed: true}, 0
 	for {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that was cut short
-			return in, nil
+			_, err = io.Copy(io.Discard, r.Body) // only after the body's end does the server notice a hang-up
+			return err
 		}
 		if err != nil {
-			return broken(err)
+			return err
 		}
 		content, err := io.ReadAll(part)
-		switch name := part.FileName(); {
-		case err != nil:
-			return broken(err)
-		case name != "" && files > 0:
-			return input{}, refuse(http.StatusBadRequest, "send one file at a time, or a zip of several")
-		case name != "":
-			in, files = input{name, content, strings.EqualFold(path.Ext(name), ".txt")}, 1
-		case part.FormName() == "text" && files == 0:
-			in.content = content
+		if err != nil {
+			return err
+		}
+		if name := part.FileName(); name != "" {
+			in.files = append(in.files, file{name, content})
+		} else {
+			in.set(part.FormName(), content)
 		}
 	}
 }
 
-func (in input) parse(ctx context.Context, limits Limits) (*corpus.Corpus, error) {
-	if len(bytes.TrimSpace(in.content)) == 0 {
-		return nil, refuse(http.StatusBadRequest, "%s is empty: send a file, or a thread as text", in.name)
-	}
-	if loneLink.Match(in.content) {
-		return nil, refuse(http.StatusBadRequest, "this server follows no links: give a Bluesky or Mastodon address to `pipeline predict`")
-	}
-	parsed, err := corpus.Options{Text: in.typed}.Parse(ctx, in.name, bytes.NewReader(in.content), limits.UnpackedBytes)
+func (in *input) set(field string, value []byte) {
+	texts := map[string]*string{"text": &in.Text, "claim": &in.Claim, "columns": &in.Columns, "format": &in.format}
 	switch {
-	case err == nil:
-		return parsed, nil
-	case errors.Is(err, corpus.ErrLimit):
-		return nil, refuse(http.StatusRequestEntityTooLarge, "%v", err)
+	case texts[field] != nil:
+		*texts[field] = string(value)
+	case field == "skip_bad":
+		in.SkipBad = !slices.Contains([]string{"false", "0"}, string(value))
+	case field == "note":
+		in.note = new(strings.ReplaceAll(string(value), "\r\n", "\n"))
+	case field == "result":
+		in.result = value
 	}
-	return nil, refuse(http.StatusBadRequest, "%v", err)
+}
+
+// uploads are the files, or else the text.
+func (in input) uploads() []file {
+	if len(in.files) > 0 {
+		return in.files
+	}
+	return []file{{pastedName, []byte(in.Text)}}
+}
+
+func (in input) name() string {
+	switch uploads := in.uploads(); {
+	case in.result != nil:
+		return "the result"
+	case len(uploads) == 1:
+		return cmp.Or(in.link(), uploads[0].name)
+	}
+	return "the input"
+}
+
+func (s *service) readContent(ctx context.Context, in input) (*corpus.Corpus, error) {
+	if in.result != nil {
+		earlier, err := s.readResult(in.result)
+		parsed := &corpus.Corpus{}
+		for _, reading := range earlier.Threads {
+			parsed.Threads = append(parsed.Threads, threadOf(reading))
+		}
+		return parsed, err
+	}
+	columns, err := corpus.ParseColumns(strings.TrimSpace(in.Columns))
+	if err != nil {
+		return nil, refuse(http.StatusBadRequest, "%v", err).
+			advise("Name the columns like this: text=Kommentar, parent=ReplyTo")
+	}
+	var uploads []corpus.Upload
+	for _, f := range in.uploads() {
+		if len(bytes.TrimSpace(f.content)) == 0 {
+			return nil, refuseEmpty(f)
+		}
+		uploads = append(uploads, corpus.Upload{Name: f.name, Content: bytes.NewReader(f.content)})
+	}
+	options := corpus.Options{Text: !in.untyped, Columns: columns, SkipBad: in.SkipBad}
+	parsed, err := options.ParseAll(ctx, uploads, s.Limits.UnpackedBytes)
+	if err != nil {
+		return nil, refuseUnread(in.uploads(), err)
+	}
+	return parsed, nil
+}
+
+// addNote gives the user's note, if the input has one, to readings.
+func (in input) addNote(readings []thread.Reading) {
+	for i := 0; in.note != nil && i < len(readings); i++ {
+		readings[i].Note = *in.note
+	}
+}
+
+// readResult takes back an answer of this server. It keeps none, so the client holds it.
+func (s *service) readResult(content []byte) (result, error) {
+	var earlier result
+	if err := json.Unmarshal(content, &earlier); err != nil {
+		return result{}, refuse(http.StatusBadRequest, "the result is broken: %v", err)
+	}
+	hasNoPost := func(r thread.Reading) bool { return len(r.Posts) == 0 }
+	if len(earlier.Threads) == 0 || slices.ContainsFunc(earlier.Threads, hasNoPost) {
+		return result{}, refuse(http.StatusBadRequest, "the result needs threads, each with posts, as /v1/predict gives")
+	}
+	posts := 0
+	for _, reading := range earlier.Threads {
+		posts += len(reading.Posts)
+		if reading.Restated != "" { // its source may be the server's making
+			posts--
+		}
+	}
+	if err := s.Limits.check("the result", len(earlier.Threads), posts); err != nil {
+		return result{}, err
+	}
+	for i, reading := range earlier.Threads { // the views trust its addresses
+		earlier.Threads[i].Evidence = evidence.Gather(reading)
+	}
+	return earlier, nil
 }

@@ -2,14 +2,20 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"hearsay/internal/pause"
+	"hearsay/thread"
 )
 
 func TestEachOfManyClientsGetsItsOwnAnswer(t *testing.T) {
@@ -55,9 +61,76 @@ func TestAFullQueueAsksForPatience(t *testing.T) {
 	if refused.header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
+	contentType, form := upload("typed with care")
+	page := s.send(t.Context(), http.MethodPost, "/", strings.NewReader(form), map[string]string{"Content-Type": contentType})
+	page.expect(t, 429, "typed with care</textarea>")
 	s.send(t.Context(), http.MethodGet, "/healthz", nil, nil).expect(t, 200, "ok")
 	close(model.release)
 	(<-first).expect(t, 200, "first")
+}
+
+// stepped is a model that takes a step for each post of a long thread, whenever the test allows one.
+type stepped struct {
+	echo
+	step chan struct{}
+}
+
+func (m *stepped) Predict(ctx context.Context, t thread.Thread) (thread.Reading, error) {
+	for i := range t.Posts[1:] {
+		if err := pause.At(ctx, float64(i)/float64(len(t.Posts)-1)); err != nil {
+			return thread.Reading{}, err
+		}
+		select {
+		case <-m.step:
+		case <-ctx.Done():
+		}
+	}
+	return m.echo.Predict(ctx, t)
+}
+
+func TestRequestsTakeTurnsAndShowProgress(t *testing.T) {
+	const steps = 100
+	lines := "claim" + strings.Repeat("\nreply", steps)
+	for name, c := range map[string]struct {
+		body              string
+		interleave, waits bool
+	}{
+		"within a thread": {lines, true, false},
+		"between threads": {manyThreads(steps), false, false},
+		"never within a thread of a model that was promised so": {lines, false, true},
+	} {
+		model := &stepped{step: make(chan struct{})}
+		s := startWith(t, model, Options{Interleave: c.interleave})
+		long := make(chan reply, 1)
+		go func() {
+			header := map[string]string{"Content-Type": "text/plain"}
+			long <- s.send(t.Context(), http.MethodPost, "/v1/predict?ticket=long", strings.NewReader(c.body), header)
+		}()
+		for range steps / 2 {
+			model.step <- struct{}{}
+		}
+		var progress state
+		_ = json.Unmarshal([]byte(s.call(t, "GET /v1/progress/long", "").body), &progress)
+		short, taken := s.later(t.Context(), "short"), steps/2
+		for ; taken < steps && len(short) == 0; taken++ {
+			time.Sleep(10 * time.Millisecond)
+			model.step <- struct{}{}
+		}
+		if math.Abs(progress.Done-0.5) > 0.02 || (taken == steps) != c.waits {
+			t.Errorf("%s: half way, the progress is %v; the short one came after %d steps", name, progress.Done, taken)
+		}
+		close(model.step)
+		(<-short).expect(t, 200, "short")
+		(<-long).expect(t, 200, "reply")
+		s.call(t, "GET /v1/progress/long", "").expect(t, 404, "ticket")
+	}
+}
+
+func manyThreads(count int) (lines string) {
+	for i := range count {
+		lines += jsonThread(fmt.Sprint("t", i), "reply")
+	}
+	return lines
 }
 
 func TestACancelledRequestStopsItsWork(t *testing.T) {

@@ -2,82 +2,110 @@ package server
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"errors"
+	"fmt"
 	"html/template"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"hearsay/report"
+	"hearsay/thread"
 )
+
+const htmlType = "text/html; charset=utf-8"
 
 var (
-	//go:embed assets/form.html
-	formSource string
-	//go:embed assets/form.css
-	formStyle string
+	//go:embed assets/*.html
+	templateFiles embed.FS
+	//go:embed assets/server.css
+	style string
 	//go:embed assets/form.js
 	formScript string
+	//go:embed assets/desk.js
+	deskScript string
 
-	formTemplate = template.Must(template.New("form").Funcs(template.FuncMap{"plain": report.Plain, "inUnits": inUnits}).Parse(formSource))
+	templates = template.Must(template.New("").Funcs(template.FuncMap{
+		"plain": report.Plain, "inUnits": inUnits, "escaped": url.PathEscape, "counted": counted, "start": shorten,
+		"next": func(n int) int { return n + 1 },
+	}).ParseFS(templateFiles, "assets/*.html"))
 )
 
-// form is the top of the page: what was sent, and what became of it.
-type form struct {
-	result
-	Limits  Limits
-	Pasted  string
-	Failure string
-}
-
-func (s *service) showPage(w http.ResponseWriter, _ *http.Request) {
-	writePage(w, form{Limits: s.limits}, nil)
-}
-
-func (s *service) answerPage(w http.ResponseWriter, r *http.Request) {
-	pasted := ""
-	unwrap := func(body []byte) (input, error) {
-		in, err := fromForm(r, body)
-		if in.name == pastedName {
-			pasted = string(in.content)
-		}
-		return in, err
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
 	}
-	s.handle(w, r, unwrap, func(answer result, err error) {
-		writePage(w, form{result: answer, Limits: s.limits, Pasted: pasted}, err)
-	})
+	return fmt.Sprintf("%d %s", n, many)
 }
 
-func writePage(w http.ResponseWriter, f form, failure error) {
+func shorten(characters int, text string) string {
+	if short := fmt.Sprintf("%.*s", characters, text); short != text {
+		return short + "…"
+	}
+	return text
+}
+
+// page is one of the server's pages: its own parts around the report of some readings.
+type page struct {
+	Options
+	Root    string // the way up to the home page, so that a proxy may serve it under any path
+	Sent    input
+	Failure refusal
+	Remarks []string
+
+	frame    report.Frame
+	readings []thread.Reading
+	err      error // the first failure to render
+}
+
+func (s *service) newPage(title string, failure error) *page {
+	p := &page{Options: s.Options, Root: "./"}
+	p.frame = report.Frame{Title: title, Style: template.CSS(style), Script: template.JS(formScript)}
+	if s.desk != nil {
+		p.frame.Script += template.JS(deskScript)
+	}
 	if failure != nil {
-		f.Failure = failure.Error()
+		p.Failure = refusalOf(failure)
 	}
-	page, err := f.render()
-	if err != nil {
+	return p
+}
+
+// view is what a template gets: the page, and the thing to show.
+type view[T any] struct {
+	Page *page
+	It   T
+}
+
+func render[T any](p *page, name string, it T) template.HTML {
+	var out strings.Builder
+	if err := templates.ExecuteTemplate(&out, name, view[T]{p, it}); p.err == nil {
+		p.err = err
+	}
+	return template.HTML(out.String())
+}
+
+func (p *page) write(w http.ResponseWriter, top template.HTML) {
+	p.frame.Top = top
+	var body bytes.Buffer
+	if err := errors.Join(writeAll(report.NewFramedHTML(&body, p.frame), p.readings), p.err); err != nil {
 		writeError(w, err)
 		return
 	}
-	begin(w, "text/html; charset=utf-8", failure)
-	_, _ = w.Write(page)
+	var failure error
+	if p.Failure.status != 0 {
+		failure = p.Failure
+	}
+	w.Header().Set("Cache-Control", "no-cache")
+	begin(w, htmlType, failure)
+	_, _ = w.Write(body.Bytes())
 }
 
-// render returns the report of the threads, with the form above it.
-func (f form) render() ([]byte, error) {
-	var top strings.Builder
-	if err := formTemplate.Execute(&top, f); err != nil {
-		return nil, err
-	}
-	frame := report.Frame{Top: template.HTML(top.String()), Style: template.CSS(formStyle), Script: template.JS(formScript)}
-	if len(f.Threads) == 0 {
-		frame.Title = "Read a thread"
-	}
-	var page bytes.Buffer
-	out := report.NewFramedHTML(&page, frame)
-	for _, reading := range f.Threads {
+func writeAll(out report.Writer, readings []thread.Reading) error {
+	for _, reading := range readings {
 		if err := out.Write(reading); err != nil {
-			return nil, errors.Join(err, out.Close())
+			return errors.Join(err, out.Close())
 		}
 	}
-	err := out.Close()
-	return page.Bytes(), err
+	return out.Close()
 }

@@ -4,30 +4,59 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+
+	"hearsay/internal/desk"
 )
 
 // retryAfter is the seconds that a client is asked to wait when the queue is full.
 const retryAfter = "2"
 
-// refusal is an error that is the request's fault, with the status that says so.
+// refusal is a failure as the client gets it.
 type refusal struct {
-	status  int
-	message string
+	status int
+	Cause  string `json:"error"`
+	// Advice says in plain words what is wrong and what to do, where the cause does not.
+	Advice string `json:"advice,omitempty"`
 }
 
-func (r refusal) Error() string { return r.message }
+func (r refusal) Error() string { return r.Cause }
 
-func refuse(status int, format string, args ...any) error {
-	return refusal{status, fmt.Sprintf(format, args...)}
+func refuse(status int, format string, args ...any) refusal {
+	return refusal{status: status, Cause: fmt.Sprintf(format, args...)}
+}
+
+func (r refusal) advise(format string, args ...any) refusal {
+	r.Advice = fmt.Sprintf(format, args...)
+	return r
+}
+
+func refusalOf(err error) refusal {
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return refused
+	}
+	switch {
+	case errors.Is(err, desk.ErrNotFound):
+		return refuse(http.StatusNotFound, "%v", err).advise("This case is not on the desk. It may have been deleted.")
+	case errors.Is(err, desk.ErrConflict):
+		return refuse(http.StatusConflict, "%v", err).advise("Not saved: this was changed in another tab, or by " +
+			"someone else. Look at it as it is now, and try again if you still want your change.")
+	case errors.Is(err, desk.ErrInvalid):
+		return refuse(http.StatusBadRequest, "%v", err)
+	}
+	return refuse(http.StatusInternalServerError, "%v", err).advise("The server failed, and changed nothing.")
+}
+
+func tooLarge(format string, args ...any) refusal {
+	what := fmt.Sprintf(format, args...)
+	return refuse(http.StatusRequestEntityTooLarge, "%s; `pipeline predict` takes larger input", what).
+		advise("This is too large for the page. Send a part of it.")
 }
 
 // begin sends the headers of the answer to a request that ended with err, which may be nil.
 func begin(w http.ResponseWriter, contentType string, err error) {
 	status := http.StatusOK
-	if refused, ok := errors.AsType[refusal](err); ok {
-		status = refused.status
-	} else if err != nil {
-		status = http.StatusInternalServerError
+	if err != nil {
+		status = refusalOf(err).status
 	}
 	if status == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", retryAfter)

@@ -1,17 +1,20 @@
-// Package server answers threads over HTTP: a page for people and a JSON API.
-// It has no HTTP client, and so fetches no address that a request names.
+// Package server answers threads over HTTP: pages for people and a JSON API. Unless its Options say otherwise,
+// it keeps nothing, and fetches no address that a request names.
 package server
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"sync"
 	"time"
 
+	"hearsay/internal/desk"
 	"hearsay/thread"
 )
 
@@ -44,17 +47,89 @@ const (
 //go:embed assets/openapi.json
 var openAPI []byte
 
+// Options say what a Server does beyond Handler.
+type Options struct {
+	Limits Limits // the zero value stands for DefaultLimits
+	// Desk is the folder in which cases are kept.
+	Desk string
+	// AllowLinks has the server fetch Bluesky and Mastodon posts, from public addresses alone.
+	AllowLinks bool
+	// Interleave lets a request in between the steps of another's thread. Calls to Predict then overlap,
+	// as those of a hearsay.Model may, though only one computes at a time.
+	Interleave bool
+}
+
+// Server is a Handler with Options.
+type Server struct {
+	http.Handler
+	desk *desk.Desk
+}
+
+// New returns a Server, to be closed once it answers no more.
+func New(ctx context.Context, p Predictor, options Options) (*Server, error) {
+	options.Limits = cmp.Or(options.Limits, DefaultLimits)
+	s := newService(p, options)
+	if options.Desk != "" {
+		var err error
+		if s.desk, err = desk.Open(ctx, options.Desk); err != nil {
+			return nil, err
+		}
+	}
+	return &Server{s.handler(), s.desk}, nil
+}
+
+// Close closes the desk.
+func (s *Server) Close() error {
+	if s.desk == nil {
+		return nil
+	}
+	return s.desk.Close()
+}
+
 // Handler serves the page at /, the API at /v1/predict, its description at
 // /openapi.json, and /healthz.
 func Handler(p Predictor, limits Limits) http.Handler {
-	s := newService(p, limits)
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /{$}", s.showPage)
-	routes.HandleFunc("POST /{$}", s.answerPage)
-	routes.HandleFunc("POST /v1/predict", s.answerAPI)
-	routes.HandleFunc("GET /openapi.json", staticJSON(openAPI))
-	routes.HandleFunc("GET /healthz", staticJSON([]byte(`{"status":"ok"}`+"\n")))
-	return guard(routes)
+	return newService(p, Options{Limits: limits}).handler()
+}
+
+func (s *service) handler() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, answer := range s.routes() {
+		mux.HandleFunc(pattern, answer)
+	}
+	return guard(mux)
+}
+
+func (s *service) routes() map[string]http.HandlerFunc {
+	routes := map[string]http.HandlerFunc{
+		"GET /{$}":                  s.showHome,
+		"POST /{$}":                 s.answerPage,
+		"POST /result":              s.showResult,
+		"GET /result":               goHome,
+		"POST /v1/predict":          s.answerAPI,
+		"GET /v1/progress/{ticket}": api(s.progress.answer),
+		"POST /v1/save":             s.saveResult,
+		"GET /openapi.json":         staticJSON(openAPI),
+		"GET /healthz":              staticJSON([]byte(`{"status":"ok"}` + "\n")),
+	}
+	if s.desk != nil {
+		maps.Copy(routes, map[string]http.HandlerFunc{
+			"GET /cases/{id}":           s.showCase,
+			"GET /teach":                s.showTeach,
+			"GET /v1/cases":             api(s.listCases),
+			"GET /v1/cases/{id}":        api(s.getCase),
+			"DELETE /v1/cases/{id}":     api(s.deleteCase),
+			"PUT /v1/cases/{id}/stance": api(s.setStance),
+			"PUT /v1/cases/{id}/status": api(s.setStatus),
+			"PUT /v1/cases/{id}/note":   api(s.setNote),
+			"PUT /v1/cases/{id}/claim":  s.setClaim,
+			"GET /v1/cases/{id}/seen":   api(s.seenBefore),
+			"GET /v1/cases/{id}/save":   s.saveCase,
+			"GET /v1/queue":             api(s.listDoubts),
+			"GET /v1/labels":            s.saveLabels,
+		})
+	}
+	return routes
 }
 
 // Serve answers until ctx ends, and then gives the requests that it has taken a

@@ -2,142 +2,163 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"net/http"
-	"os"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"hearsay/corpus"
+	"hearsay/internal/desk"
 	"hearsay/thread"
 )
 
 // service takes a request through the queue, the parser and the model.
 type service struct {
+	Options
 	predictor Predictor
-	limits    Limits
-	queue     *semaphore.Weighted
-	// Parsing has a turn of its own: only one body is unpacked at a time, yet bad
-	// input does not wait for the model to be refused.
-	parser, model *semaphore.Weighted
+	desk      *desk.Desk   // nil where nothing is kept
+	client    *http.Client // for links
+	progress  progress
+	// Saving a result has a queue of its own, as it needs no model.
+	queue, saves *semaphore.Weighted
+	// Parsing has a turn of its own: only one body is unpacked at a time, yet bad input does not wait for the model
+	// to be refused. Nor does a slow site hold up a file.
+	parser, fetcher, model *semaphore.Weighted
 }
 
-func newService(p Predictor, limits Limits) *service {
-	return &service{p, limits, semaphore.NewWeighted(int64(limits.Queue)), semaphore.NewWeighted(1), semaphore.NewWeighted(1)}
+func newService(p Predictor, options Options) *service {
+	places, one := int64(options.Limits.Queue), func() *semaphore.Weighted { return semaphore.NewWeighted(1) }
+	return &service{
+		Options: options, predictor: p, client: newLinkClient(publicOnly),
+		queue: semaphore.NewWeighted(places), saves: semaphore.NewWeighted(places),
+		parser: one(), fetcher: semaphore.NewWeighted(mostFetches), model: one(),
+	}
 }
 
 // result is the answer to a request.
 type result struct {
 	Threads  []thread.Reading `json:"threads"`
+	Cases    []int64          `json:"cases,omitempty"` // on the desk, one for each thread
 	Repairs  map[string]int   `json:"repairs,omitempty"`
 	Skipped  map[string]int   `json:"skipped,omitempty"`
 	Warnings []string         `json:"warnings,omitempty"`
+	Notes    []string         `json:"notes,omitempty"`
 }
 
-// handle calls reply once, with the result or the failure. The request keeps its
-// place in the queue until then, so the queue bounds the memory of answers too.
-func (s *service) handle(w http.ResponseWriter, r *http.Request, unwrap func(body []byte) (input, error), reply func(result, error)) {
+// remarks says what reading the input took.
+func (r result) remarks() []string {
+	remarks := slices.Concat(r.Warnings, r.Notes)
+	add := func(what string, counts map[string]int) {
+		for _, reason := range slices.Sorted(maps.Keys(counts)) {
+			remarks = append(remarks, fmt.Sprintf("%s: %s (%d)", what, reason, counts[reason]))
+		}
+	}
+	add("Repaired", r.Repairs)
+	add("Skipped", r.Skipped)
+	return remarks
+}
+
+// admit calls work, with a refusal if the queue is full. The request keeps its place until work has answered it,
+// so the queue bounds the memory of answers too.
+func (s *service) admit(w http.ResponseWriter, r *http.Request, queue *semaphore.Weighted, work func(busy error)) {
 	// A writer without deadlines, such as a test's recorder, has no slow client either.
 	connection := http.NewResponseController(w)
-	_ = connection.SetReadDeadline(time.Now().Add(s.limits.Transfer))
+	_ = connection.SetReadDeadline(time.Now().Add(s.Limits.Transfer))
 	_ = connection.SetWriteDeadline(time.Time{})
-	var answer result
-	err := refuse(http.StatusTooManyRequests, "the server is busy with %d requests; try again shortly", s.limits.Queue)
-	if s.queue.TryAcquire(1) {
-		defer s.queue.Release(1)
-		answer, err = s.work(w, r, unwrap)
+	if !queue.TryAcquire(1) {
+		work(refuse(http.StatusTooManyRequests, "the server is busy with %d requests; try again shortly", s.Limits.Queue).
+			advise("The server is busy. Wait a few seconds, and send this again."))
+		return
 	}
-	_ = connection.SetWriteDeadline(time.Now().Add(s.limits.Transfer))
-	reply(answer, err)
+	defer queue.Release(1)
+	defer s.progress.follow(r)()
+	work(nil)
 }
 
-func (s *service) work(w http.ResponseWriter, r *http.Request, unwrap func([]byte) (input, error)) (result, error) {
-	body, err := s.receive(w, r)
+// allowTransfer starts the time that a client has to take its answer.
+func (s *service) allowTransfer(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(s.Limits.Transfer))
+}
+
+// answer reads the threads of a request. It also returns what was sent, as far as that arrived.
+func (s *service) answer(r *http.Request) (result, input, error) {
+	in, err := s.receive(r, s.Limits.Bytes)
 	if err != nil {
-		return result{}, err
-	}
-	in, err := unwrap(body)
-	if err != nil {
-		return result{}, err
+		return result{}, in, err
 	}
 	parsed, err := s.parse(r.Context(), in)
 	if err != nil {
-		return result{}, err
+		return result{}, in, err
 	}
-	readings, err := s.predict(r.Context(), parsed.Threads)
-	if err != nil {
-		return result{}, err
+	answer := result{Repairs: parsed.Repairs, Skipped: parsed.Skipped, Warnings: parsed.Warnings, Notes: parsed.Notes}
+	if answer.Threads, err = s.predict(r, parsed.Threads, in.Claim); err == nil && s.desk != nil {
+		err = s.keep(r, parsed.Threads, &answer)
+	} else {
+		in.addNote(answer.Threads)
 	}
-	return result{readings, parsed.Repairs, parsed.Skipped, parsed.Warnings}, nil
-}
-
-func (s *service) receive(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	if r.ContentLength > s.limits.Bytes {
-		return nil, tooLarge("the request is larger than " + inUnits(s.limits.Bytes))
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, s.limits.Bytes))
-	if _, past := errors.AsType[*http.MaxBytesError](err); past {
-		return nil, tooLarge("the request is larger than " + inUnits(s.limits.Bytes))
-	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return nil, refuse(http.StatusRequestTimeout, "the request did not arrive within %s", s.limits.Transfer)
-	}
-	if err != nil {
-		return nil, refuse(http.StatusBadRequest, "the request broke off: %v", err)
-	}
-	return body, nil
+	return answer, in, err
 }
 
 func (s *service) parse(ctx context.Context, in input) (*corpus.Corpus, error) {
-	if err := s.parser.Acquire(ctx, 1); err != nil {
+	turn, read := s.parser, s.readContent
+	if in.link() != "" {
+		turn, read = s.fetcher, s.readLink
+	}
+	if err := turn.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer s.parser.Release(1)
-	parsed, err := in.parse(ctx, s.limits)
+	defer turn.Release(1)
+	parsed, err := read(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	if len(parsed.Threads) > s.limits.Threads {
-		return nil, tooLarge(fmt.Sprintf("%s has %d threads, and the limit is %d", in.name, len(parsed.Threads), s.limits.Threads))
-	}
-	posts := 0
-	for _, t := range parsed.Threads {
+	return parsed, s.Limits.check(in.name(), len(parsed.Threads), countPosts(parsed.Threads))
+}
+
+func countPosts(threads []thread.Thread) (posts int) {
+	for _, t := range threads {
 		posts += len(t.Posts)
 		if t.Source().StandIn {
 			posts--
 		}
 	}
-	if posts > s.limits.Posts {
-		return nil, tooManyPosts(in.name, posts, s.limits.Posts)
-	}
-	return parsed, nil
+	return posts
 }
 
-func (s *service) predict(ctx context.Context, threads []thread.Thread) ([]thread.Reading, error) {
-	if err := s.model.Acquire(ctx, 1); err != nil {
-		return nil, err
+func (l Limits) check(name string, threads, posts int) error {
+	switch {
+	case threads > l.Threads:
+		return tooLarge("%s has %d threads, and the limit is %d", name, threads, l.Threads)
+	case posts > l.Posts:
+		return tooLarge("%s has %d posts, and the limit is %d", name, posts, l.Posts)
 	}
-	defer s.model.Release(1)
-	readings := make([]thread.Reading, len(threads))
-	for i, t := range threads {
-		err := ctx.Err()
-		if err == nil {
-			readings[i], err = s.predictor.Predict(ctx, t)
-		}
+	return nil
+}
+
+// keep puts an answer's threads on the desk, and gives them the user's earlier corrections and claim.
+func (s *service) keep(r *http.Request, threads []thread.Thread, answer *result) error {
+	for i, reading := range answer.Threads {
+		claim, err := s.desk.Restated(r.Context(), reading)
 		if err != nil {
-			return nil, fmt.Errorf("thread %s: %w", t.ID, err)
+			return err
+		}
+		if reading.Restated == "" && claim != "" {
+			again, err := s.predict(r, threads[i:i+1], claim)
+			if err != nil {
+				return err
+			}
+			answer.Threads[i] = again[0]
 		}
 	}
-	return readings, nil
-}
-
-func tooManyPosts(name string, posts, limit int) error {
-	return tooLarge(fmt.Sprintf("%s has %d posts, and the limit is %d", name, posts, limit))
-}
-
-func tooLarge(what string) error {
-	return refuse(http.StatusRequestEntityTooLarge, "%s; `pipeline predict` takes larger input", what)
+	cases, err := s.desk.Keep(r.Context(), answer.Threads, answer.remarks())
+	if err != nil {
+		return err
+	}
+	for i, c := range cases {
+		answer.Threads[i], answer.Cases = c.Reading, append(answer.Cases, c.ID)
+	}
+	return nil
 }

@@ -12,11 +12,13 @@ import (
 func serveCommand() *cobra.Command {
 	var runs []string
 	var address string
+	options := server.Options{Interleave: true}
 	cmd := &cobra.Command{
-		Use:     "serve",
-		Short:   "Serve a page for dropping threads on, and a JSON API",
-		Example: "  pipeline serve\n  curl --data-binary @thread.json http://127.0.0.1:8080/v1/predict",
-		Args:    cobra.NoArgs,
+		Use:   "serve",
+		Short: "Serve a page for dropping threads on, and a JSON API",
+		Example: "  pipeline serve\n  pipeline serve --desk my-desk --allow-links\n" +
+			"  curl --data-binary @thread.json http://127.0.0.1:8080/v1/predict",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			listener, err := net.Listen("tcp", address)
 			if err != nil {
@@ -28,11 +30,20 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			defer model.Close()
+			handler, err := server.New(cmd.Context(), model, options)
+			if err != nil {
+				return err
+			}
+			defer handler.Close()
 			console(cmd).Notef("listening on http://%s", listener.Addr())
-			return server.Serve(cmd.Context(), listener, server.Handler(model, server.DefaultLimits))
+			return server.Serve(cmd.Context(), listener, handler)
 		},
 	}
 	cmd.Flags().StringArrayVar(&runs, "model", nil, modelHelp)
 	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "where to listen; the server has no login, so keep it behind one of your own")
+	cmd.Flags().StringVar(&options.Desk, "desk", "", "keep cases and corrections in this folder (default: keep nothing)")
+	cmd.Flags().BoolVar(&options.AllowLinks, "allow-links", false,
+		"fetch the Bluesky and Mastodon links that users send, from public addresses alone")
+	cobra.CheckErr(cmd.MarkFlagDirname("desk"))
 	return cmd
 }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"strconv"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
@@ -39,11 +41,17 @@ func Start(ctx context.Context) (context.Context, context.CancelFunc, error) {
 
 // Screen sets the width of the window and its colour scheme, light or dark.
 func Screen(width int64, scheme string) chromedp.Action[chromedp.Void] {
-	return chromedp.Steps(chromedp.EmulateViewport(width, 800), chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	return chromedp.Steps(chromedp.EmulateViewport(width, 800),
+		Command(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}))
+}
+
+// Command makes a step of a command of the DevTools protocol.
+func Command[P, R any](command cdp.Command[P, R], parameters P) chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, command, parameters)
 		return err
-	}))
+	})
 }
 
 // Tab is a browser tab whose failures fail a test.
@@ -93,6 +101,29 @@ func (tab Tab) Expect(expression, want string) {
 	if got != want {
 		tab.t.Errorf("%s = %q, want %q", expression, got, want)
 	}
+}
+
+// Await is Expect for what takes a moment, or comes with the next page.
+func (tab Tab) Await(expression, want string) {
+	tab.t.Helper()
+	loaded := `document.readyState === "complete" && String(` + expression + `) === ` + strconv.Quote(want)
+	if !Eventually(func() bool {
+		met, _ := chromedp.Run(tab.ctx, chromedp.Evaluate[bool](loaded))
+		return met
+	}) {
+		tab.Expect(expression, want)
+		tab.t.FailNow()
+	}
+}
+
+// Eventually reports whether a condition comes to hold within half a minute.
+func Eventually(holds func() bool) bool {
+	for started := time.Now(); time.Since(started) < 30*time.Second; time.Sleep(20 * time.Millisecond) {
+		if holds() {
+			return true
+		}
+	}
+	return false
 }
 
 // ExpectSound checks that the page's policy admits its style, that it fits the

@@ -22,6 +22,9 @@ var unspaced = []*unicode.RangeTable{
 	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
 }
 
+// Unspaced reports whether a letter is of such a script.
+func Unspaced(r rune) bool { return r > unicode.MaxLatin1 && unicode.In(r, unspaced...) }
+
 // wording is a text less its case, accents, digits, signs and padding.
 type wording struct {
 	words  []rune  // a rune stands for a word, so that an edit distance counts words
@@ -47,7 +50,7 @@ func newWording(text string) wording {
 		case unicode.In(r, unicode.Mark, unicode.Cf) || r == '\'' || r == '’':
 		case !unicode.IsLetter(r):
 			end(1)
-		case r > unicode.MaxLatin1 && unicode.In(r, unspaced...):
+		case Unspaced(r):
 			end(1)
 			word = append(word, string(r)...)
 			end(0.5)

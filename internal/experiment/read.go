@@ -13,6 +13,7 @@ import (
 	"hearsay/corpus"
 	"hearsay/data"
 	"hearsay/internal/config"
+	"hearsay/internal/desk"
 	"hearsay/learner"
 	"hearsay/sample"
 )
@@ -31,18 +32,23 @@ func isBuiltIn(name string) bool {
 	return name == SampleData || (name == WrittenData || name == ChecksData) && missing != nil
 }
 
-// ReadData reads paths, and what the names of data among them stand for, as one input.
+// ReadData reads paths, desks, and what the names of data among them stand for, as one input.
 func ReadData(ctx context.Context, options corpus.Options, names ...string) (*corpus.Corpus, error) {
 	all := &corpus.Corpus{Repairs: map[string]int{}, Skipped: map[string]int{}}
-	if paths := slices.DeleteFunc(slices.Clone(names), isBuiltIn); len(paths) > 0 {
+	isWhole := func(name string) bool { return isBuiltIn(name) || desk.Exists(name) }
+	if paths := slices.DeleteFunc(slices.Clone(names), isWhole); len(paths) > 0 {
 		var err error
 		if all, err = readPaths(ctx, options, paths); err != nil {
 			return nil, err
 		}
 	}
 	for i, name := range names {
-		if isBuiltIn(name) && !slices.Contains(names[:i], name) {
-			read, err := readBuiltIn(ctx, options, name)
+		if isWhole(name) && !slices.Contains(names[:i], name) {
+			readWhole := readDesk
+			if isBuiltIn(name) {
+				readWhole = readBuiltIn
+			}
+			read, err := readWhole(ctx, options, name)
 			if err != nil {
 				return nil, err
 			}
@@ -86,6 +92,15 @@ func readBuiltIn(ctx context.Context, options corpus.Options, name string) (read
 		read.Threads[i].Corpus = WrittenData
 	}
 	return read, err
+}
+
+// readDesk reads the stances that a user corrected or confirmed, in their threads.
+func readDesk(ctx context.Context, options corpus.Options, dir string) (*corpus.Corpus, error) {
+	lines, err := desk.ReadLabels(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return options.Parse(ctx, "the desk "+dir, bytes.NewReader(lines), int64(len(lines))+1)
 }
 
 func join(all, more *corpus.Corpus) {

@@ -1,0 +1,134 @@
+// Package desk stores a user's cases and corrections in a folder, in SQLite. It keeps what the model said apart from
+// what the user said, and joins the two when a case is opened, so that a correction can always be taken back.
+package desk
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+const fileName = "desk.sqlite"
+
+// The errors that are no fault of the store.
+var (
+	ErrNotFound = errors.New("there is no such case; it may have been deleted")
+	ErrConflict = errors.New("this was changed elsewhere in the meantime")
+	ErrInvalid  = errors.New("the desk cannot take this")
+)
+
+// Desk is an open store. It is safe for concurrent use, also by several processes.
+type Desk struct{ db *sql.DB }
+
+// Exists reports whether a path is a desk's folder.
+func Exists(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, fileName))
+	return err == nil && info.Mode().IsRegular()
+}
+
+// Open opens the desk in a folder, and makes both where they are absent.
+func Open(ctx context.Context, dir string) (*Desk, error) {
+	path, err := filepath.Abs(filepath.Join(dir, fileName))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("the desk needs a folder: %w", err)
+	}
+	// With a rollback journal and secure_delete, the desk is one file, which holds nothing of a deleted case.
+	settings := url.Values{
+		"_pragma": {"busy_timeout(10000)", "foreign_keys(on)", "secure_delete(on)", "synchronous(extra)"},
+		"_txlock": {"immediate"},
+	}
+	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: settings.Encode()}).String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	d := &Desk{db}
+	if err := d.migrate(ctx, migrations); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
+	}
+	return d, nil
+}
+
+// Close closes the file. Every change is on disk before the call that made it returns.
+func (d *Desk) Close() error { return d.db.Close() }
+
+// transaction keeps its first failure, after which its statements do nothing.
+type transaction struct {
+	tx  *sql.Tx
+	err error
+}
+
+func (d *Desk) read(ctx context.Context, work func(*transaction)) error {
+	return d.transact(ctx, &sql.TxOptions{ReadOnly: true}, work)
+}
+
+func (d *Desk) write(ctx context.Context, work func(*transaction)) error {
+	return d.transact(ctx, nil, work)
+}
+
+func (d *Desk) transact(ctx context.Context, options *sql.TxOptions, work func(*transaction)) error {
+	tx, err := d.db.BeginTx(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // it does nothing after a commit
+	t := &transaction{tx: tx}
+	if work(t); t.err != nil {
+		return t.err
+	}
+	return tx.Commit()
+}
+
+func (t *transaction) fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
+
+func (t *transaction) exec(statement string, arguments ...any) {
+	if t.err == nil {
+		_, t.err = t.tx.Exec(statement, arguments...)
+	}
+}
+
+// rows returns a value for each row of a query; fields says where in it the columns go.
+func rows[T any](t *transaction, fields func(*T) []any, query string, arguments ...any) (values []T) {
+	if t.err != nil {
+		return nil
+	}
+	found, err := t.tx.Query(query, arguments...)
+	if err != nil {
+		t.fail(err)
+		return nil
+	}
+	defer found.Close()
+	for found.Next() {
+		var value T
+		t.fail(found.Scan(fields(&value)...))
+		values = append(values, value)
+	}
+	t.fail(found.Err())
+	return values
+}
+
+// column returns the values of a query with one column.
+func column[T any](t *transaction, query string, arguments ...any) []T {
+	return rows(t, func(value *T) []any { return []any{value} }, query, arguments...)
+}
+
+// cell returns the first value of such a query, or the zero value.
+func cell[T any](t *transaction, query string, arguments ...any) (value T) {
+	if values := column[T](t, query, arguments...); len(values) > 0 {
+		return values[0]
+	}
+	return value
+}

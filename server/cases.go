@@ -1,0 +1,137 @@
+package server
+
+import (
+	"encoding/json"
+	"net/http"
+	"strconv"
+
+	"hearsay/internal/desk"
+	"hearsay/thread"
+)
+
+// maxChange is the most bytes in the body of a change to a case.
+const maxChange = 1 << 20
+
+// caseID is 0, which no case has, for a path that names no number.
+func caseID(r *http.Request) int64 {
+	id, _ := strconv.ParseInt(r.PathValue("id"), 10, 64)
+	return id
+}
+
+// change is the body of a request that changes a case.
+type change struct {
+	Version  int     `json:"version"`
+	Post     string  `json:"post"`
+	Stance   *string `json:"stance"`
+	Status   *string `json:"status"`
+	Note     *string `json:"note"`
+	Claim    *string `json:"claim"`
+	Opposite bool    `json:"opposite"`
+}
+
+// read decodes a change, which must have a version and the value at field. So a slip of a name erases nothing.
+func (c *change) read(r *http.Request, name string, field **string) error {
+	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxChange)).Decode(c); err != nil {
+		return refuse(http.StatusBadRequest, "the body must be a JSON object of at most %s: %v", inUnits(maxChange), err)
+	}
+	if c.Version < 1 || *field == nil {
+		return refuse(http.StatusBadRequest, `the body needs %q, and the "version" of the case as you last saw it`, name)
+	}
+	return nil
+}
+
+func queryOf(r *http.Request) desk.Query {
+	values := r.URL.Query()
+	page, _ := strconv.Atoi(values.Get("page"))
+	return desk.Query{Words: values.Get("q"), Status: values.Get("status"), Page: max(page, 1) - 1}
+}
+
+func (s *service) listCases(r *http.Request) (desk.List, error) {
+	return s.desk.List(r.Context(), queryOf(r))
+}
+
+func (s *service) getCase(r *http.Request) (desk.Case, error) {
+	return s.desk.Case(r.Context(), caseID(r))
+}
+
+func (s *service) seenBefore(r *http.Request) ([]desk.Seen, error) {
+	c, err := s.getCase(r)
+	if err != nil {
+		return nil, err
+	}
+	seen, err := s.desk.SeenBefore(r.Context(), c)
+	return append([]desk.Seen{}, seen...), err
+}
+
+func (s *service) listDoubts(r *http.Request) ([]desk.Doubt, error) {
+	queue, err := s.desk.Queue(r.Context())
+	return append([]desk.Doubt{}, queue...), err
+}
+
+func (s *service) setStance(r *http.Request) (desk.Case, error) {
+	var c change
+	if err := c.read(r, "stance", &c.Stance); err != nil {
+		return desk.Case{}, err
+	}
+	return s.desk.SetStance(r.Context(), caseID(r), c.Version, c.Post, *c.Stance)
+}
+
+func (s *service) setStatus(r *http.Request) (desk.Case, error) {
+	var c change
+	if err := c.read(r, "status", &c.Status); err != nil {
+		return desk.Case{}, err
+	}
+	return s.desk.SetStatus(r.Context(), caseID(r), c.Version, *c.Status)
+}
+
+func (s *service) setNote(r *http.Request) (desk.Case, error) {
+	var c change
+	if err := c.read(r, "note", &c.Note); err != nil {
+		return desk.Case{}, err
+	}
+	return s.desk.SetNote(r.Context(), caseID(r), c.Version, *c.Note)
+}
+
+// setClaim waits in the queue, as it is the one change that needs the model.
+func (s *service) setClaim(w http.ResponseWriter, r *http.Request) {
+	s.admit(w, r, s.queue, func(busy error) {
+		answer, err := desk.Case{}, busy
+		if busy == nil {
+			answer, err = s.readAgain(r)
+		}
+		s.allowTransfer(w)
+		writeAnswer(w, answer, err)
+	})
+}
+
+func (s *service) readAgain(r *http.Request) (desk.Case, error) {
+	var c change
+	if err := c.read(r, "claim", &c.Claim); err != nil {
+		return desk.Case{}, err
+	}
+	claim, err := cleanClaim(*c.Claim)
+	if err != nil {
+		return desk.Case{}, err
+	}
+	before, err := s.getCase(r)
+	if err != nil {
+		return desk.Case{}, err
+	}
+	readings, err := s.predict(r, []thread.Thread{threadOf(before.Reading)}, claim)
+	if err != nil {
+		return desk.Case{}, err
+	}
+	return s.desk.Restate(r.Context(), before.ID, min(c.Version, before.Version), readings[0], c.Opposite)
+}
+
+type deleted struct {
+	ID int64 `json:"deleted"`
+}
+
+func (s *service) deleteCase(r *http.Request) (deleted, error) {
+	version, err := strconv.Atoi(r.URL.Query().Get("version"))
+	if err != nil {
+		return deleted{}, refuse(http.StatusBadRequest, "give the version of the case as you last saw it, as ?version=N")
+	}
+	return deleted{caseID(r)}, s.desk.Delete(r.Context(), caseID(r), version)
+}

@@ -1,0 +1,66 @@
+package server
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"hearsay/internal/desk"
+)
+
+func TestACaseThroughTheAPI(t *testing.T) {
+	s := startDesk(t)
+	s.call(t, "GET /v1/cases", "").expect(t, 200, `{"cases":[],"total":0}`)
+	s.post(t.Context(), "text/plain", bridge).expect(t, 200, `"cases":[1]`)
+	for _, c := range []struct {
+		route, body string
+		status      int
+		part        string
+	}{
+		{"PUT /v1/cases/1/stance", `{"version":1,"post":"2","stance":"deny"}`, 200, `"review":"corrected"`},
+		{"PUT /v1/cases/1/stance", `{"version":1,"post":"2","stance":"query"}`, 409, "another tab"},
+		{"PUT /v1/cases/1/stance", `{"version":2,"post":"2","stanse":"query"}`, 400, `needs \"stance\"`},
+		{"PUT /v1/cases/1/stance", `{"version":2,"post":"2","stance":"yes"}`, 400, "support, deny"},
+		{"PUT /v1/cases/1/note", `{"note":"rang"}`, 400, "version"},
+		{"PUT /v1/cases/1/note", `{"version":1,"note":"rang the council"}`, 200, `"version":3`},
+		{"PUT /v1/cases/1/status", `{"version":3,"status":"debunked"}`, 200, `"status":"debunked"`},
+		{"PUT /v1/cases/1/claim", `{"version":4,"claim":"it is  open","opposite":true}`, 200, `it is open","stance":"support"`},
+		{"GET /v1/cases?q=rang&status=debunked", "", 200, `"claim":"it is open"`},
+		{"GET /v1/cases/1/save?format=md", "", 200, "rang the council"},
+		{"GET /v1/labels", "", 200, `"text":"I drove over it","stance":"support"},{"id":"3","parent":"1","text":"The council says it is open"}`},
+		{"GET /v1/queue", "", 200, `"text":"My bus crossed"`},
+		{"GET /v1/cases/1/seen", "", 200, "[]"},
+		{"GET /v1/cases/x", "", 404, "no such case"},
+		{"GET /cases/2", "", 404, "not on the desk"},
+		{"DELETE /v1/cases/1?version=4", "", 409, "changed"},
+	} {
+		s.call(t, c.route, c.body).expect(t, c.status, c.part)
+	}
+	again := s.post(t.Context(), "text/plain", strings.Replace(bridge, "\n", "\nA new reply\n", 1))
+	for _, part := range []string{`"cases":[1]`, `"restated":"it is open"`, `"text":"I drove over it","stance":"support"`} {
+		again.expect(t, 200, part)
+	}
+	back := s.call(t, "PUT /v1/cases/1/claim", `{"version":6,"claim":""}`)
+	back.expect(t, 200, `"claim":"The bridge is closed"`)
+	s.call(t, "DELETE /v1/cases/1?version=7", "").expect(t, 200, `"deleted":1`)
+	s.call(t, "GET /v1/cases/1", "").expect(t, 404, "no such case")
+}
+
+func TestTheFormWorksWithNoScript(t *testing.T) {
+	s := startDesk(t)
+	send := func(contentType, body string) reply {
+		return s.send(t.Context(), http.MethodPost, "/", strings.NewReader(body), map[string]string{"Content-Type": contentType})
+	}
+	send(upload(bridge)).expect(t, 200, `data-case="1"`)
+	send(upload(jsonThread("a", "no")+jsonThread("b", "no"))).expect(t, 200, `href="cases/3"`)
+	refused := send(upload(`{"id": </textarea>`))
+	refused.expect(t, 400, "&lt;/textarea&gt;</textarea>")
+	refused.expect(t, 400, `role="alert" tabindex="-1" autofocus>`)
+}
+
+func TestTheCommandToTrain(t *testing.T) {
+	train, _ := commands("/my desk's", desk.Labels{Posts: 3, Stances: []string{"agree", "disagree"}})
+	if want := `pipeline run --data '/my desk'\''s' --task A --set labels=agree,disagree --out runs/desk-3`; train != want {
+		t.Errorf("got %s, want %s", train, want)
+	}
+}
