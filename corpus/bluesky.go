@@ -2,7 +2,10 @@ package corpus
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
@@ -23,10 +26,15 @@ type blueskyNode struct {
 type blueskyPost struct {
 	URI    string `json:"uri"`
 	Author struct {
-		DID          string `json:"did"`
-		Handle       string `json:"handle"`
-		Avatar       string `json:"avatar"`
-		Created      scalar `json:"createdAt"`
+		DID     string `json:"did"`
+		Handle  string `json:"handle"`
+		Avatar  string `json:"avatar"`
+		Created scalar `json:"createdAt"`
+		Labels  list[struct {
+			Value   string `json:"val"`
+			Negated bool   `json:"neg"`
+		}] `json:"labels"`
+		Viewer       *struct{} `json:"viewer"` // only in an answer to someone who is signed in
 		Verification *struct {
 			Status string `json:"verifiedStatus"`
 		} `json:"verification"`
@@ -38,9 +46,7 @@ type blueskyPost struct {
 			Root   blueskyRef `json:"root"`
 			Parent blueskyRef `json:"parent"`
 		} `json:"reply"`
-		Facets list[struct {
-			Features list[blueskyRef] `json:"features"`
-		}] `json:"facets"`
+		Facets list[blueskyFacet] `json:"facets"`
 		// Entities came before facets.
 		Entities list[struct {
 			Type  string `json:"type"`
@@ -60,19 +66,49 @@ type blueskyPost struct {
 	Replies scalar `json:"replyCount"`
 }
 
+// blueskyFacet marks a link, a mention or a tag by its bytes in the text.
+type blueskyFacet struct {
+	Index struct {
+		Start scalar `json:"byteStart"`
+		End   scalar `json:"byteEnd"`
+	} `json:"index"`
+	Features list[struct {
+		URI string `json:"uri"`
+		DID string `json:"did"`
+	}] `json:"features"`
+}
+
 type blueskyRef struct {
 	URI string `json:"uri"`
 }
 
-func isBluesky(rec record) bool {
-	return rec.has("thread") && !rec.has("id") || rec.has("post") && rec.has("replies", "parent", "$type")
+// blueskyThreads reads the answer of getPostThread, and the single posts of a search or a feed.
+type blueskyThreads struct{}
+
+func (blueskyThreads) matches(p piece) bool {
+	return p.hasObject("thread") && !p.has("id") || p.has("uri") && p.hasObject("record") && p.hasObject("author") ||
+		p.hasObject("post") && p.inner(p.get("post")).has("uri")
 }
 
-func (r *reader) readBluesky(rec record) error {
+func (blueskyThreads) read(in *input, p piece) error {
+	anyCase := json.MatchCaseInsensitiveNames(true) // the Python SDK saves createdAt as created_at
+	walk := blueskyWalk{in: in, at: p.place}
+	if p.has("record") || !p.has("thread", "replies", "parent", "$type") {
+		raw := p.raw
+		if !p.has("record") {
+			raw = p.get("post")
+		}
+		post, err := decode[blueskyPost](raw, anyCase)
+		if err != nil {
+			return err
+		}
+		walk.root, walk.scattered = cmp.Or(post.Record.Reply.Root.URI, post.URI), true
+		return walk.add(blueskyNode{Post: &post}, "")
+	}
 	answer, err := decode[struct {
 		Thread *blueskyNode `json:"thread"`
 		blueskyNode
-	}](rec.raw, json.MatchCaseInsensitiveNames(true)) // the Python SDK saves createdAt as created_at
+	}](p.raw, anyCase)
 	if err != nil {
 		return err
 	}
@@ -80,30 +116,35 @@ func (r *reader) readBluesky(rec record) error {
 	if anchor.Post == nil && anchor.URI == "" {
 		return errUnknownFormat
 	}
-	var root string
 	for node := anchor; node != nil && node.Post != nil; node = node.Parent {
-		root = cmp.Or(node.Post.Record.Reply.Root.URI, node.Post.URI)
+		walk.root = cmp.Or(node.Post.Record.Reply.Root.URI, node.Post.URI)
 	}
 	for node := anchor; node.Parent != nil; node = node.Parent {
-		if err := r.addBluesky(*node.Parent, root, node.Parent.Parent.uri()); err != nil {
+		if err := walk.add(*node.Parent, node.Parent.Parent.uri()); err != nil {
 			return err
 		}
 	}
-	return r.addBlueskyReplies(*anchor, root, anchor.Parent.uri())
+	return walk.addReplies(*anchor, anchor.Parent.uri())
 }
 
-// addBlueskyReplies recurses no deeper than the JSON decoder lets a record nest.
-func (r *reader) addBlueskyReplies(node blueskyNode, root, parent string) error {
-	if err := r.addBluesky(node, root, parent); err != nil {
+// blueskyWalk goes through the nodes of one thread.
+type blueskyWalk struct {
+	in        *input
+	at        place
+	root      string
+	scattered bool // other records have more of the thread
+}
+
+// addReplies recurses no deeper than the JSON decoder lets a record nest.
+func (w blueskyWalk) addReplies(node blueskyNode, parent string) error {
+	if err := w.add(node, parent); err != nil {
 		return err
 	}
-	if node.Post != nil {
-		if total := node.Post.Replies.count(); total != nil && *total > len(node.Replies) {
-			r.warn("Bluesky cut a thread short: it counts more replies than it gave")
-		}
+	if node.Post != nil && node.Post.Replies.amount() > len(node.Replies) {
+		w.in.warn("Bluesky cut a thread short: it counts more replies than it gave")
 	}
 	for _, reply := range node.Replies {
-		if err := r.addBlueskyReplies(reply, root, node.uri()); err != nil {
+		if err := w.addReplies(reply, node.uri()); err != nil {
 			return err
 		}
 	}
@@ -120,23 +161,27 @@ func (n *blueskyNode) uri() string {
 	return n.URI
 }
 
-func (r *reader) addBluesky(node blueskyNode, root, parent string) error {
+func (w blueskyWalk) add(node blueskyNode, parent string) error {
 	switch {
+	case node.Post != nil && node.Post.isHidden():
+		w.in.Skipped["Bluesky post of an account that asks not to be shown without signing in ("+hiddenLabel+")"]++
+		w.in.bridge(bluesky, node.Post.URI, cmp.Or(node.Post.Record.Reply.Parent.URI, parent))
+		return nil
 	case node.Post != nil:
 	case node.Blocked || strings.HasSuffix(node.Type, "#blockedPost"):
-		r.Skipped["blocked Bluesky post"]++
+		w.in.Skipped["blocked Bluesky post"]++
 		return nil
 	default:
-		r.Skipped["missing Bluesky post"]++
+		w.in.Skipped["missing Bluesky post"]++
 		return nil
 	}
 	p := node.Post
 	post := thread.Post{
-		ID: p.URI, Parent: cmp.Or(p.Record.Reply.Parent.URI, parent), Text: p.Record.Text, Author: p.Author.Handle,
+		ID: p.URI, Parent: cmp.Or(p.Record.Reply.Parent.URI, parent), Text: p.text(), Author: p.Author.Handle,
 		// The author's app writes createdAt, and not always well.
 		Time: cmp.Or(p.Record.Created.timeOrZero(), p.Indexed.timeOrZero()),
 		Meta: thread.Meta{
-			Likes: p.Likes.count(), Reposts: p.Reposts.count(), Links: p.links(),
+			Likes: p.Likes.count(), Reposts: p.Reposts.count(), Links: p.links(), URL: p.address(),
 			HasPicture: new(p.Author.Avatar != ""), AccountCreated: p.Author.Created.timeOrZero(),
 		},
 	}
@@ -146,7 +191,60 @@ func (r *reader) addBluesky(node blueskyNode, root, parent string) error {
 	if post.Author == "handle.invalid" { // shared by all whose handle no longer resolves
 		post.Author = p.Author.DID
 	}
-	return r.addToWhole(bluesky, root, post)
+	e := entry{Post: post, at: w.at, platform: bluesky, root: w.root, replies: p.Replies.amount()}
+	if w.scattered {
+		return w.in.addPost(e)
+	}
+	return w.in.addToWhole(e)
+}
+
+const hiddenLabel = "!no-unauthenticated"
+
+// isHidden honours a wish that the open API leaves to its callers.
+func (p *blueskyPost) isHidden() bool {
+	hidden := false
+	for _, label := range p.Author.Labels {
+		if label.Value == hiddenLabel {
+			hidden = !label.Negated
+		}
+	}
+	return hidden && p.Author.Viewer == nil
+}
+
+var blueskyURI = regexp.MustCompile(`^at://([\w.:%-]+)/app\.bsky\.feed\.post/([\w.:~-]+)$`)
+
+func (p *blueskyPost) address() string {
+	if match := blueskyURI.FindStringSubmatch(p.URI); match != nil {
+		return "https://bsky.app/profile/" + match[1] + "/post/" + match[2]
+	}
+	return ""
+}
+
+// text has each link whole, where the app has cut it short, and each mention with its @.
+// Words that an author has put on a link stay.
+func (p *blueskyPost) text() string {
+	facets := slices.SortedStableFunc(slices.Values(p.Record.Facets), func(a, b blueskyFacet) int {
+		return a.Index.Start.amount() - b.Index.Start.amount()
+	})
+	var whole strings.Builder
+	text, done := p.Record.Text, 0
+	for _, facet := range facets {
+		start, end := facet.Index.Start.amount(), facet.Index.End.amount()
+		if start < done || end <= start || end > len(text) || len(facet.Features) == 0 || !utf8.ValidString(text[start:end]) {
+			continue
+		}
+		shown, feature := text[start:end], facet.Features[0]
+		switch begun := strings.TrimRight(shown, ".…"); {
+		case isLink(feature.URI) && strings.Contains(begun, ".") && !strings.Contains(begun, " ") &&
+			strings.Contains(strings.ToLower(feature.URI), strings.ToLower(strings.Split(begun, "/")[0])):
+			shown = feature.URI
+		case feature.DID != "" && !strings.HasPrefix(shown, "@") && !strings.HasSuffix(text[:start], "@"):
+			shown = "@" + shown
+		}
+		whole.WriteString(text[done:start] + shown)
+		done = end
+	}
+	return whole.String() + text[done:]
 }
 
 func (p *blueskyPost) links() []string {

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -27,7 +26,7 @@ type cascadeNode struct {
 
 var errNoEdge = errors.New("expected ['user', 'tweet id', 'minutes']->['user', 'tweet id', 'minutes']")
 
-func isTree(_ file, head []byte) bool {
+func isTree(head []byte) bool {
 	line, _, _ := bytes.Cut(head, []byte("\n"))
 	return bytes.HasPrefix(line, []byte("['")) && bytes.Contains(line, []byte("']->['"))
 }
@@ -42,14 +41,14 @@ func parseNode(text string) (cascadeNode, error) {
 	return cascadeNode{key: user + " " + tweet, tweet: tweet, minutes: minutes}, nil
 }
 
-func (r *reader) readTree(f file, content *bufio.Reader) error {
+func (all *releases) readTree(in *input, p piece) error {
 	var (
 		nodes   []cascadeNode
 		index   = map[string]int{}
 		parents = map[string]string{}
 		root    string
 	)
-	err := eachLine(content, func(line string) error {
+	err := in.eachLine(p, func(line string) error {
 		left, right, _ := strings.Cut(line, "->")
 		from, err := parseNode(left)
 		to, toErr := parseNode(right)
@@ -70,13 +69,13 @@ func (r *reader) readTree(f file, content *bufio.Reader) error {
 		case from.tweet == "ROOT":
 			root = to.key
 		case from.key == to.key:
-			r.Repairs["cascade: self-loop"]++
+			in.Repairs["cascade: self-loop"]++
 		case !known:
 			parents[to.key] = from.key
 		case parent == from.key:
-			r.Repairs["cascade: duplicate line"]++
+			in.Repairs["cascade: duplicate line"]++
 		default:
-			r.Repairs["cascade: further parent"]++
+			in.Repairs["cascade: further parent"]++
 		}
 		return nil
 	})
@@ -87,30 +86,33 @@ func (r *reader) readTree(f file, content *bufio.Reader) error {
 		return errors.New("the tree has no ROOT line")
 	}
 
-	id, _, _ := strings.Cut(f.base(), ".")
+	id, _, _ := strings.Cut(p.base(), ".")
 	if rootTweet := nodes[index[root]].tweet; !digits.MatchString(id) {
 		id = rootTweet
 	} else if id != rootTweet {
-		r.Repairs["cascade: root that is not the source"]++
+		in.Repairs["cascade: root that is not the source"]++
 	}
-	tree := r.mendCascade(id, root, nodes, index, parents)
+	tree := mendCascade(id, root, nodes, index, parents, in.Repairs)
 	if len(tree.replies) >= maxPosts {
 		return errTooManyPosts
 	}
-	r.releases.at(path.Dir(path.Dir(f.path))).trees[id] = tree
+	all.at(path.Dir(path.Dir(p.path))).trees[id] = tree
 	return nil
 }
 
 // mendCascade lets the repair of posts do the work, with a post for each node.
-func (r *reader) mendCascade(id, root string, nodes []cascadeNode, index map[string]int, parents map[string]string) cascade {
+func mendCascade(
+	id, root string, nodes []cascadeNode, index map[string]int, parents map[string]string, total map[string]int,
+) cascade {
 	posts := make([]thread.Post, len(nodes))
 	for i, node := range nodes {
-		posts[i] = thread.Post{ID: node.key, Parent: parents[node.key], Time: cascadeEpoch.Add(thread.Edge{Minutes: node.minutes}.Delay())}
+		when := cascadeEpoch.Add(thread.Edge{Minutes: node.minutes}.Delay())
+		posts[i] = thread.Post{ID: node.key, Parent: parents[node.key], Time: when}
 	}
 	repairs := map[string]int{}
 	mended := thread.Thread{Posts: thread.Repair(root, posts, repairs)}
 	for reason, n := range repairs {
-		r.Repairs["cascade: "+reason] += n
+		total["cascade: "+reason] += n
 	}
 	tree := cascade{edges: make([]thread.Edge, 0, len(nodes)-1), replies: map[int]string{}}
 	for to, from := range mended.Parents() {
@@ -119,9 +121,10 @@ func (r *reader) mendCascade(id, root string, nodes []cascadeNode, index map[str
 		}
 		node := nodes[index[mended.Posts[to].ID]]
 		if node.minutes < 0 {
-			r.Repairs["cascade: negative delay"]++
+			total["cascade: negative delay"]++
 		}
-		tree.edges = append(tree.edges, thread.Edge{From: from, To: to, Minutes: max(node.minutes, 0), Reply: node.tweet != id})
+		edge := thread.Edge{From: from, To: to, Minutes: max(node.minutes, 0), Reply: node.tweet != id}
+		tree.edges = append(tree.edges, edge)
 		if node.tweet != id {
 			tree.replies[to] = strings.Clone(node.tweet)
 		}

@@ -32,3 +32,22 @@ func noneOf(what, word string, choices []string) (string, error) {
 	}
 	return "", fmt.Errorf("the %s %.40q is none of %s", what, word, strings.Join(choices, ", "))
 }
+
+func (o Options) stance(cell scalar) (string, error) {
+	return class("stance", cell, o.Stances, thread.Stances)
+}
+
+func (o Options) threadLabel(cell scalar) (string, error) {
+	return class("label", cell, o.Labels, labels)
+}
+
+func class(what string, cell scalar, given, usual []string) (string, error) {
+	if given == nil {
+		given = usual
+	}
+	// A class of the user's may be spelled like an empty cell, as "none" is.
+	if i := slices.IndexFunc(given, func(name string) bool { return strings.EqualFold(name, cell.trimmed()) }); i >= 0 {
+		return given[i], nil
+	}
+	return oneOf(what, cell, given)
+}

@@ -1,20 +1,16 @@
 package corpus
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
+	"hearsay/internal/textio"
 	"hearsay/thread"
 )
 
@@ -30,118 +26,100 @@ type utterance struct {
 	Text         scalar `json:"text"`
 	Time         scalar `json:"timestamp"`
 	Meta         struct {
-		Score     jsontext.Value `json:"score"` // each corpus has its own idea of it
-		Subreddit scalar         `json:"subreddit"`
+		Permalink optional `json:"permalink"`
+		Score     optional `json:"score"` // each corpus has its own idea of it
+		Subreddit scalar   `json:"subreddit"`
 	} `json:"meta"`
 }
 
-func isUtterance(rec record) bool {
-	return rec.has("id") && rec.has("conversation_id", "root") && rec.has("reply-to", "reply_to", "speaker", "user")
-}
+// convoKit reads a corpus of ConvoKit's, and holds its conversations' titles.
+type convoKit struct{ titles map[scoped]string }
 
-func (r *reader) readUtterance(rec record) error {
-	u, err := decode[utterance](rec.raw)
-	if err != nil {
-		return err
-	}
-	if u.ID == "" {
-		return errNoID
-	}
-	post := thread.Post{
-		ID: string(u.ID), Parent: string(cmp.Or(u.ReplyTo, u.OldReplyTo)), Text: string(u.Text),
-		Time: u.Time.timeOrZero(), Author: string(cmp.Or(u.Speaker, u.User)),
-		Meta: thread.Meta{Likes: scalar(strings.Trim(string(u.Meta.Score), `"`)).count()},
-	}
-	if u.Meta.Subreddit != "" {
-		post.Text = unescape(post.Text)
-	}
-	folder, conversation := convoKitScope(rec.file), string(cmp.Or(u.Conversation, u.Root))
-	if conversation == "" && post.Parent != "" {
-		r.strays[folder] = append(r.strays[folder], post)
-		return checkLength(post)
-	}
-	d := r.open(folder, cmp.Or(conversation, post.ID))
-	if u.Meta.Subreddit != "" {
-		d.Platform, d.sourceID = reddit, d.ID
-	}
-	return r.add(&d.draft, post)
-}
+func newConvoKit() convoKit { return convoKit{map[scoped]string{}} }
 
-// convoKitScope keeps corpora apart, as many number their conversations from 0.
-func convoKitScope(f file) string { return path.Dir(f.path) + "/" }
+var (
+	startsSpeakers = regexp.MustCompile(`^\{\s*"[^"]*"\s*:\s*\{\s*("(meta|vectors|num_posts|num_comments)"|\})`)
+	startsTitles   = regexp.MustCompile(
+		`^\{\s*"[^"]*"\s*:\s*\{\s*("(meta|vectors|title|subreddit|num_comments|domain|timestamp)"|\})`)
+)
 
-// gatherStrays puts each reply that names no conversation into that of its ancestors.
-func (r *reader) gatherStrays() error {
-	homes := map[scoped]*pooled{}
-	for _, d := range r.draftsInOrder() {
-		if len(r.strays[d.key.scope]) > 0 {
-			for _, post := range d.Posts {
-				homes[scoped{d.key.scope, post.ID}] = d
-			}
-		}
+func (convoKit) matches(p piece) bool {
+	if p.isFile() {
+		return isSpeakers(p) || strings.HasPrefix(p.base(), "conversations.json") && startsTitles.Match(p.head)
 	}
-	for _, folder := range slices.Sorted(maps.Keys(r.strays)) {
-		parents := map[string]string{}
-		for _, post := range r.strays[folder] {
-			parents[post.ID] = post.Parent
-		}
-		for _, post := range r.strays[folder] {
-			top := climb(parents, post.ID, func(string) bool { return false })
-			d := homes[scoped{folder, top}]
-			if d == nil {
-				d = r.open(folder, top)
-			}
-			if err := r.add(&d.draft, post); err != nil {
-				return fmt.Errorf("thread %.60q: %w", d.ID, err)
-			}
-		}
-	}
-	return nil
+	return p.has("id") && p.has("conversation_id", "root") && p.has("reply-to", "reply_to", "speaker", "user") &&
+		(p.hasObject("meta") || !p.hasObject("user") && !p.hasColumnsBeyond(
+			"id", "conversation_id", "reply-to", "reply_to", "speaker", "user", "text", "timestamp"))
 }
 
 // isSpeakers spares us a file that has no posts and may be past every limit.
 // Older corpora call it users.json.
-func isSpeakers(f file, head []byte) bool {
-	return !f.named && (f.base() == "speakers.json" || f.base() == "users.json" && startsSpeakers.Match(head))
+func isSpeakers(p piece) bool {
+	return !p.named && (p.base() == "speakers.json" || p.base() == "users.json" && startsSpeakers.Match(p.head))
 }
 
-var startsSpeakers = regexp.MustCompile(`^\{\s*"[^"]*"\s*:\s*\{\s*("(meta|vectors|num_posts|num_comments)"|\})`)
-
-var startsConversations = regexp.MustCompile(`^\{\s*"[^"]*"\s*:\s*\{\s*("(meta|vectors|title|subreddit|num_comments|domain|timestamp)"|\})`)
-
-func isConversations(f file, head []byte) bool {
-	return strings.HasPrefix(f.base(), "conversations.json") && startsConversations.Match(head)
-}
-
-// readConversations goes member by member, as the one object can be very large.
-func (r *reader) readConversations(f file, content *bufio.Reader) error {
-	guard := &recordGuard{source: content, limit: maxRecordSize}
-	decoder := jsontext.NewDecoder(guard, lenient)
-	_, err := decoder.ReadToken()
-	for err == nil && decoder.PeekKind() != '}' {
-		var (
-			id           scalar
-			conversation struct {
-				Title scalar `json:"title"`
-				Meta  struct {
-					Title scalar `json:"title"`
-				} `json:"meta"`
-			}
-		)
-		if err = json.UnmarshalDecode(decoder, &id); err == nil {
-			err = json.UnmarshalDecode(decoder, &conversation)
-		}
-		guard.pending = 0
-		if title := string(cmp.Or(conversation.Meta.Title, conversation.Title)); title != "" {
-			r.titles[scoped{convoKitScope(f), string(id)}] = unescape(title)
-			err = cmp.Or(err, checkLength(thread.Post{ID: string(id), Text: title}))
-		}
+func (c convoKit) read(in *input, p piece) error {
+	switch {
+	case !p.isFile():
+		return readUtterance(in, p)
+	case isSpeakers(p):
+		return errUnknownFormat
 	}
+	return c.readTitles(p)
+}
+
+func readUtterance(in *input, p piece) error {
+	u, err := decode[utterance](p.raw)
+	if err != nil {
+		return err
+	}
+	e := entry{at: p.place, scope: convoKitScope(p.file), Post: thread.Post{
+		ID: string(u.ID), Parent: string(cmp.Or(u.ReplyTo, u.OldReplyTo)), Text: string(u.Text),
+		Time: u.Time.timeOrZero(), Author: string(cmp.Or(u.Speaker, u.User)),
+		Meta: thread.Meta{Likes: u.Meta.Score.count(), URL: redditAddress(u.Meta.Permalink.scalar)},
+	}}
+	conversation := string(cmp.Or(u.Conversation, u.Root))
+	if u.Meta.Subreddit != "" {
+		e.Text, e.platform, e.root = textio.Unescape(e.Text), reddit, conversation
+	}
+	if e.root != "" || e.ID == "" || conversation == "" && e.Parent != "" {
+		return in.addPost(e)
+	}
+	return in.addTo(in.open(e.at, e.key(cmp.Or(conversation, e.ID))), e)
+}
+
+// convoKitScope keeps corpora apart, as many number their conversations from 0.
+func convoKitScope(f *file) string { return path.Dir(f.path) + "/" }
+
+// readTitles goes member by member, as the one object can be very large.
+func (c convoKit) readTitles(p piece) error {
+	guard, decoder := newGuardedDecoder(p.content)
+	err := eachMember(decoder, func(id string) error {
+		var conversation struct {
+			Title optional `json:"title"`
+			Meta  struct {
+				Title optional `json:"title"`
+			} `json:"meta"`
+		}
+		err := json.UnmarshalDecode(decoder, &conversation)
+		guard.StartRecord()
+		title := string(cmp.Or(conversation.Meta.Title, conversation.Title).scalar)
+		if title != "" {
+			c.titles[scoped{convoKitScope(p.file), id}] = textio.Unescape(title)
+		}
+		return cmp.Or(err, checkLength(thread.Post{ID: id, Text: title}))
+	})
 	if _, mismatch := errors.AsType[*json.SemanticError](err); mismatch && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return errUnknownFormat
 	}
-	if err != nil {
-		return describeSyntax(err, decoder, guard)
+	return withLine(err, decoder, guard)
+}
+
+func (c convoKit) finish(in *input) error {
+	for key, title := range c.titles {
+		if d := in.drafts[key]; d != nil {
+			d.title = title
+		}
 	}
 	return nil
 }

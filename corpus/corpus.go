@@ -4,9 +4,9 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -31,6 +31,7 @@ const (
 	reddit   = "reddit"
 	bluesky  = "bluesky"
 	mastodon = "mastodon"
+	youtube  = "youtube"
 )
 
 // ErrNoThreads is wrapped when nothing in the input is a thread, or when a file
@@ -70,31 +71,26 @@ func Parse(ctx context.Context, name string, content io.Reader, maxUnpacked int6
 	return Options{}.Parse(ctx, name, content, maxUnpacked)
 }
 
-func (r *reader) readPaths(paths []string) (*Corpus, error) {
+func (in *input) readPaths(paths []string) (*Corpus, error) {
 	workingFolder, err := os.Getwd()
-	if err != nil {
+	if err := cmp.Or(err, checkColumns(in.options.Columns)); err != nil {
 		return nil, err
 	}
 	for i, path := range paths {
 		switch {
 		case slices.Contains(paths[:i], path):
 		case isLink(path):
-			err = r.readLink(path)
+			err = fetcher{in: in}.read(path)
 		case path == "-":
 			const name = "standard input"
-			err = archive.WalkReader(r.ctx, name, os.Stdin, archive.MaxSize, r.filesOf(name, ""))
+			err = archive.WalkReader(in.ctx, name, os.Stdin, archive.MaxSize, in.filesOf(name, ""))
 		default:
-			err = archive.Walk(r.ctx, path, r.filesOf(filepath.ToSlash(path), filepath.ToSlash(workingFolder)))
+			visit := in.filesOf(filepath.ToSlash(path), filepath.ToSlash(workingFolder))
+			err = archive.Walk(in.ctx, path, visit)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return r.finish(strings.Join(paths, ", "))
-}
-
-func (c *Corpus) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(c.Warnings, warning) {
-		c.Warnings = append(c.Warnings, warning)
-	}
+	return in.finish(strings.Join(paths, ", "))
 }

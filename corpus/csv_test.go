@@ -57,10 +57,10 @@ func TestBadFilesNameLineAndCause(t *testing.T) {
 		columns + ",1,,x":                        "no thread_id",
 		cleanCSV + "t,3,1,x,,,false":             `line 4: thread "t": its label is "false" here and "true" above`,
 		"thread_id,id,parent_id,text\nt,1,,a, b": "the row has 5 cells and the header 4",
-		"thread_id,id,text\nt,1,x":               "the column parent_id is missing",
-		line + line[:20] + "\n" + line:           "line 3: broken JSON in the record from line 2",
+		"thread_id,id,parent_id,words\nt,1,,x":   `its columns are "thread_id", "id", "parent_id", "words"`,
+		line + line[:20] + "\n" + line:           "line 2: broken JSON in the record, at line 3",
 		line + line + `{"posts":{}}`:             `line 3: the value at "/posts" has the wrong type`,
-		`{"posts":[{"id":1,"body":"x"}]}`:        `has a "text"`,
+		`{"posts":[{"id":1,"words":"x"}]}`:       `its keys are "id", "words"`,
 		`{"something":"else"}`:                   "no threads",
 		"":                                       "the file is empty",
 	} {
@@ -78,7 +78,7 @@ func TestGuardedTextComesBack(t *testing.T) {
 			cell = "'" + text
 		}
 		var file strings.Builder
-		must(0, csv.NewWriter(&file).WriteAll([][]string{requiredColumns, {"t", "'580000000000000001", "", cell}}))
+		must(0, csv.NewWriter(&file).WriteAll([][]string{{"thread_id", "id", "parent_id", "text"}, {"t", "'580000000000000001", "", cell}}))
 		if got := must(parse(file.String())).Threads[0].Source(); got.Text != text || got.ID != "580000000000000001" {
 			t.Fatalf("got %q, %q", got.ID, got.Text)
 		}

@@ -25,6 +25,11 @@ func TestEveryFormatGivesTheSameThread(t *testing.T) {
 		HasDescription: new(false), HasPicture: new(true), AccountCreated: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC), Links: link,
 	}
 	redditMeta := thread.Meta{Likes: new(5), Kind: "t3", HasSelfText: new(false), Archived: new(false), Edited: new(true), Links: link}
+	const onX, onReddit = "https://x.com/user1/status/1", "https://www.reddit.com/comments/1/"
+	addresses := map[string]string{
+		"x-pages.jsonl": onX, "x-flat.jsonl": onX, "x-v1.jsonl": onX, "reddit-listing.json": onReddit,
+		"reddit-dump.jsonl": onReddit, "bluesky.json": "https://bsky.app/profile/user1/post/1",
+	}
 	for _, format := range []struct {
 		files, platform, shape string
 		skipped                int
@@ -52,6 +57,7 @@ func TestEveryFormatGivesTheSameThread(t *testing.T) {
 				equal(t, "time", got.Posts[i].Time, time.Date(2024, 3, 1, 9, i, 0, 0, time.UTC))
 			}
 			equal(t, "id, platform and author", []string{got.ID, got.Platform, got.Source().Author}, []string{got.Source().ID, format.platform, "user1"})
+			format.meta.URL = addresses[format.files]
 			equal(t, "meta", got.Source().Meta, format.meta)
 			equal(t, "repairs, skips and warnings", []int{len(c.Repairs), len(c.Skipped), len(c.Warnings)}, []int{0, format.skipped, 0})
 			slices.Reverse(paths)
@@ -81,7 +87,6 @@ func TestMissingPostsInExports(t *testing.T) {
 func TestTextOfAStatus(t *testing.T) {
 	text, _ := plainText(`<p>one<br>two</p><p>&lt;b&gt; <span class="invisible">https://</span>example.com</p>`)
 	equal(t, "text", text, "one\ntwo\n\n<b> https://example.com")
-	equal(t, "entities", unescape("a&amp;b &amp;amp; &amp;lt; ?x=1&copy=2"), "a&b & < ?x=1&copy=2")
 }
 
 func TestOrderOfLinesDoesNotMatter(t *testing.T) {
@@ -165,6 +170,9 @@ func FuzzParse(f *testing.F) {
 			f.Add(uint8(0), fixture(entry.Name()))
 		}
 	}
+	for _, path := range must(filepath.Glob("testdata/tools/*.*")) {
+		f.Add(uint8(0), string(must(os.ReadFile(path))))
+	}
 	for i, content := range []string{
 		"id\tveracity\n1\ttrue", tweetJSON("2", "1"), `{"1":{"2":[]}}`, `{"misinformation":0,"true":"1"}`,
 		`{"subtaskaenglish":{"1":"deny"}}`, fixture("conversations.json"), tangledTree, "10\ttext",
@@ -174,25 +182,26 @@ func FuzzParse(f *testing.F) {
 	f.Add(uint8(0), "true:10\n")
 	f.Add(uint8(0), "true\ttopic\t10\t1\n")
 	f.Fuzz(func(t *testing.T, name uint8, content string) {
-		checkTreesOrPlainError(t, names[int(name)%len(names)], content)
+		checkTrees(t, Options{}, names[int(name)%len(names)], content)
 	})
 }
 
 // Random bytes seldom stay JSON, so this swaps each value of each fixture in turn.
 func TestAnyValueInAnyPlace(t *testing.T) {
 	value := regexp.MustCompile(`: ("[^"]*"|[\w.]+)`)
-	for _, path := range must(filepath.Glob("testdata/*.json*")) {
+	for _, path := range slices.Concat(must(filepath.Glob("testdata/*.json*")), must(filepath.Glob("testdata/tools/[rstxy]*.js*"))) {
 		content := string(must(os.ReadFile(path)))
 		for _, at := range value.FindAllStringSubmatchIndex(content, -1) {
 			for _, other := range []string{"null", `""`, `"1"`, "-1e999", "[null]", "{}"} {
-				checkTreesOrPlainError(t, filepath.Base(path), content[:at[2]]+other+content[at[3]:])
+				checkTrees(t, Options{}, filepath.Base(path), content[:at[2]]+other+content[at[3]:])
 			}
 		}
 	}
 }
 
-func checkTreesOrPlainError(t *testing.T, name, content string) {
-	c, err := Parse(t.Context(), name, strings.NewReader(content), 1<<20)
+// checkTrees allows an error, if it is one plain line.
+func checkTrees(t *testing.T, o Options, name, content string) {
+	c, err := o.Parse(t.Context(), name, strings.NewReader(content), 1<<20)
 	if err != nil {
 		if strings.ContainsAny(err.Error(), "\n\x1b") {
 			t.Errorf("the error is not one plain line: %q", err)

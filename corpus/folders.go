@@ -26,12 +26,41 @@ var (
 	replyFolders  = []string{"replies", "reactions"}
 )
 
-func (r *reader) folderAt(dir string) *folder {
-	f, found := r.folders[dir]
+// folders reads the files of such threads.
+type folders struct {
+	byPath   map[string]*folder
+	rawPages []piece
+}
+
+func newFolders() *folders { return &folders{byPath: map[string]*folder{}} }
+
+func (*folders) matches(p piece) bool {
+	return p.members != nil && p.depth == 0 &&
+		(isFolderPost(p) || p.base() == "structure.json" || isAnnotation(p) || isRawPage(p) || isRetweetFile(p))
+}
+
+func (all *folders) read(in *input, p piece) error {
+	switch {
+	case isFolderPost(p):
+		return all.readPost(in, p)
+	case isAnnotation(p):
+		return all.at(path.Dir(p.path)).readAnnotation(p)
+	case isRawPage(p):
+		all.rawPages = append(all.rawPages, p.inner(p.raw.Clone()))
+	case isRetweetFile(p):
+		in.Skipped[skippedRetweet]++
+	default:
+		return all.at(path.Dir(p.path)).readStructure(p)
+	}
+	return nil
+}
+
+func (all *folders) at(dir string) *folder {
+	f, found := all.byPath[dir]
 	if !found {
 		f = &folder{path: dir}
 		f.Corpus = RumourEval
-		r.folders[dir] = f
+		all.byPath[dir] = f
 	}
 	return f
 }
@@ -44,25 +73,27 @@ func ancestor(name string, levels int) string {
 	return path.Base(name)
 }
 
-func inPostFolder(f file) bool {
+func inPostFolder(f *file) bool {
 	parent := ancestor(f.path, 1)
-	return path.Ext(f.path) == ".json" && (slices.Contains(sourceFolders, parent) || slices.Contains(replyFolders, parent))
+	return path.Ext(f.path) == ".json" &&
+		(slices.Contains(sourceFolders, parent) || slices.Contains(replyFolders, parent))
 }
 
-func isFolderPost(rec record) bool {
-	return inPostFolder(rec.file) && (isTweet(rec) || isRedditThing(rec))
+func isFolderPost(p piece) bool {
+	return inPostFolder(p.file) &&
+		(p.has("id_str", "in_reply_to_status_id") && p.has("text", "full_text") || isRedditThing(p))
 }
 
-func (r *reader) readFolderPost(rec record) error {
-	post, platform, err := decodeFolderPost(rec)
+func (all *folders) readPost(in *input, p piece) error {
+	post, platform, err := decodeFolderPost(p)
 	if err != nil {
 		return err
 	}
 	if post.Meta.Kind == redditListing {
-		return r.readRedditListing(rec) // an export, in a folder that happens to be called replies
+		return errUnknownFormat // an export, in a folder that happens to be called replies
 	}
-	post.ID = cmp.Or(post.ID, strings.TrimSuffix(rec.base(), ".json"))
-	f, kind := r.folderAt(path.Dir(path.Dir(rec.path))), ancestor(rec.path, 1)
+	post.ID = cmp.Or(post.ID, strings.TrimSuffix(p.base(), ".json"))
+	f, kind := all.at(path.Dir(path.Dir(p.path))), ancestor(p.path, 1)
 	f.Platform = platform
 	if kind == "reactions" || kind == "source-tweets" {
 		f.Corpus = PHEME
@@ -73,33 +104,31 @@ func (r *reader) readFolderPost(rec record) error {
 			f.Posts[i] = post // whichever came first, the source's own file counts
 		}
 	}
-	return r.add(&f.draft, post)
+	return cmp.Or(checkLength(post), f.add(post, in.Repairs))
 }
 
-func decodeFolderPost(rec record) (post thread.Post, platform string, err error) {
-	if isTweet(rec) {
-		t, err := decode[tweet](rec.raw)
+func decodeFolderPost(p piece) (post thread.Post, platform string, err error) {
+	if p.has("id_str", "in_reply_to_status_id") {
+		t, err := decode[tweet](p.raw)
 		return t.post(), twitter, err
 	}
-	thing, err := decode[redditThing](rec.raw)
+	thing, err := decode[redditThing](p.raw)
 	children := thing.Data.Children
-	if slices.Contains(sourceFolders, ancestor(rec.path, 1)) && len(children) > 0 && children[0].thing != nil {
+	if slices.Contains(sourceFolders, ancestor(p.path, 1)) && len(children) > 0 && children[0].thing != nil {
 		thing = redditThing{Kind: redditSubmission, Data: children[0].thing.Data}
 	}
 	return thing.Data.post(thing.Kind), reddit, err
 }
 
-func isStructure(rec record) bool { return rec.base() == "structure.json" && rec.raw.Kind() == '{' }
-
 // readStructure reads ids nested in ids, with [] for no replies.
-func (r *reader) readStructure(rec record) error {
+func (f *folder) readStructure(p piece) error {
 	above := map[string]string{}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(rec.raw), lenient)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(p.raw), lenient)
 	trail := []string{""} // the latest id at each depth
 	for len(above) <= maxCascade {
 		token, err := decoder.ReadToken()
 		if errors.Is(err, io.EOF) {
-			r.folderAt(path.Dir(rec.path)).above = above
+			f.above = above
 			return nil
 		}
 		if err != nil {
@@ -115,52 +144,40 @@ func (r *reader) readStructure(rec record) error {
 	return errTooManyPosts
 }
 
-func (r *reader) finishFolders() error {
+func (all *folders) finish(in *input) error {
+	if err := all.readRawPages(in); err != nil {
+		return err
+	}
 	var threads []thread.Thread
 	seen := map[scoped]bool{}
-	for _, dir := range slices.Sorted(maps.Keys(r.folders)) {
-		f := r.folders[dir]
+	for _, dir := range slices.Sorted(maps.Keys(all.byPath)) {
+		f := all.byPath[dir]
 		if len(f.Posts) == 0 {
-			r.Skipped["thread folder with no posts"]++
+			in.Skipped["thread folder with no posts"]++
 			continue
 		}
 		f.sourceID = cmp.Or(f.sourceID, path.Base(dir))
 		if f.Corpus == PHEME || isPHEMEClass(ancestor(dir, 1)) {
-			r.describePHEME(f)
+			f.describePHEME()
 		} else {
-			r.describeRumourEval(f)
+			f.describeRumourEval()
 		}
 		// An archive may lie beside the folder that it was unpacked to.
 		key := scoped{f.Corpus + "/" + f.Event, f.sourceID}
 		if seen[key] {
-			r.Skipped["second copy of a thread"]++
+			in.Skipped["second copy of a thread"]++
 			continue
 		}
 		seen[key] = true
 		for id := range f.above {
 			if !f.has(id) {
-				r.Skipped["id in a structure with no file"]++
+				in.Skipped["id in a structure with no file"]++
 			}
 		}
-		t := f.repaired(r.Repairs)
-		if t.Corpus == RumourEval {
-			r.keys.apply(&t)
-		}
-		threads = append(threads, t)
-		delete(r.folders, dir)
+		f.settle(in.Repairs)
+		threads = append(threads, f.repaired(in.Repairs))
+		delete(all.byPath, dir)
 	}
-	return r.emitSorted(threads)
-}
-
-// emitSorted makes the order independent of how a corpus was packed.
-func (r *reader) emitSorted(threads []thread.Thread) error {
-	slices.SortStableFunc(threads, func(a, b thread.Thread) int {
-		return cmp.Or(cmp.Compare(a.Corpus, b.Corpus), slices.Index(splits, a.Split)-slices.Index(splits, b.Split), cmp.Compare(a.ID, b.ID))
-	})
-	for _, t := range threads {
-		if err := r.emit(t); err != nil {
-			return err
-		}
-	}
+	in.addCorpus(threads)
 	return nil
 }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -14,13 +15,14 @@ import (
 	"strings"
 
 	"hearsay/internal/kfold"
+	"hearsay/internal/textio"
 	"hearsay/thread"
 )
 
 // Folds gives each thread its fold, from 0 to k-1, and leaves none empty.
 //
 // With spec "event", each event stays whole and the folds get about as many
-// threads each; a thread with no event is its own. With "random", the folds are
+// threads each. A thread with no event is its own, but most must have one. With "random", the folds are
 // stratified by label. Any other spec is a file with the columns id and fold,
 // which decides k.
 func Folds(threads []thread.Thread, spec string, k int, seed uint64) ([]int, error) {
@@ -77,6 +79,12 @@ func shuffledByLabel(threads []thread.Thread, seed uint64) []int {
 
 // eventFolds puts the largest event that is left into the smallest fold.
 func eventFolds(threads []thread.Thread, k int, seed uint64) ([]int, error) {
+	lacking := len(slices.DeleteFunc(slices.Clone(threads), func(t thread.Thread) bool { return t.Event != "" }))
+	if 2*lacking > len(threads) {
+		return nil, fmt.Errorf("cannot make folds by event: %d of %d threads have no event, so they would be random ones; "+
+			"add the column or field event, or for Twitter15 and Twitter16 the topics (Twitter15_label_All.txt, "+
+			"Twitter16_label_All.txt), or ask for --folds random or --folds FILE", lacking, len(threads))
+	}
 	events := kfold.Gather(shuffled(len(threads), seed), func(i int) string { return strings.ToLower(threads[i].Event) })
 	if len(events) < k {
 		return nil, fmt.Errorf("cannot make %d folds of %d events; ask for fewer, or for random folds", k, len(events))
@@ -102,7 +110,7 @@ func foldsFromFile(threads []thread.Thread, path string) ([]int, error) {
 // ReadFolds is Folds for a table with the columns id and fold. The path is for errors.
 func ReadFolds(threads []thread.Thread, path string, content io.Reader) ([]int, error) {
 	numbers := map[string]int{}
-	err := eachPair(bufio.NewReaderSize(asText(content), headSize), "fold", func(id string, value scalar) error {
+	err := eachFold(bufio.NewReaderSize(textio.Decode(content), headSize), func(id string, value scalar) error {
 		number, err := strconv.Atoi(strings.TrimSuffix(value.trimmed(), ".0"))
 		if err != nil {
 			return fmt.Errorf("the fold %.40q is no whole number", value)
@@ -132,4 +140,41 @@ func ReadFolds(threads []thread.Thread, path string, content io.Reader) ([]int, 
 		folds[i], _ = slices.BinarySearch(inOrder, number)
 	}
 	return folds, nil
+}
+
+// eachFold reads the columns id and fold, which are the first two where no header names them.
+func eachFold(content *bufio.Reader, read func(id string, fold scalar) error) error {
+	place := func(cells []string, key string) int {
+		return slices.IndexFunc(cells, func(cell string) bool { return columnKey(cell) == key })
+	}
+	idPlace := func(cells []string) int { // a table that has both has a post's id under id
+		return cmp.Or(place(cells, "threadid")+1, place(cells, "id")+1) - 1
+	}
+	head, _ := content.Peek(headSize)
+	h, named := textio.FindHeader(head, func(cells []string) int {
+		return one(idPlace(cells) >= 0 && place(cells, "fold") >= 0)
+	})
+	id, fold := idPlace(h.Cells), place(h.Cells, "fold")
+	if !named {
+		h, _ = textio.FindHeader(head, func([]string) int { return 1 })
+		if h.Separator, id, fold = cmp.Or(h.Separator, '\t'), 0, 1; idPlace(h.Cells) != 0 {
+			h.Line = 0
+		}
+	}
+	return eachCSVRow(h, content, func(line int, cells []string, err error) error {
+		if err == nil && len(cells) <= max(id, fold) {
+			err = errors.New("expected two cells, an id and its fold")
+		}
+		var threadID string
+		if err == nil {
+			threadID, err = cellID("id", unguard(cells[id]))
+		}
+		if err == nil {
+			err = read(threadID, scalar(cells[fold]))
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", line, err)
+		}
+		return nil
+	})
 }

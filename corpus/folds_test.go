@@ -16,8 +16,8 @@ func drawThreads(t *rapid.T) []thread.Thread {
 	threads := make([]thread.Thread, rapid.IntRange(5, 60).Draw(t, "threads"))
 	for i := range threads {
 		threads[i] = thread.Thread{ID: strconv.Itoa(i), Label: rapid.SampledFrom(labels).Draw(t, "label")}
-		if i >= 5 {
-			threads[i].Event = rapid.StringMatching(`[a-f]?`).Draw(t, "event")
+		if threads[i].Event = threads[i].ID; i >= 5 {
+			threads[i].Event = rapid.StringMatching([]string{`[a-f]?`, `[a-f]`}[i%2]).Draw(t, "event")
 		}
 	}
 	return threads
@@ -100,5 +100,14 @@ func TestFoldsFromAFileAndMistakes(t *testing.T) {
 	} {
 		_, err := Folds(threads, spec, 4, 0)
 		wantError(t, err, want)
+	}
+}
+
+func TestFoldsByEventNeedEvents(t *testing.T) {
+	threads := []thread.Thread{{ID: "a"}, {ID: "b"}, {ID: "c"}}
+	for _, want := range []string{"3 of 3 threads have no event", "2 of 3 threads have no event"} {
+		_, err := Folds(threads, "event", 2, 0)
+		wantError(t, err, want, "column or field event", "Twitter16_label_All.txt", "--folds random")
+		threads[0].Event = "storm"
 	}
 }

@@ -70,3 +70,41 @@ func wantError(t *testing.T, err error, parts ...string) {
 		}
 	}
 }
+
+// upload reads names and contents, in turns, as one input.
+func upload(o Options, files ...string) (*Corpus, error) {
+	var uploads []Upload
+	for i := 0; i < len(files); i += 2 {
+		uploads = append(uploads, Upload{files[i], strings.NewReader(files[i+1])})
+	}
+	return o.ParseAll(context.Background(), uploads, 1<<30)
+}
+
+// outline writes each post as its depth in dashes, its author and its text.
+func outline(c *Corpus, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	var threads []string
+	for _, t := range c.Threads {
+		var posts []string
+		for i, depth := range t.Depths() {
+			post := t.Posts[i]
+			if post.StandIn {
+				post.Text = "?"
+			}
+			posts = append(posts, strings.Repeat("-", depth)+strings.TrimPrefix(post.Author+":", ":")+post.Text)
+		}
+		threads = append(threads, strings.Join(posts, " "))
+	}
+	return strings.Join(threads, " | ")
+}
+
+func wantWarning(t *testing.T, c *Corpus, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(strings.Join(c.Warnings, "\n"), part) {
+			t.Errorf("got the warnings %q, want one with %q", c.Warnings, part)
+		}
+	}
+}

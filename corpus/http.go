@@ -1,17 +1,20 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
 )
 
-// longestWait is the longest Retry-After that is worth sitting out.
+// longestWait is the longest wait that a server may ask for and that is worth sitting out.
 const longestWait = time.Minute
 
 // get retries what may pass, and waits as long as the server asks. The timeout
@@ -27,8 +30,11 @@ func get(ctx context.Context, through *http.Client, address string, timeout time
 	if through != nil {
 		client.HTTPClient = through
 	}
+	client.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
+		return max(askedWait(response), retryablehttp.DefaultBackoff(least, most, attempt, response))
+	}
 	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {
-		if wait := retryablehttp.DefaultBackoff(0, 0, 0, response); wait > longestWait {
+		if wait := askedWait(response); wait > longestWait {
 			return false, fmt.Errorf("the server asks us to come back in %s", wait.Round(time.Second))
 		}
 		return retryablehttp.DefaultRetryPolicy(ctx, response, err)
@@ -44,7 +50,7 @@ func get(ctx context.Context, through *http.Client, address string, timeout time
 		return response, nil
 	}
 	if response != nil {
-		response.Body.Close()
+		defer response.Body.Close()
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return nil, failure.Err // the caller names the address
@@ -52,7 +58,38 @@ func get(ctx context.Context, through *http.Client, address string, timeout time
 	if err != nil {
 		return nil, err
 	}
-	return nil, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	status := response.StatusCode
+	return nil, fmt.Errorf("the server answered %d %s%s", status, http.StatusText(status), errorText(response.Body))
+}
+
+// askedWait reads Retry-After, or the end of a rate limit's window: Mastodon's
+// X-RateLimit-Reset is a date, and Bluesky's RateLimit-Reset is Unix seconds.
+func askedWait(response *http.Response) time.Duration {
+	wait := retryablehttp.DefaultBackoff(0, 0, 0, response)
+	if response == nil || response.StatusCode != http.StatusTooManyRequests || wait > 0 {
+		return wait
+	}
+	reset := scalar(cmp.Or(response.Header.Get("X-RateLimit-Reset"), response.Header.Get("RateLimit-Reset"))).timeOrZero()
+	if reset.IsZero() {
+		return 0
+	}
+	if now, err := http.ParseTime(response.Header.Get("Date")); err == nil { // the server's clock, as ours may differ
+		return reset.Sub(now)
+	}
+	return time.Until(reset)
+}
+
+// errorText quotes what Bluesky and Mastodon say beside a status.
+func errorText(body io.Reader) string {
+	raw, _ := io.ReadAll(io.LimitReader(body, 16<<10))
+	said, _ := decode[struct {
+		Error   scalar `json:"error"`
+		Message scalar `json:"message"`
+	}](raw)
+	if text := strings.Trim(string(said.Error+": "+said.Message), ": "); text != "" {
+		return fmt.Sprintf(", saying %.300q", text)
+	}
+	return ""
 }
 
 // requestTimeout is a variable for the tests' sake.

@@ -1,93 +1,124 @@
 package corpus
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
-	"unicode/utf8"
+	"regexp"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/transform"
+
+	"hearsay/internal/textio"
 )
 
-// Real data repeats names (the official test key) and holds half an emoji where
-// a platform cut a text.
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+var (
+	errBrokenJSON = errors.New("broken JSON")
 
-// record is one JSON value: a file, a line of one, or an element of its array.
-type record struct {
-	file
-	raw   jsontext.Value
-	names []string // the first of its members, in lower case
+	jsonName = regexp.MustCompile(`(?i)\.(json|jsonl|ndjson)(\.\w+)?$`)
+	// opensJSON tells JSON, however broken, from text such as "[[URGENT]] ...".
+	opensJSON = regexp.MustCompile(`^(\[\s*)*(\{\s*("|'\w+':|\}\s*$)|\]\s*$)`)
+)
+
+// jsonFile is a run of values, and a top-level array the run of its elements.
+type jsonFile struct{ vocabulary vocabulary }
+
+func (jsonFile) matches(p piece) bool {
+	if p.typed {
+		return opensJSON.Match(p.head)
+	}
+	return bytes.HasPrefix(p.head, []byte("{")) || bytes.HasPrefix(p.head, []byte("["))
 }
 
-type recordFormat struct {
-	matches func(rec record) bool
-	read    func(r *reader, rec record) error
+// batch is what the records of one file have come to.
+type batch struct {
+	known, unknown int
+	table          *table // of the records that no platform's format knows
 }
 
-// recordFormats are tried in turn on each record.
-var recordFormats = []recordFormat{
-	{isFolderPost, (*reader).readFolderPost},
-	{isKey, (*reader).readKey},
-	{isStructure, (*reader).readStructure},
-	{isAnnotation, (*reader).readAnnotation},
-	{isRawPage, (*reader).holdRawPage},
-	{isOwnThread, (*reader).readOwnThread},
-	{isRedditThing, (*reader).readRedditListing},
-	{isRedditDumped, (*reader).readRedditDumped},
-	{isTweet, (*reader).readTweet},
-	{isUtterance, (*reader).readUtterance},
-	{isXPost, (*reader).readXPost},
-	{isMastodonStatus, (*reader).readMastodonStatus},
-	{isMastodonContext, (*reader).readMastodonContext},
-	{isBluesky, (*reader).readBluesky},
-	{isPage, (*reader).readPage},
-	{isTableOfIDs, (*reader).readReplyTexts},
+func newBatch(names vocabulary) *batch {
+	return &batch{table: &table{vocabulary: names, kind: recordCells}}
 }
 
-func isJSON(_ file, head []byte) bool {
-	return bytes.HasPrefix(head, []byte("{")) || bytes.HasPrefix(head, []byte("["))
-}
-
-// readJSON reads a run of values, and a top-level array as the run of its elements.
-func (r *reader) readJSON(f file, content *bufio.Reader) error {
-	guard := &recordGuard{source: content, limit: maxRecordSize}
-	decoder := jsontext.NewDecoder(guard, lenient)
-	known, unknown := 0, 0
-	for {
-		raw, err := nextValue(decoder)
-		guard.pending = 0
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			if known == 0 && !f.named && !jsonName.MatchString(f.path) {
-				return errUnknownFormat // a page or a log that happens to open with a bracket
-			}
-			return describeSyntax(err, decoder, guard)
-		}
-		switch err := r.readRecord(f, raw, recordFormats); {
-		case err == nil:
-			known++
-		case errors.Is(err, errUnknownFormat):
-			unknown++
-		default:
-			return fmt.Errorf("line %d: %w", guard.lineBefore(raw, decoder.UnreadBuffer()), err)
-		}
-		if err := r.releaseWhole(); err != nil {
+func (j jsonFile) read(in *input, p piece) error {
+	b := newBatch(j.vocabulary)
+	err := in.eachRecord(p, func(at place, raw jsontext.Value) error {
+		if err := in.offerRecord(piece{place: at, raw: raw, members: membersOf(raw), batch: b}); err != nil {
 			return err
 		}
+		return in.releaseWhole()
+	})
+	if err != nil {
+		return err
 	}
-	if known == 0 {
-		return fmt.Errorf("%w: the JSON is no export that we read, and no thread of ours, which has \"id\" and \"posts\"", errUnknownFormat)
+	if rows := len(b.table.rows); rows > 0 {
+		err = in.offer(piece{place: p.place, table: b.table})
+		if !errors.Is(err, errUnknownFormat) || b.known == rows {
+			count(in.Skipped, skippedRecord, b.unknown)
+			return err
+		}
+		b.unknown += rows
 	}
-	count(r.Skipped, skippedRecord, unknown)
+	if b.known == 0 {
+		return fmt.Errorf("%w: the JSON holds no record that we read", errUnknownFormat)
+	}
+	count(in.Skipped, skippedRecord, b.unknown)
 	return nil
+}
+
+// offerRecord counts a record that no format knows, and deals with a bad one.
+func (in *input) offerRecord(p piece) error {
+	before := p.batch.known + p.batch.unknown
+	err := in.offer(p)
+	switch {
+	case errors.Is(err, errUnknownFormat):
+		p.batch.unknown++
+		return nil
+	case p.batch.known+p.batch.unknown == before: // or it held records, which have been counted
+		p.batch.known++
+	}
+	return in.bad(p.place, "record", err)
+}
+
+func newGuardedDecoder(content io.Reader) (*textio.Guard, *jsontext.Decoder) {
+	guard := textio.NewGuard(transform.NewReader(content, &nanToNull{}), maxRecordSize)
+	return guard, jsontext.NewDecoder(guard, lenient)
+}
+
+// eachRecord goes on after a broken record at the next line that opens an object.
+func (in *input) eachRecord(p piece, read func(at place, raw jsontext.Value) error) error {
+	guard, decoder := newGuardedDecoder(p.content)
+	for records := 0; ; records++ {
+		raw, err := nextValue(decoder)
+		guard.StartRecord()
+		switch {
+		case err == nil:
+			if err := read(place{p.file, guard.LineBefore(raw, decoder.UnreadBuffer())}, raw); err != nil {
+				return err
+			}
+			continue
+		case errors.Is(err, io.EOF):
+			return nil
+		case records == 0 && !p.named && !jsonName.MatchString(p.path):
+			return errUnknownFormat // a page or a log that happens to open with a bracket
+		}
+		what := "record"
+		if decoder.StackDepth() > 0 {
+			what = "rest of the file"
+		}
+		line, err := describeSyntax(err, decoder, guard)
+		if line == 0 {
+			return err
+		}
+		if err := in.bad(place{p.file, line}, what, err); err != nil || what != "record" {
+			return err
+		}
+		if err := guard.SkipPast(bytes.TrimLeft(decoder.UnreadBuffer(), " \t\r\n"), "\n{"); err != nil {
+			return err
+		}
+		decoder = jsontext.NewDecoder(guard, lenient)
+	}
 }
 
 func nextValue(decoder *jsontext.Decoder) (jsontext.Value, error) {
@@ -102,110 +133,67 @@ func nextValue(decoder *jsontext.Decoder) (jsontext.Value, error) {
 	}
 }
 
-func (r *reader) readRecord(f file, raw jsontext.Value, formats []recordFormat) error {
-	rec := record{file: f, raw: raw, names: memberNames(raw)}
-	for _, format := range formats {
-		switch {
-		case !format.matches(rec):
-		case !utf8.Valid(raw):
-			return errNotUTF8
-		case bytes.Count(raw, []byte("{")) > maxRecordObjects:
-			return fmt.Errorf("%w: a record has more than %d objects", ErrLimit, maxRecordObjects)
-		default:
-			return format.read(r, rec)
-		}
-	}
-	return errUnknownFormat
-}
-
-func memberNames(raw jsontext.Value) []string {
-	const enough = 256
-	if raw.Kind() != '{' {
-		return nil
-	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), lenient)
-	_, err := decoder.ReadToken()
-	names := make([]string, 0, 32)
-	for err == nil && decoder.PeekKind() == '"' && len(names) < enough {
-		var name jsontext.Token
-		if name, err = decoder.ReadToken(); err == nil {
-			names = append(names, strings.ToLower(name.String()))
-			_, err = decoder.ReadValue()
-		}
-	}
-	return names
-}
-
-// has reports whether the record has any of the members.
-func (rec record) has(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(rec.names, name) })
-}
-
-// decode words a mismatch of types by its place in the JSON, not by our types.
-func decode[T any](raw jsontext.Value, options ...json.Options) (T, error) {
-	var value T
-	err := json.Unmarshal(raw, &value, append(options, lenient)...)
-	if errors.Is(err, errTooManyPosts) {
-		return value, errTooManyPosts
-	}
-	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok {
-		return value, fmt.Errorf("the value at %.100q has the wrong type", mismatch.JSONPointer)
-	}
-	return value, err
-}
-
-// lineBefore returns the line on which the last bytes that were read begin.
-func (g *recordGuard) lineBefore(last ...[]byte) int {
-	line := g.newlines + 1
-	for _, part := range last {
-		line -= bytes.Count(part, []byte("\n"))
-	}
-	return line
-}
-
-func describeSyntax(err error, decoder *jsontext.Decoder, guard *recordGuard) error {
+// describeSyntax gives the line 0 for a failure that is not the JSON's.
+func describeSyntax(err error, decoder *jsontext.Decoder, guard *textio.Guard) (line int, _ error) {
 	unread := decoder.UnreadBuffer()
-	start := guard.lineBefore(bytes.TrimLeft(unread, ", \t\r\n"))
+	start := guard.LineBefore(bytes.TrimLeft(unread, ", \t\r\n"))
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
-	case errors.Is(err, ErrLimit):
-		return fmt.Errorf("line %d: %w", start, tooLarge(guard.limit))
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("line %d: broken JSON: the record is cut off", start)
+	case errors.Is(err, ErrLimit) && len(unread) > maxRecordSize/2: // or the limit is the archive's
+		return start, textio.TooLarge(maxRecordSize)
 	case !ok:
-		return err
+		return 0, err
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return start, fmt.Errorf("%w: the record is cut off", errBrokenJSON)
 	}
 	offset := min(max(syntax.ByteOffset-decoder.InputOffset(), 0), int64(len(unread)))
-	if line := guard.lineBefore(unread[offset:]); line > start {
-		return fmt.Errorf("line %d: broken JSON in the record from line %d: %w", line, start, syntax.Err)
+	if line := guard.LineBefore(unread[offset:]); line > start {
+		return start, fmt.Errorf("%w in the record, at line %d: %w", errBrokenJSON, line, syntax.Err)
 	}
-	return fmt.Errorf("line %d: broken JSON: %w", start, syntax.Err)
+	return start, fmt.Errorf("%w: %w", errBrokenJSON, syntax.Err)
 }
 
-// list is an array of records that is refused as soon as it is too long. Nulls
-// are left out.
-type list[T any] []T
-
-func (l *list[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	switch decoder.PeekKind() {
-	case 'n':
+// eachMember reads the object that comes next without holding it. read must take each value from the decoder.
+func eachMember(decoder *jsontext.Decoder, read func(name string) error) error {
+	if decoder.PeekKind() != '{' {
 		return decoder.SkipValue()
-	case '[':
-	default:
-		return errWrongType
 	}
+	return within(decoder, '}', func() error {
+		name, err := decoder.ReadToken()
+		if err != nil {
+			return err
+		}
+		return read(name.String())
+	})
+}
+
+// eachItem is eachMember for an array.
+func eachItem(decoder *jsontext.Decoder, read func() error) error {
+	if decoder.PeekKind() != '[' {
+		return decoder.SkipValue()
+	}
+	return within(decoder, ']', read)
+}
+
+func within(decoder *jsontext.Decoder, closing jsontext.Kind, read func() error) error {
 	_, err := decoder.ReadToken()
-	for err == nil && decoder.PeekKind() != ']' {
-		if len(*l) == maxPosts {
-			return errTooManyPosts
-		}
-		var element *T
-		if err = json.UnmarshalDecode(decoder, &element); element != nil {
-			*l = append(*l, *element)
-		}
+	for err == nil && decoder.PeekKind() != closing {
+		err = read()
 	}
 	if err == nil {
 		_, err = decoder.ReadToken()
 	}
 	return err
+}
+
+// withLine words the failure of eachMember or eachItem.
+func withLine(err error, decoder *jsontext.Decoder, guard *textio.Guard) error {
+	if _, placed := errors.AsType[placedError](err); placed || err == nil {
+		return err
+	}
+	line, err := describeSyntax(err, decoder, guard)
+	if line == 0 {
+		return err
+	}
+	return fmt.Errorf("line %d: %w", line, err)
 }

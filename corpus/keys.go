@@ -16,6 +16,8 @@ type keys struct {
 	files               []keyFile
 }
 
+func newKeys() *keys { return &keys{stances: map[string]*gold{}, veracities: map[string]*gold{}} }
+
 type gold struct {
 	label, split string
 	used         bool
@@ -31,26 +33,29 @@ type keyTables struct {
 	Veracities map[string]scalar `json:"subtaskbenglish"`
 }
 
-// isKey tells a key from a submission, which has its shape, by the file's name.
+// matches tells a key from a submission, which has its shape, by the file's name.
 // The keys of 2017 are one bare table a subtask.
-func isKey(rec record) bool {
-	name := strings.ToLower(rec.base())
-	if rec.has("subtaskaenglish", "subtaskbenglish") {
-		return strings.Contains(name, "key") || rec.named && !strings.Contains(name, "answer")
+func (*keys) matches(p piece) bool {
+	if p.members == nil {
+		return false
 	}
-	return strings.Contains(name, "subtask") && isTableOfIDs(rec)
+	name := strings.ToLower(p.base())
+	if p.has("subtaskaenglish", "subtaskbenglish") {
+		return strings.Contains(name, "key") || p.named && !strings.Contains(name, "answer")
+	}
+	return strings.Contains(name, "subtask") && isTableOfIDs(p)
 }
 
-func (r *reader) readKey(rec record) (err error) {
+func (k *keys) read(_ *input, p piece) (err error) {
 	var tables keyTables
-	name := strings.ToLower(rec.base())
+	name := strings.ToLower(p.base())
 	switch {
-	case !isTableOfIDs(rec):
-		tables, err = decode[keyTables](rec.raw)
+	case !isTableOfIDs(p):
+		tables, err = decode[keyTables](p.raw)
 	case strings.Contains(name, "subtaska"):
-		tables.Stances, err = decode[map[string]scalar](rec.raw)
+		tables.Stances, err = decode[map[string]scalar](p.raw)
 	default:
-		tables.Veracities, err = decode[map[string]scalar](rec.raw)
+		tables.Veracities, err = decode[map[string]scalar](p.raw)
 	}
 	if err != nil {
 		return fmt.Errorf("not a key: %w", err)
@@ -59,9 +64,9 @@ func (r *reader) readKey(rec record) (err error) {
 	if i := slices.IndexFunc(splits, func(split string) bool { return strings.Contains(name, split) }); i >= 0 {
 		split = splits[i]
 	}
-	stances, stanceErr := merge(r.keys.stances, tables.Stances, split, "stance", thread.Stances)
-	veracities, veracityErr := merge(r.keys.veracities, tables.Veracities, split, "veracity", thread.Veracities)
-	r.keys.files = append(r.keys.files, keyFile{rec.name, append(stances, veracities...)})
+	stances, stanceErr := merge(k.stances, tables.Stances, split, "stance", thread.Stances)
+	veracities, veracityErr := merge(k.veracities, tables.Veracities, split, "veracity", thread.Veracities)
+	k.files = append(k.files, keyFile{p.name, append(stances, veracities...)})
 	return cmp.Or(stanceErr, veracityErr)
 }
 
@@ -83,8 +88,11 @@ func merge(known map[string]*gold, table map[string]scalar, split, what string, 
 	return entries, nil
 }
 
-// apply fills in the labels and the split that a thread lacks.
-func (k keys) apply(t *thread.Thread) {
+// label fills in the labels and the split that a thread lacks.
+func (k *keys) label(t *thread.Thread) {
+	if t.Corpus == PHEME || t.Corpus == Twitter15 || t.Corpus == Twitter16 || t.Cascade != nil {
+		return // they share threads with RumourEval, and have labels of their own
+	}
 	fill := func(label *string, entry *gold) {
 		if entry != nil {
 			*label, t.Split, entry.used = cmp.Or(*label, entry.label), cmp.Or(t.Split, entry.split), true
@@ -98,10 +106,10 @@ func (k keys) apply(t *thread.Thread) {
 	}
 }
 
-func (r *reader) warnOfUnusedKey() {
-	for _, key := range r.keys.files {
+func (k *keys) account(in *input) {
+	for _, key := range k.files {
 		if !slices.ContainsFunc(key.entries, func(entry *gold) bool { return entry.used }) {
-			r.warn("the key %q labels no post or thread of the input", key.name)
+			in.warn("the key %q labels no post or thread of the input", key.name)
 			return
 		}
 	}

@@ -1,31 +1,36 @@
 package corpus
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"unicode/utf8"
 
-	"hearsay/internal/archive"
+	"hearsay/internal/textio"
 	"hearsay/thread"
 )
 
 const (
-	maxPosts         = 100_000   // in a thread
-	maxPostLength    = 100_000   // characters
-	maxRecordSize    = 64 << 20  // bytes in a JSON value or a server's answer
-	maxRowSize       = 4 << 20   // bytes in a row of a table
-	maxRecordObjects = 1_000_000 // in a JSON value, as each takes far more memory than its two bytes
-	maxCascade       = 500_000   // nodes
+	maxPosts         = 100_000    // in a thread
+	maxPostLength    = 100_000    // characters
+	maxRecordSize    = 64 << 20   // bytes in a JSON value, a server's answer or a text
+	maxRowSize       = 4 << 20    // bytes in a row of a table
+	maxRecordObjects = 1_000_000  // in a JSON value, as each takes far more memory than its two bytes
+	maxRecordDepth   = 100        // of records inside records
+	maxCascade       = 500_000    // nodes
+	maxRows          = 20_000_000 // in a table
+	maxColumns       = 1_000
+	maxPackedTable   = 1 << 30 // bytes in a workbook, unpacked, or in a Parquet file: both are held in memory
 )
 
 // ErrLimit is wrapped by the refusal of input that is past a limit.
-var ErrLimit = archive.ErrLimit
+var ErrLimit = textio.ErrLimit
 
 var errTooManyPosts = fmt.Errorf("%w: a thread has more than %d posts", ErrLimit, maxPosts)
 
-func tooLarge(limit int) error {
-	return fmt.Errorf("%w: a record is larger than %d MiB", ErrLimit, limit>>20)
+func checkPost(post thread.Post) error {
+	if post.ID == "" {
+		return errNoID
+	}
+	return checkLength(post)
 }
 
 func checkLength(post thread.Post) error {
@@ -35,21 +40,10 @@ func checkLength(post thread.Post) error {
 	return nil
 }
 
-// recordGuard stops a parser that would buffer one record without end. Its user
-// zeroes pending after each record.
-type recordGuard struct {
-	source   io.Reader
-	limit    int
-	pending  int
-	newlines int
-}
-
-func (g *recordGuard) Read(p []byte) (int, error) {
-	if g.pending > g.limit {
-		return 0, tooLarge(g.limit)
+// checkRows keeps an upload's rows in proportion to its limit, as each takes far more memory than its bytes.
+func (in *input) checkRows(rows int) error {
+	if limit := int(min(maxRows, max(in.maxUnpacked/128, 2*maxPosts))); rows > limit {
+		return fmt.Errorf("%w: a table has more than %d rows", ErrLimit, limit)
 	}
-	n, err := g.source.Read(p[:min(len(p), headSize)])
-	g.pending += n
-	g.newlines += bytes.Count(p[:n], []byte("\n"))
-	return n, err
+	return nil
 }

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
+
+	"hearsay/internal/textio"
 )
 
 const (
@@ -21,7 +24,8 @@ const (
 
 var (
 	blueskyLink  = regexp.MustCompile(`^/profile/([^/]+)/post/([^/]+)/?$`)
-	mastodonLink = regexp.MustCompile(`^(?:/web|/deck)?/(?:@[^/]+|(?:users/[^/]+/|api/v1/)?statuses)/([0-9A-Za-z]+)/?$`)
+	mastodonLink = regexp.MustCompile(
+		`^(?:/web|/deck)?/(?:@[^/]+|(?:(?:ap/)?users/[^/]+/|api/v1/)?statuses)/([0-9A-Za-z]+)/?$`)
 )
 
 // IsPostLink reports whether an address has the form of a Bluesky or Mastodon post's.
@@ -34,16 +38,22 @@ func isLink(path string) bool {
 	return strings.HasPrefix(path, "https://") || strings.HasPrefix(path, "http://")
 }
 
-// readLink fetches a post with its ancestors and its replies.
-func (r *reader) readLink(address string) error {
+// fetcher reads links into an input.
+type fetcher struct {
+	in     *input
+	client *http.Client // nil for our own
+}
+
+// read fetches a post with its ancestors and its replies.
+func (f fetcher) read(address string) error {
 	link, err := url.Parse(address)
 	if err != nil {
 		return err
 	}
 	if match := blueskyLink.FindStringSubmatch(link.Path); match != nil {
-		err = r.fetchBluesky(match[1], match[2])
+		err = f.fetchBluesky(match[1], match[2])
 	} else if match := mastodonLink.FindStringSubmatch(link.Path); match != nil {
-		err = r.fetchMastodon(link.Scheme + "://" + link.Host + "/api/v1/statuses/" + match[1])
+		err = f.fetchMastodon(link.Scheme + "://" + link.Host + "/api/v1/statuses/" + match[1])
 	} else {
 		err = errors.New("not the address of a Bluesky or Mastodon post; for other platforms, pass an export")
 	}
@@ -53,48 +63,52 @@ func (r *reader) readLink(address string) error {
 	return nil
 }
 
-func (r *reader) fetchBluesky(author, post string) error {
+func (f fetcher) fetchBluesky(author, post string) error {
 	// 1000 is the most that the API allows; it gives 6 levels unless asked.
-	query := url.Values{"uri": {"at://" + author + "/app.bsky.feed.post/" + post}, "depth": {"1000"}, "parentHeight": {"1000"}}
+	uri := "at://" + author + "/app.bsky.feed.post/" + post
+	query := url.Values{"uri": {uri}, "depth": {"1000"}, "parentHeight": {"1000"}}
 	api := strings.TrimSuffix(cmp.Or(os.Getenv(blueskyAPIVariable), blueskyAPI), "/")
-	_, err := r.fetch(api+"/xrpc/app.bsky.feed.getPostThread?"+query.Encode(), recordFormat{isBluesky, (*reader).readBluesky})
+	_, err := f.fetch(api+"/xrpc/app.bsky.feed.getPostThread?"+query.Encode(), blueskyThreads{})
 	if err != nil {
 		return err
 	}
-	return r.releaseWhole()
+	return f.in.releaseWhole()
 }
 
-func (r *reader) fetchMastodon(address string) error {
-	rawStatus, err := r.fetch(address, recordFormat{isMastodonStatus, (*reader).readMastodonStatus})
+func (f fetcher) fetchMastodon(address string) error {
+	rawStatus, err := f.fetch(address, mastodonStatuses{})
 	if err != nil {
 		return err
 	}
-	rawContext, err := r.fetch(address+"/context", recordFormat{isMastodonContext, (*reader).readMastodonContext})
+	rawContext, err := f.fetch(address+"/context", mastodonStatuses{})
 	if err != nil {
 		return err
 	}
 	status, statusErr := decode[mastodonStatus](rawStatus)
 	context, contextErr := decode[mastodonContext](rawContext)
-	direct := slices.DeleteFunc(context.Descendants, func(reply mastodonStatus) bool { return reply.Parent != status.ID })
+	direct := slices.DeleteFunc(context.Descendants, func(s mastodonStatus) bool { return s.Parent != status.ID })
 	if status.hasMoreRepliesThan(len(direct)) {
-		r.warnOfMastodonCut()
+		warnOfMastodonCut(f.in)
 	}
 	return cmp.Or(statusErr, contextErr)
 }
 
 // fetch reads a server's answer as one record, and returns it too.
-func (r *reader) fetch(address string, format recordFormat) ([]byte, error) {
-	response, err := get(r.ctx, r.client, address, requestTimeout)
+func (f fetcher) fetch(address string, expected format) ([]byte, error) {
+	response, err := get(f.in.ctx, f.client, address, requestTimeout)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(&recordGuard{source: response.Body, limit: maxRecordSize})
+	body, err := io.ReadAll(textio.NewGuard(response.Body, maxRecordSize))
 	if err != nil {
 		return nil, err
 	}
 	body = bytes.TrimSpace(body)
-	err = r.readRecord(file{name: address}, body, []recordFormat{format})
+	p := piece{place: place{file: f.in.newFile(address)}, raw: body, members: membersOf(body), batch: newBatch(nil)}
+	if err = errUnknownFormat; expected.matches(p) {
+		err = expected.read(f.in, p)
+	}
 	if errors.Is(err, errUnknownFormat) {
 		return nil, errors.New("the server's answer is no thread")
 	}

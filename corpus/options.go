@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -38,14 +37,14 @@ type Upload struct {
 
 // Read is the function Read with these options.
 func (o Options) Read(ctx context.Context, paths ...string) (*Corpus, error) {
-	return o.newReader(ctx).readPaths(paths)
+	return o.newInput(ctx).readPaths(paths)
 }
 
 // Stream is the function Stream with these options.
 func (o Options) Stream(ctx context.Context, paths []string, visit func(thread.Thread) error) (*Corpus, error) {
-	r := o.newReader(ctx)
-	r.visit, r.window = visit, streamWindow
-	return r.readPaths(paths)
+	in := o.newInput(ctx)
+	in.visit, in.window = visit, streamWindow
+	return in.readPaths(paths)
 }
 
 // Parse is the function Parse with these options.
@@ -56,57 +55,28 @@ func (o Options) Parse(ctx context.Context, name string, content io.Reader, maxU
 // ParseAll reads several uploads as one input, such as a table of posts and one
 // of comments. Together they may unpack to maxUnpacked bytes.
 func (o Options) ParseAll(ctx context.Context, uploads []Upload, maxUnpacked int64) (*Corpus, error) {
-	r := o.newReader(ctx)
+	if err := checkColumns(o.Columns); err != nil {
+		return nil, err
+	}
+	in := o.newInput(ctx)
+	in.maxUnpacked = maxUnpacked
+	budget := archive.NewBudget(maxUnpacked)
 	var names []string
 	for _, upload := range uploads {
 		names = append(names, upload.Name)
-		if err := archive.WalkReader(ctx, upload.Name, upload.Content, maxUnpacked, r.filesOf(upload.Name, "")); err != nil {
+		if err := budget.Walk(ctx, upload.Name, upload.Content, in.filesOf(upload.Name, "")); err != nil {
 			return nil, err
 		}
 	}
-	return r.finish(strings.Join(names, ", "))
+	return in.finish(strings.Join(names, ", "))
 }
 
 // Fetch reads the thread at the address of a Bluesky or Mastodon post. Every
 // request goes through client, which so decides what may be reached. No file is opened.
 func (o Options) Fetch(ctx context.Context, client *http.Client, address string) (*Corpus, error) {
-	r := o.newReader(ctx)
-	r.client = client
-	if err := r.readLink(address); err != nil {
+	in := o.newInput(ctx)
+	if err := (fetcher{in, client}).read(address); err != nil {
 		return nil, err
 	}
-	return r.finish(address)
-}
-
-func (o Options) newReader(ctx context.Context) *reader {
-	r := newReader(ctx)
-	r.options = o
-	return r
-}
-
-// ParseColumns reads values of the flag --columns, such as "text=Kommentar,parent=ReplyTo".
-func ParseColumns(values ...string) (map[string]string, error) {
-	columns := map[string]string{}
-	for pair := range strings.FieldsFuncSeq(strings.Join(values, ","), func(c rune) bool { return c == ',' }) {
-		field, name, found := strings.Cut(pair, "=")
-		if !found {
-			return nil, fmt.Errorf("--columns takes FIELD=NAME, not %.40q", pair)
-		}
-		columns[strings.ToLower(strings.TrimSpace(field))] = strings.TrimSpace(name)
-	}
-	return columns, nil
-}
-
-func (o Options) stances() []string {
-	if o.Stances != nil {
-		return o.Stances
-	}
-	return thread.Stances
-}
-
-func (o Options) labels() []string {
-	if o.Labels != nil {
-		return o.Labels
-	}
-	return labels
+	return in.finish(address)
 }

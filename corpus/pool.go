@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"maps"
 	"slices"
 
@@ -19,7 +20,21 @@ var errNoID = errors.New("a post has no id")
 // scoped is an id with the platform or the file within which it is unique.
 type scoped struct{ scope, id string }
 
-// pool gathers the posts of exports into threads.
+// entry is a post on its way into a thread.
+type entry struct {
+	thread.Post
+	at       place
+	platform string
+	scope    string // of its ids, where that is not the platform
+	root     string // the id of its thread's source, where the record names it
+	// What the platform counts below the post: its direct replies, and for a source all of them.
+	replies, comments int
+	facts             *facts
+}
+
+func (e entry) key(id string) scoped { return scoped{cmp.Or(e.scope, e.platform), id} }
+
+// pool gathers the posts that the formats find into threads.
 type pool struct {
 	drafts map[scoped]*pooled
 	opened int
@@ -27,166 +42,231 @@ type pool struct {
 	// once it holds more than window posts of them.
 	whole        []*pooled
 	held, window int
-	// loose posts name their parent but not their thread; both are by platform.
-	loose      map[string][]thread.Post
-	looseAbove map[string]map[string]string
-	// embedded posts occur inside another record, and join a thread only as its
-	// root or as a parent.
-	embedded map[scoped]thread.Post
-	edits    edits
-	// ConvoKit's titles, and its utterances that name no conversation, are by folder.
-	titles map[scoped]string
-	strays map[string][]thread.Post
+	// loose posts name their parent but not their thread.
+	loose []*entry
+	// above says by scope what a post lies below, in case it is absent.
+	above map[string]map[string]string
+	// spare posts occur inside another record, and join a thread only as its root or as a parent.
+	spare map[scoped]entry
+	// given holds the threads' ids so far. They are hashed, since a stream may have millions.
+	given map[uint64]givenID
+	seed  maphash.Seed
+}
+
+type givenID struct {
+	at    place
+	times int
 }
 
 type pooled struct {
 	draft
-	key    scoped
-	order  int
-	queued int // its part of pool.held
+	key     scoped
+	at      place // of its first post
+	order   int
+	queued  int  // its part of pool.held
+	guessed bool // its source is only the top of its posts' parents
+	dropped bool // it is past a limit, and skipped
+	title   string
 }
 
 func newPool() pool {
 	return pool{
-		drafts:     map[scoped]*pooled{},
-		loose:      map[string][]thread.Post{},
-		looseAbove: map[string]map[string]string{mastodon: {}},
-		embedded:   map[scoped]thread.Post{},
-		edits:      edits{first: map[string]string{}, newest: map[string]string{}},
-		titles:     map[scoped]string{},
-		strays:     map[string][]thread.Post{},
+		drafts: map[scoped]*pooled{}, above: map[string]map[string]string{}, spare: map[scoped]entry{},
+		given: map[uint64]givenID{}, seed: maphash.MakeSeed(),
 	}
 }
 
-func (p *pool) open(scope, id string) *pooled {
-	key := scoped{scope, id}
+func (p *pool) open(at place, key scoped) *pooled {
 	d, found := p.drafts[key]
 	if !found {
-		d = &pooled{key: key, order: p.opened}
-		d.ID = id
+		d = &pooled{key: key, at: at, order: p.opened}
+		d.ID = key.id
 		p.drafts[key] = d
 		p.opened++
 	}
 	return d
 }
 
-// addExported files a platform's post under the id of its thread's root, or,
-// where that is unknown, keeps it until its ancestors can tell.
-func (r *reader) addExported(platform, root string, post thread.Post) error {
-	switch {
-	case post.ID == "":
-		return errNoID
-	case root == "":
-		r.loose[platform] = append(r.loose[platform], post)
-		return checkLength(post)
-	}
-	d := r.open(platform, root)
-	d.Platform, d.sourceID = platform, root
-	return r.add(&d.draft, post)
-}
-
-// addToWhole is addExported for a record that holds all of its thread.
-func (r *reader) addToWhole(platform, root string, post thread.Post) error {
-	if err := r.addExported(platform, root, post); err != nil || root == "" {
+// addPost files a post under its root, or, where that is unknown, keeps it until its ancestors can tell.
+func (in *input) addPost(e entry) error {
+	if err := checkPost(e.Post); err != nil {
 		return err
 	}
-	r.markWhole(r.open(platform, root))
+	if e.root == "" {
+		in.loose = append(in.loose, new(e))
+		return nil
+	}
+	d := in.open(e.at, e.key(e.root))
+	d.sourceID = e.root
+	return in.addTo(d, e)
+}
+
+// addToWhole is addPost for a record that holds all of its thread.
+func (in *input) addToWhole(e entry) error {
+	if err := in.addPost(e); err != nil || e.root == "" {
+		return err
+	}
+	in.markWhole(in.drafts[e.key(e.root)])
+	return nil
+}
+
+func (in *input) addTo(d *pooled, e entry) error {
+	if d.dropped {
+		return nil
+	}
+	if err := cmp.Or(checkPost(e.Post), d.agree(e.facts)); err != nil {
+		return fmt.Errorf("thread %.60q: %w", d.ID, err)
+	}
+	if d.conflicts(e.Post) {
+		in.warn("some posts share an id but differ in their text; the first of each is kept")
+	}
+	if err := d.add(e.Post, in.Repairs); err != nil {
+		d.dropped, d.draft = true, draft{}
+		return in.bad(e.at, "thread", fmt.Errorf("thread %.60q: %w", d.key.id, err))
+	}
+	d.Platform = cmp.Or(d.Platform, e.platform)
+	d.expect(e.ID, e.replies)
+	d.comments = max(d.comments, e.comments)
 	return nil
 }
 
 // bridge says what a post lies below, in case it is absent.
-func (p *pool) bridge(platform, id, ancestor string) {
-	p.looseAbove[platform][id] = ancestor
+func (p *pool) bridge(scope, id, ancestor string) {
+	if p.above[scope] == nil {
+		p.above[scope] = map[string]string{}
+	}
+	p.above[scope][id] = ancestor
 }
 
-func (r *reader) markWhole(d *pooled) {
-	if r.window == 0 {
+func (p *pool) markWhole(d *pooled) {
+	if p.window == 0 || len(d.Posts) == 0 {
 		return
 	}
 	if d.queued == 0 {
-		r.whole = append(r.whole, d)
+		p.whole = append(p.whole, d)
 	}
-	r.held += len(d.Posts) - d.queued
+	p.held += len(d.Posts) - d.queued
 	d.queued = len(d.Posts)
 }
 
 // releaseWhole lets go of the oldest whole threads, but never of the latest.
-func (r *reader) releaseWhole() error {
-	for len(r.whole) > 1 && r.held > r.window {
-		d := r.whole[0]
-		r.whole[0], r.whole = nil, r.whole[1:]
-		r.held -= d.queued
-		if err := r.release(d); err != nil {
+func (in *input) releaseWhole() error {
+	for len(in.whole) > 1 && in.held > in.window {
+		d := in.whole[0]
+		in.whole[0], in.whole = nil, in.whole[1:]
+		in.held -= d.queued
+		if err := in.release(d); err != nil {
+			return placedError{err}
+		}
+	}
+	return nil
+}
+
+func (in *input) releaseAll() error {
+	if err := in.gatherLoose(); err != nil {
+		return err
+	}
+	drafts := slices.SortedFunc(maps.Values(in.drafts), func(a, b *pooled) int {
+		return cmp.Or(a.at.index-b.at.index, a.at.line-b.at.line, a.order-b.order)
+	})
+	for i, d := range drafts {
+		drafts[i] = nil
+		if err := in.release(d); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) release(d *pooled) error {
-	delete(r.drafts, d.key)
-	for wanted, i := d.sourceID, 0; ; i++ {
-		key := scoped{d.key.scope, wanted}
-		if post, found := r.embedded[key]; found && !d.has(wanted) {
-			if err := r.add(&d.draft, post); err != nil {
-				return fmt.Errorf("thread %.60q: %w", d.ID, err)
+func (in *input) release(d *pooled) error {
+	delete(in.drafts, d.key)
+	if err := in.addSpare(d); err != nil || len(d.Posts) == 0 {
+		return err
+	}
+	if d.above == nil {
+		d.above = in.above[d.key.scope]
+	}
+	d.settle(in.Repairs)
+	in.countLinks(d)
+	t := d.repaired(in.Repairs)
+	t.Posts[0].Text = joinTitle(d.title, t.Posts[0].Text)
+	if t.Source().StandIn && in.options.Claim == "" {
+		in.sourceless++
+	}
+	in.label(&t)
+	t.ID = in.distinctID(t.ID, d.at)
+	return in.emit(t)
+}
+
+func (in *input) addSpare(d *pooled) error {
+	for wanted, i := d.sourceID, 0; len(in.spare) > 0; i++ {
+		if e, found := in.spare[scoped{d.key.scope, wanted}]; found && !d.has(wanted) {
+			if err := in.addTo(d, e); err != nil {
+				return err
 			}
 		}
-		if i == len(d.Posts) {
+		if i >= len(d.Posts) {
 			break
 		}
 		wanted = d.Posts[i].Parent
 	}
-	t := d.repaired(r.Repairs)
-	if title, found := r.titles[d.key]; found {
-		t.Posts[0].Text = joinTitle(title, t.Posts[0].Text)
-	}
-	r.keys.apply(&t)
-	return r.emit(t)
-}
-
-func (p *pool) draftsInOrder() []*pooled {
-	return slices.SortedFunc(maps.Values(p.drafts), func(a, b *pooled) int { return a.order - b.order })
-}
-
-func (r *reader) finishPool() error {
-	for _, platform := range slices.Sorted(maps.Keys(r.loose)) {
-		if err := r.gatherLoose(platform); err != nil {
-			return err
-		}
-	}
-	if err := cmp.Or(r.gatherStrays(), r.joinEdits()); err != nil {
-		return err
-	}
-	drafts := r.draftsInOrder()
-	for i, d := range drafts {
-		drafts[i] = nil
-		if err := r.release(d); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 
-func (r *reader) gatherLoose(platform string) error {
-	parents := map[string]string{}
-	maps.Copy(parents, r.looseAbove[platform])
-	for key, post := range r.embedded {
-		if key.scope == platform {
-			parents[post.ID] = post.Parent
+// distinctID numbers an id that another thread has, since whatever is written
+// of the two, such as a table or an answer, would make one of them.
+func (in *input) distinctID(id string, at place) string {
+	for {
+		hash := maphash.String(in.seed, id)
+		first, taken := in.given[hash]
+		if !taken {
+			in.given[hash] = givenID{at, 1}
+			return id
+		}
+		in.given[hash] = givenID{first.at, first.times + 1}
+		numbered := fmt.Sprintf("%s#%d", id, first.times+1)
+		if in.renamed++; in.renamed == 1 {
+			in.renaming = fmt.Sprintf("%.60q is in %s, and again in %s, where it becomes %.70q", id, first.at, at, numbered)
+		}
+		id = numbered
+	}
+}
+
+// gatherLoose puts each loose post into the thread of its ancestors.
+func (in *input) gatherLoose() error {
+	parents := map[string]map[string]string{} // by scope
+	for _, e := range in.loose {
+		key := e.key(e.ID)
+		if parents[key.scope] == nil {
+			parents[key.scope] = map[string]string{}
+			maps.Copy(parents[key.scope], in.above[key.scope])
+		}
+		parents[key.scope][e.ID] = cmp.Or(parents[key.scope][e.ID], e.Parent)
+	}
+	homes := map[scoped]*pooled{}
+	for key, d := range in.drafts {
+		for i := 0; i < len(d.Posts) && parents[key.scope] != nil; i++ {
+			if post := (scoped{key.scope, d.Posts[i].ID}); homes[post] == nil || d.order < homes[post].order {
+				homes[post] = d
+			}
 		}
 	}
-	for _, post := range r.loose[platform] {
-		parents[post.ID] = post.Parent
-		delete(r.looseAbove[platform], post.ID)
-	}
-	for _, post := range r.loose[platform] {
-		root := climb(parents, post.ID, func(string) bool { return false })
-		if err := r.addExported(platform, root, post); err != nil {
-			return fmt.Errorf("thread %.60q: %w", root, err)
+	for key, e := range in.spare {
+		if above := parents[key.scope]; above != nil && above[e.ID] == "" {
+			above[e.ID] = e.Parent
 		}
-		r.open(platform, root).above = r.looseAbove[platform]
 	}
-	delete(r.loose, platform)
+	for i, e := range in.loose {
+		in.loose[i] = nil
+		root := e.key(climb(parents[e.key("").scope], e.ID, func(id string) bool { return homes[e.key(id)] != nil }))
+		d := cmp.Or(homes[root], in.drafts[root])
+		if d == nil {
+			d = in.open(e.at, root)
+			d.sourceID, d.guessed = root.id, true
+		}
+		if err := in.bad(e.at, "record", in.addTo(d, *e)); err != nil {
+			return err
+		}
+	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"hearsay/internal/textio"
 	"hearsay/thread"
 )
 
@@ -44,6 +45,9 @@ type redditData struct {
 	Archived  scalar       `json:"archived"`
 	Edited    scalar       `json:"edited"`
 	Submitter scalar       `json:"is_submitter"`
+	Permalink optional     `json:"permalink"`
+	Comments  optional     `json:"num_comments"`
+	Count     optional     `json:"count"` // of the comments behind a stub
 	Archive   struct {
 		Edited bool `json:"is_edited"`
 	} `json:"_meta"` // what Arctic Shift found at its second visit
@@ -67,25 +71,30 @@ func (p *redditParent) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return err
 }
 
-// redditChild is nil where Reddit writes something else in a thing's place: ""
+// redditChild has no thing where Reddit writes something else in a thing's place: ""
 // for no replies, and bare ids in a stub.
-type redditChild struct{ thing *redditThing }
+type redditChild struct {
+	thing *redditThing
+	id    string
+}
 
 func (c *redditChild) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if decoder.PeekKind() != '{' {
-		return decoder.SkipValue()
+		raw, err := decoder.ReadValue()
+		c.id = string(scalarOf(raw))
+		return err
 	}
 	return json.UnmarshalDecode(decoder, &c.thing)
 }
 
-func isRedditThing(rec record) bool { return rec.has("kind") && rec.has("data") }
+func isRedditThing(p piece) bool { return p.has("kind") && p.has("data") }
 
 // post gives ids without their prefix.
 func (d redditData) post(kind string) thread.Post {
 	post := thread.Post{
 		ID:     bareID(cmp.Or(d.ID, scalar(d.Name))),
 		Parent: bareID(cmp.Or(scalar(d.Parent), d.Link)),
-		Text:   unescape(d.Body),
+		Text:   textio.Unescape(d.Body),
 		Time:   d.Created.timeOrZero(),
 		Author: string(d.Author),
 		Meta: thread.Meta{
@@ -97,14 +106,16 @@ func (d redditData) post(kind string) thread.Post {
 		},
 	}
 	if kind == redditSubmission {
-		post.Text = unescape(joinTitle(d.Title, d.SelfText))
+		post.Text = textio.Unescape(joinTitle(d.Title, d.SelfText))
 		post.Meta.HasSelfText = new(!thread.Post{Text: d.SelfText}.Blank())
 		if d.URL != "" && d.IsSelf != "true" {
-			post.Meta.Links = []string{unescape(d.URL)}
+			post.Meta.Links = []string{textio.Unescape(d.URL)}
 		}
 	}
 	return post
 }
+
+const removed = "[removed]"
 
 var removalNotice = regexp.MustCompile(`(?i)^\s*\[ ?(removed by (reddit|moderator)\b.*|deleted by user)\]\s*$`)
 
@@ -113,7 +124,7 @@ var removalNotice = regexp.MustCompile(`(?i)^\s*\[ ?(removed by (reddit|moderato
 func (d redditData) exported(kind string) thread.Post {
 	for _, text := range []*string{&d.Title, &d.SelfText, &d.Body} {
 		if removalNotice.MatchString(*text) {
-			*text = "[removed]"
+			*text = removed
 		}
 	}
 	if d.Archive.Edited {
@@ -126,34 +137,57 @@ func bareID(id scalar) string {
 	return strings.TrimPrefix(strings.TrimPrefix(string(id), redditComment+"_"), redditSubmission+"_")
 }
 
-func joinTitle(title, body string) string {
-	switch {
-	case title == "":
-		return body
-	case thread.Post{Text: body}.Blank():
-		return title
+var redditThreadInLink = regexp.MustCompile(`reddit\.com/(?:[ru]\w*/[^/]+/)?comments/(\w+)`)
+
+// redditAddress completes a permalink, which Reddit gives without its host.
+func redditAddress(permalink scalar) string {
+	if strings.HasPrefix(string(permalink), "/") {
+		permalink = "https://www.reddit.com" + permalink
 	}
-	return title + "\n\n" + body
+	return permalink.address()
 }
 
-// readRedditListing keeps the prefixes, as a listing's own names have them.
-func (r *reader) readRedditListing(rec record) error { return r.readThings(rec, r.addListed) }
-
-// readArchivedTree reads the comment tree of Arctic Shift's API. It has no
-// prefixes, so that it joins the submission, which comes as in a dump.
-func (r *reader) readArchivedTree(rec record) error {
-	return r.readThings(rec, func(thing redditThing) error { return r.addDumped(thing.Data) })
+// entry gives ids without their prefix, and the post's own as the root of a submission.
+func (d redditData) entry(at place, kind string) entry {
+	e := entry{Post: d.exported(kind), at: at, platform: reddit, root: bareID(d.Link)}
+	if kind == redditSubmission {
+		e.root, e.comments = e.ID, d.Comments.amount()
+	}
+	if e.Meta.URL = redditAddress(d.Permalink.scalar); e.Meta.URL == "" && e.root != "" {
+		path := "/comments/" + e.root + "/"
+		if kind != redditSubmission {
+			path += "_/" + e.ID + "/"
+		}
+		e.Meta.URL = redditAddress(scalar(path))
+	}
+	return e
 }
 
-func (r *reader) readThings(rec record, add func(redditThing) error) error {
-	top, err := decode[redditThing](rec.raw)
+// redditListings reads a thread's page and the answers of morechildren, and keeps the prefixes
+// that their names have. Arctic Shift's tree has none, so that it joins a submission as in a dump.
+type redditListings struct{}
+
+func (redditListings) matches(p piece) bool {
+	return isRedditThing(p) || p.has("data") && !p.has("includes") && isRedditThing(p.first("data"))
+}
+
+func (redditListings) read(in *input, p piece) error {
+	if isRedditThing(p) {
+		return readThings(in, p.place, p.raw, true)
+	}
+	return eachElement(p.get("data"), func(raw jsontext.Value) error { return readThings(in, p.place, raw, false) })
+}
+
+func readThings(in *input, at place, raw jsontext.Value, prefixed bool) error {
+	top, err := decode[redditThing](raw)
 	if err != nil {
 		return err
 	}
 	if !slices.Contains([]string{redditListing, redditComment, redditSubmission, redditMore}, top.Kind) {
 		return errUnknownFormat
 	}
-	for queue := []redditChild{{&top}}; len(queue) > 0; queue = queue[1:] {
+	var root string // of the latest post, which is a stub's too
+	for queue := []redditChild{{thing: &top}}; len(queue) > 0 && err == nil; queue = queue[1:] {
 		thing := queue[0].thing
 		if thing == nil {
 			continue
@@ -162,47 +196,71 @@ func (r *reader) readThings(rec record, add func(redditThing) error) error {
 		switch thing.Kind {
 		case redditListing:
 		case redditMore:
-			r.Skipped[`Reddit "more" stub`]++
+			in.Skipped[`Reddit "more" stub`]++
+			addStub(in, at, thing.Data, root, prefixed)
 		case redditComment, redditSubmission:
-			if err := add(*thing); err != nil {
-				return err
+			e := thing.Data.entry(at, thing.Kind)
+			if !prefixed {
+				root, err = e.root, in.addPost(e)
+				continue
 			}
+			e.ID, e.root = withPrefix(thing.Kind, e.ID), withPrefix(redditSubmission, e.root)
+			e.Parent = string(cmp.Or(scalar(thing.Data.Parent), thing.Data.Link))
+			root, err = e.root, in.addToWhole(e)
 		default:
-			r.Skipped[skippedRecord]++
+			in.Skipped[skippedRecord]++
 		}
 	}
-	return nil
+	return err
 }
 
-func (r *reader) addListed(thing redditThing) error {
-	post := thing.Data.exported(thing.Kind)
-	if post.ID == "" {
-		return errNoID
+func withPrefix(kind, id string) string {
+	if id == "" {
+		return ""
 	}
-	post.ID, post.Parent = thing.Kind+"_"+post.ID, string(cmp.Or(scalar(thing.Data.Parent), thing.Data.Link))
-	root := string(thing.Data.Link)
-	if thing.Kind == redditSubmission {
-		root = post.ID
+	return kind + "_" + id
+}
+
+func addStub(in *input, at place, more redditData, root string, prefixed bool) {
+	parent, s := string(more.Parent), stub{count: more.Count.amount()}
+	for _, child := range more.Children {
+		if s.ids = append(s.ids, child.id); prefixed {
+			s.ids[len(s.ids)-1] = withPrefix(redditComment, child.id)
+		}
 	}
-	return r.addToWhole(reddit, root, post)
+	if strings.HasPrefix(parent, redditSubmission+"_") {
+		root = parent
+	}
+	if !prefixed {
+		root, parent = bareID(scalar(root)), bareID(scalar(parent))
+	}
+	if root != "" {
+		d := in.open(at, scoped{reddit, root})
+		d.stubs = append(d.stubs, s)
+		d.expect(parent, 1) // "continue this thread" counts none
+	}
 }
 
-func isRedditDumped(rec record) bool {
-	return rec.has("id") && (rec.has("body") && rec.has("link_id", "parent_id") || rec.has("title") && rec.has("selftext", "subreddit", "created_utc"))
+// redditDumps reads the submissions and comments of Pushshift and Arctic Shift.
+type redditDumps struct{}
+
+// matches leaves to the tables a record whose columns someone has renamed or labelled.
+func (redditDumps) matches(p piece) bool {
+	parent := p.text("parent_id")
+	isComment := p.has("body") &&
+		(p.has("link_id") || p.has("parent_id") && p.has("subreddit") || bareID(parent) != string(parent))
+	isSubmission := p.has("title") && p.has("selftext", "subreddit", "created_utc") && !p.has("text", "body")
+	return p.has("id") && (isComment || isSubmission) && !p.hasObject("author") && nestedReplies(p.members) == nil &&
+		!p.has("stance", "label", "thread_id", "post_id", "submission_id", "username", "time", "timestamp", "date")
 }
 
-func (r *reader) readRedditDumped(rec record) error {
-	data, err := decode[redditData](rec.raw)
+func (redditDumps) read(in *input, p piece) error {
+	data, err := decode[redditData](p.raw)
 	if err != nil {
 		return err
 	}
-	return r.addDumped(data)
-}
-
-func (r *reader) addDumped(data redditData) error {
 	if data.Link != "" || data.Parent != "" {
-		return r.addExported(reddit, bareID(data.Link), data.exported(redditComment))
+		return in.addPost(data.entry(p.place, redditComment))
 	}
-	post := data.exported(redditSubmission)
-	return r.addExported(reddit, post.ID, post)
+	return in.addPost(data.entry(p.place, redditSubmission))
 }

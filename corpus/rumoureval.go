@@ -2,8 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"path"
 
 	"hearsay/thread"
@@ -18,7 +16,7 @@ var folderSplits = map[string]string{
 	"semeval2017-task8-test-data": thread.Test,
 }
 
-func (r *reader) describeRumourEval(f *folder) {
+func (f *folder) describeRumourEval() {
 	parent := ancestor(f.path, 1)
 	f.Split = cmp.Or(folderSplits[parent], folderSplits[ancestor(f.path, 2)])
 	if f.Platform == twitter && folderSplits[parent] == "" && parent != "." && parent != "/" {
@@ -28,25 +26,17 @@ func (r *reader) describeRumourEval(f *folder) {
 
 // A Reddit thread's folder repeats its posts in raw.json. Whether a file of that
 // name lies in such a folder is known only at the end.
-func isRawPage(rec record) bool { return rec.base() == "raw.json" && !rec.named && isRedditThing(rec) }
+func isRawPage(p piece) bool { return p.base() == "raw.json" && !p.named && isRedditThing(p) }
 
-func (r *reader) holdRawPage(rec record) error {
-	rec.raw = rec.raw.Clone()
-	r.rawPages = append(r.rawPages, rec)
-	return nil
-}
-
-func (r *reader) readRawPages() error {
+func (all *folders) readRawPages(in *input) error {
 	repeats := map[string]bool{}
-	for _, rec := range r.rawPages {
-		if r.folders[path.Dir(rec.path)] != nil {
-			repeats[rec.path] = true
-		} else if err := r.readRedditListing(rec); errors.Is(err, errUnknownFormat) {
-			r.Skipped[skippedRecord]++
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", rec.name, err)
+	for _, p := range all.rawPages {
+		if all.byPath[path.Dir(p.path)] != nil {
+			repeats[p.path] = true
+		} else if err := in.bad(p.place, "record", (redditListings{}).read(in, p)); err != nil {
+			return err
 		}
 	}
-	count(r.Skipped, "raw.json that repeats its thread", len(repeats))
+	count(in.Skipped, "raw.json that repeats its thread", len(repeats))
 	return nil
 }

@@ -143,11 +143,12 @@ func TestRealExports(t *testing.T) {
 }
 
 func TestRealVeracityTable(t *testing.T) {
-	r := newReader(t.Context())
-	_, err := r.readPaths([]string{testenv.Shared(t, "data/pheme-veracity.tsv")})
+	in, table := Options{}.newInput(t.Context()), veracityTable{}
+	in.formats = append([]format{table}, in.formats...)
+	_, err := in.readPaths([]string{testenv.Shared(t, "data/pheme-veracity.tsv")})
 	wantError(t, err, "no threads found")
 	counts := map[string]int{}
-	for _, label := range r.veracity {
+	for _, label := range table {
 		counts[label]++
 	}
 	equal(t, "labels", counts, map[string]int{thread.True: 1008, thread.False: 393, thread.Unverified: 571})

@@ -1,15 +1,19 @@
 package corpus
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 
 	"hearsay/thread"
 )
 
+const skippedStance = "stance of a post that is not in the input"
+
 // stanceTable labels posts by their ids. It has no text, so it can be shared where the posts cannot.
-type stanceTable map[scoped]*stanceRow // by thread, where the table names it
+type stanceTable struct {
+	columns map[string]string
+	rows    map[scoped]*stanceRow // by thread, where the table names it
+}
 
 type stanceRow struct {
 	stance, basis string
@@ -17,62 +21,59 @@ type stanceRow struct {
 	used          bool
 }
 
-func findStanceHeader(head []byte) (header, bool) {
-	return findRow(head, func(h header) bool {
-		_, hasID := h.columns["id"]
-		_, hasStance := h.columns["stance"]
-		_, hasText := h.columns["text"]
-		_, hasParent := h.columns["parent_id"]
-		return hasID && hasStance && !hasText && !hasParent
-	})
+func (s *stanceTable) matches(p piece) bool {
+	return p.table.has("id") && p.table.has("stance") && !newMapping(p.table, s.columns).mayHold("text", "parent")
 }
 
-func isStanceTable(_ file, head []byte) bool {
-	_, found := findStanceHeader(head)
-	return found
-}
-
-func (r *reader) readStanceTable(_ file, content *bufio.Reader) error {
-	head, _ := content.Peek(headSize)
-	h, _ := findStanceHeader(head)
-	return h.eachRow(content, func(cells []string) error {
-		cell := func(column string) scalar {
-			if place, found := h.columns[column]; found && place < len(cells) {
-				return unguard(cells[place])
-			}
-			return ""
-		}
+func (s *stanceTable) read(in *input, p piece) error {
+	if s.rows == nil {
+		s.rows = map[scoped]*stanceRow{}
+	}
+	in.explain(p.file, &unknownColumns{p.table}) // its text may be under a name that we do not know
+	return in.eachRow(p, func(r row) error {
+		cell := func(key string) scalar { return p.table.cell(r, key) }
 		id, idErr := cellID("id", cell("id"))
-		stance, stanceErr := oneOf("stance", cell("stance"), r.options.stances())
+		threadID, threadErr := cellID("thread_id", cell("threadid"))
+		stance, stanceErr := in.options.stance(cell("stance"))
 		basis, basisErr := oneOf("basis", cell("basis"), thread.Bases)
-		threadID, threadErr := cellID("thread_id", cell("thread_id"))
+		if err := cmp.Or(idErr, threadErr, stanceErr, basisErr); err != nil {
+			return err
+		}
 		key := scoped{threadID, id}
-		if earlier := r.stances[key]; earlier != nil && earlier.stance != stance {
+		earlier := cmp.Or(s.rows[key], &stanceRow{})
+		if earlier.stance != "" && stance != "" && earlier.stance != stance {
 			return errors.New("the post has another stance above")
 		}
-		r.stances[key] = &stanceRow{stance: stance, basis: basis, claim: cell("claim").flag()}
-		return cmp.Or(idErr, threadErr, stanceErr, basisErr)
+		s.rows[key] = &stanceRow{
+			stance: cmp.Or(stance, earlier.stance), basis: cmp.Or(basis, earlier.basis),
+			claim: cmp.Or(cell("claim").answer(), earlier.claim),
+		}
+		return nil
 	})
 }
 
-// apply fills in the labels that a thread lacks.
-func (table stanceTable) apply(t *thread.Thread) {
+// label fills in what a thread lacks.
+func (s *stanceTable) label(t *thread.Thread) {
 	for i := range t.Posts {
 		post := &t.Posts[i]
-		if row := cmp.Or(table[scoped{t.ID, post.ID}], table[scoped{"", post.ID}]); row != nil && !post.StandIn {
-			post.Stance, post.Basis, row.used = cmp.Or(post.Stance, row.stance), cmp.Or(post.Basis, row.basis), true
-			if i == 0 {
-				t.Claim = cmp.Or(t.Claim, row.claim)
-			}
+		row := cmp.Or(s.rows[scoped{t.ID, post.ID}], s.rows[scoped{"", post.ID}])
+		if row == nil || post.StandIn {
+			continue
+		}
+		row.used = true
+		if post.Stance = cmp.Or(post.Stance, row.stance); post.Stance == row.stance || row.stance == "" {
+			post.Basis = cmp.Or(post.Basis, row.basis)
+		}
+		if i == 0 {
+			t.Claim = cmp.Or(t.Claim, row.claim)
 		}
 	}
 }
 
-func (table stanceTable) unused() (rows int) {
-	for _, row := range table {
+func (s *stanceTable) account(in *input) {
+	for _, row := range s.rows {
 		if !row.used {
-			rows++
+			in.Skipped[skippedStance]++
 		}
 	}
-	return rows
 }

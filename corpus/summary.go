@@ -26,6 +26,9 @@ type Summary struct {
 	Repairs  map[string]int `json:"repairs"`
 	Skipped  map[string]int `json:"skipped"`
 	Warnings []string       `json:"warnings"`
+	Notes    []string       `json:"notes,omitempty"`
+	// Missing counts the replies that the platforms say exist, and the input lacks.
+	Missing int `json:"missing,omitempty"`
 }
 
 // Counts is the size of some threads, and how many carry each gold label.
@@ -39,8 +42,10 @@ type Counts struct {
 // Summarise counts what a corpus holds.
 func Summarise(c *Corpus) Summary {
 	s := Summary{
-		Counts: *newCounts(), Splits: map[string]*Counts{}, Corpora: map[string]*Counts{}, Platforms: map[string]*Counts{},
-		Depths: []int{}, Repairs: c.Repairs, Skipped: c.Skipped, Warnings: append([]string{}, c.Warnings...),
+		Counts: *newCounts(), Splits: map[string]*Counts{}, Corpora: map[string]*Counts{},
+		Platforms: map[string]*Counts{},
+		Depths:    []int{}, Repairs: c.Repairs, Skipped: c.Skipped, Warnings: append([]string{}, c.Warnings...),
+		Notes: c.Notes,
 	}
 	events := map[string]bool{}
 	for _, t := range c.Threads {
@@ -51,6 +56,7 @@ func Summarise(c *Corpus) Summary {
 		addUnder(s.Corpora, t.Corpus, t)
 		addUnder(s.Platforms, t.Platform, t)
 		events[t.Event] = true
+		s.Missing += t.Missing
 		s.addShape(t)
 	}
 	delete(events, "")

@@ -2,7 +2,9 @@ package corpus
 
 import (
 	"cmp"
+	"regexp"
 
+	"hearsay/internal/textio"
 	"hearsay/thread"
 )
 
@@ -15,26 +17,31 @@ type tweet struct {
 	Text     string `json:"text"`
 	FullText string `json:"full_text"`
 	Extended struct {
-		FullText string `json:"full_text"`
+		FullText string   `json:"full_text"`
+		Entities entities `json:"entities"`
 	} `json:"extended_tweet"`
-	Created   scalar    `json:"created_at"`
-	Likes     scalar    `json:"favorite_count"`
-	Reposts   scalar    `json:"retweet_count"`
-	Entities  entities  `json:"entities"`
-	Retweeted *struct{} `json:"retweeted_status"`
-	User      *struct {
-		Name           string `json:"screen_name"`
-		Followers      scalar `json:"followers_count"`
-		Friends        scalar `json:"friends_count"`
-		Listed         scalar `json:"listed_count"`
-		Statuses       scalar `json:"statuses_count"`
-		Verified       scalar `json:"verified"`
-		DefaultProfile scalar `json:"default_profile"`
-		DefaultPicture scalar `json:"default_profile_image"`
-		Description    string `json:"description"`
-		URL            string `json:"url"`
-		Created        scalar `json:"created_at"`
-	} `json:"user"`
+	Conversation scalar     `json:"conversation_id_str"` // on X's own site
+	Replies      scalar     `json:"reply_count"`
+	Created      scalar     `json:"created_at"`
+	Likes        scalar     `json:"favorite_count"`
+	Reposts      scalar     `json:"retweet_count"`
+	Entities     entities   `json:"entities"`
+	Retweeted    *struct{}  `json:"retweeted_status"`
+	User         *tweetUser `json:"user"`
+}
+
+type tweetUser struct {
+	Name           string `json:"screen_name"`
+	Followers      scalar `json:"followers_count"`
+	Friends        scalar `json:"friends_count"`
+	Listed         scalar `json:"listed_count"`
+	Statuses       scalar `json:"statuses_count"`
+	Verified       scalar `json:"verified"`
+	DefaultProfile scalar `json:"default_profile"`
+	DefaultPicture scalar `json:"default_profile_image"`
+	Description    string `json:"description"`
+	URL            string `json:"url"`
+	Created        scalar `json:"created_at"`
 }
 
 type entities struct {
@@ -55,15 +62,11 @@ func (e entities) links() []string {
 	return links
 }
 
-func isTweet(rec record) bool {
-	return rec.has("id_str", "in_reply_to_status_id") && rec.has("text", "full_text")
-}
-
 func (t tweet) post() thread.Post {
 	post := thread.Post{
 		ID:     string(cmp.Or(t.ID, t.NumberID)),
 		Parent: string(cmp.Or(t.Parent, t.ParentID)),
-		Text:   unescape(cmp.Or(t.Extended.FullText, t.FullText, t.Text)),
+		Text:   textio.Unescape(cmp.Or(t.Extended.FullText, t.FullText, t.Text)),
 		Time:   t.Created.timeOrZero(),
 		Meta:   thread.Meta{Likes: t.Likes.count(), Reposts: t.Reposts.count(), Links: t.Entities.links()},
 	}
@@ -81,15 +84,50 @@ func (t tweet) post() thread.Post {
 	return post
 }
 
-// readTweet reads a tweet outside a corpus's folders, as twarc 1 saved them.
-func (r *reader) readTweet(rec record) error {
-	t, err := decode[tweet](rec.raw)
+var (
+	retweetText = regexp.MustCompile(`^RT @\w+: `)
+	xHandle     = regexp.MustCompile(`^\w*[A-Za-z_]\w*$`)
+)
+
+// xAddress makes do without the author, whom X finds by the id.
+func xAddress(author, id string) string {
+	if !digits.MatchString(id) {
+		return ""
+	}
+	if !xHandle.MatchString(author) {
+		author = "i/web"
+	}
+	return "https://x.com/" + author + "/status/" + id
+}
+
+// entry is post with what the research corpora go without, since models were trained on them so.
+func (t tweet) entry(at place) entry {
+	e := entry{Post: t.post(), at: at, platform: twitter, root: string(t.Conversation), replies: t.Replies.amount()}
+	if t.Extended.FullText != "" { // the short text's own link is to the rest of itself
+		e.Meta.Links = t.Extended.Entities.links()
+	}
+	e.Meta.URL = xAddress(e.Author, e.ID)
+	return e
+}
+
+// tweets are those of the API 1.1 outside a corpus's folders, as twarc 1 saved them.
+type tweets struct{}
+
+func (tweets) matches(p piece) bool {
+	return p.has("id_str", "in_reply_to_status_id") && p.has("text", "full_text") && p.get("user").Kind() != '"' &&
+		(p.hasObject("user", "entities", "extended_tweet", "retweeted_status") || !p.hasColumnsBeyond(
+			"id", "id_str", "text", "full_text", "created_at", "in_reply_to_status_id", "in_reply_to_status_id_str",
+			"favorite_count", "retweet_count", "reply_count", "source", "retweeted_status"))
+}
+
+func (tweets) read(in *input, p piece) error {
+	t, err := decode[tweet](p.raw)
 	if err != nil {
 		return err
 	}
 	if t.Retweeted != nil {
-		r.Skipped[skippedRetweet]++
+		in.Skipped[skippedRetweet]++
 		return nil
 	}
-	return r.addExported(twitter, "", t.post())
+	return in.addPost(t.entry(p.place))
 }

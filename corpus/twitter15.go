@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"maps"
@@ -12,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"hearsay/internal/textio"
 	"hearsay/thread"
 )
 
@@ -21,19 +21,22 @@ type release struct {
 	trees           map[string]cascade
 }
 
+// releases reads Twitter15 and Twitter16, and their side files.
 type releases struct {
 	byFolder   map[string]*release
 	topics     map[scoped]string // by corpus, where the file's name tells it
 	replyTexts map[string]string
 }
 
-func newReleases() releases {
-	return releases{byFolder: map[string]*release{}, topics: map[scoped]string{}, replyTexts: map[string]string{}}
+func newReleases() *releases {
+	return &releases{byFolder: map[string]*release{}, topics: map[scoped]string{}, replyTexts: map[string]string{}}
 }
 
-func (all releases) at(dir string) *release {
+func (all *releases) at(dir string) *release {
 	if all.byFolder[dir] == nil {
-		all.byFolder[dir] = &release{labels: map[string]string{}, sources: map[string]string{}, trees: map[string]cascade{}}
+		all.byFolder[dir] = &release{
+			labels: map[string]string{}, sources: map[string]string{}, trees: map[string]cascade{},
+		}
 	}
 	return all.byFolder[dir]
 }
@@ -49,27 +52,40 @@ func releaseNamed(name string) string {
 }
 
 var (
-	labelLine = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r):\d+\s*([\r\n]|$)`)
-	topicLine = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r)\t[^\t\n]+\t\d+\s`)
-	// A row of a topic file that a spreadsheet has saved, with its separator.
-	topicRow   = regexp.MustCompile(`(?i)^"?(?:true|false|unverified|non-rumou?r)"? *([\t,;|])`)
-	sourceLine = regexp.MustCompile(`^\d+\t`)
-	digits     = regexp.MustCompile(`^\d+$`)
+	labelLine    = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r):\d+\s*([\r\n]|$)`)
+	topicLine    = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r)\t[^\t\n]+\t\d+\s`)
+	veracityWord = regexp.MustCompile(`(?i)^(true|false|unverified|non-rumou?r) *$`)
+	sourceLine   = regexp.MustCompile(`^\d+\t`)
+	digits       = regexp.MustCompile(`^\d+$`)
 )
 
-func isTreeLabels(_ file, head []byte) bool { return labelLine.Match(head) }
+func (all *releases) matches(p piece) bool { return all.readerOf(p) != nil }
 
-func isTopics(f file, head []byte) bool {
-	return topicLine.Match(head) || strings.HasSuffix(strings.ToLower(strings.TrimSuffix(f.base(), path.Ext(f.path))), "_label_all")
+func (all *releases) read(in *input, p piece) error { return all.readerOf(p)(in, p) }
+
+func (all *releases) readerOf(p piece) func(*input, piece) error {
+	if !p.isFile() {
+		if p.depth == 0 && isTableOfIDs(p) && !strings.Contains(strings.ToLower(p.base()), "subtask") {
+			return all.readReplyTexts
+		}
+		return nil
+	}
+	switch name := strings.ToLower(strings.TrimSuffix(p.base(), path.Ext(p.path))); {
+	case isTree(p.head):
+		return all.readTree
+	case labelLine.Match(p.head):
+		return all.readLabels
+	case strings.HasPrefix(name, "source_tweets") && sourceLine.Match(p.head):
+		return all.readSources
+	case topicLine.Match(p.head) || strings.HasSuffix(name, "_label_all"):
+		return all.readTopics
+	}
+	return nil
 }
 
-func isSourceTweets(f file, head []byte) bool {
-	return strings.HasPrefix(strings.ToLower(f.base()), "source_tweets") && sourceLine.Match(head)
-}
-
-func (r *reader) readTreeLabels(f file, content *bufio.Reader) error {
-	rel := r.releases.at(path.Dir(f.path))
-	return eachLine(content, func(line string) (err error) {
+func (all *releases) readLabels(in *input, p piece) error {
+	rel := all.at(path.Dir(p.path))
+	return in.eachLine(p, func(line string) (err error) {
 		label, id, found := strings.Cut(line, ":")
 		if !found {
 			return errors.New("expected label:id")
@@ -79,9 +95,9 @@ func (r *reader) readTreeLabels(f file, content *bufio.Reader) error {
 	})
 }
 
-func (r *reader) readSourceTweets(f file, content *bufio.Reader) error {
-	rel := r.releases.at(path.Dir(f.path))
-	return eachLine(content, func(line string) error {
+func (all *releases) readSources(in *input, p piece) error {
+	rel := all.at(path.Dir(p.path))
+	return in.eachLine(p, func(line string) error {
 		id, text, _ := strings.Cut(line, "\t")
 		if !digits.MatchString(id) {
 			return errors.New("expected an id, a tab and the text")
@@ -89,38 +105,40 @@ func (r *reader) readSourceTweets(f file, content *bufio.Reader) error {
 		if !utf8.ValidString(text) {
 			return errNotUTF8
 		}
-		rel.sources[id] = unescape(text)
+		rel.sources[id] = textio.Unescape(text)
 		return checkLength(thread.Post{ID: id, Text: text})
 	})
 }
 
 var errNoTopic = errors.New("expected a label, a topic and an id in each row")
 
-func (r *reader) readTopics(f file, content *bufio.Reader) error {
-	head, _ := content.Peek(headSize)
-	lines := lineEnd.Split(string(head), -1)
-	first := slices.IndexFunc(lines, topicRow.MatchString)
-	if first < 0 {
+func (all *releases) readTopics(in *input, p piece) error {
+	head, _ := p.content.Peek(headSize)
+	h, found := textio.FindHeader(head, func(cells []string) int { return one(veracityWord.MatchString(cells[0])) })
+	if !found {
 		return errNoTopic
 	}
-	h := header{line: first, separator: rune(topicRow.FindStringSubmatch(lines[first])[1][0])}
-	corpus := releaseNamed(f.path)
-	return h.eachRow(content, func(cells []string) error {
-		if len(cells) < 3 {
-			return errNoTopic
-		}
-		id, err := cellID("id", scalar(cells[2]))
-		r.releases.topics[scoped{corpus, id}] = strings.TrimSpace(cells[1])
-		return cmp.Or(err, checkTweetID(id))
+	h.Line-- // the table has no header
+	return eachCSVRow(h, p.content, func(line int, cells []string, err error) error {
+		return in.bad(place{p.file, line}, "row", cmp.Or(err, all.addTopic(releaseNamed(p.path), cells)))
 	})
 }
 
-func isTableOfIDs(rec record) bool {
-	return len(rec.names) > 0 && !slices.ContainsFunc(rec.names, func(name string) bool { return !digits.MatchString(name) })
+func (all *releases) addTopic(corpus string, cells []string) error {
+	if len(cells) < 3 {
+		return errNoTopic
+	}
+	id, err := cellID("id", scalar(cells[2]))
+	all.topics[scoped{corpus, id}] = strings.TrimSpace(cells[1])
+	return cmp.Or(err, checkTweetID(id))
 }
 
-func (r *reader) readReplyTexts(rec record) error {
-	texts, err := decode[map[string]string](rec.raw)
+func isTableOfIDs(p piece) bool {
+	return len(p.members) > 0 && !slices.ContainsFunc(p.members, func(m member) bool { return !digits.MatchString(m.name) })
+}
+
+func (all *releases) readReplyTexts(_ *input, p piece) error {
+	texts, err := decode[map[string]string](p.raw)
 	if err != nil {
 		return errUnknownFormat // some other table of ids
 	}
@@ -128,7 +146,7 @@ func (r *reader) readReplyTexts(rec record) error {
 		if err := checkLength(thread.Post{ID: id, Text: texts[id]}); err != nil {
 			return err
 		}
-		r.releases.replyTexts[id] = cmp.Or(r.releases.replyTexts[id], unescape(texts[id]))
+		all.replyTexts[id] = cmp.Or(all.replyTexts[id], textio.Unescape(texts[id]))
 	}
 	return nil
 }
@@ -139,46 +157,48 @@ var cascadeEpoch = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 const skippedNoText = "reply with no text"
 
-func (r *reader) finishReleases() error {
+func (all *releases) finish(in *input) error {
 	var threads []thread.Thread
 	seen := map[scoped]bool{}
-	for _, dir := range slices.Sorted(maps.Keys(r.releases.byFolder)) {
-		rel, corpus := r.releases.byFolder[dir], releaseNamed(dir)
+	for _, dir := range slices.Sorted(maps.Keys(all.byFolder)) {
+		rel, corpus := all.byFolder[dir], releaseNamed(dir)
 		ids := slices.AppendSeq(slices.Collect(maps.Keys(rel.trees)), maps.Keys(rel.sources))
 		slices.Sort(ids)
 		for _, id := range slices.Compact(ids) {
 			key := scoped{corpus, id}
 			if seen[key] {
-				r.Skipped["second copy of a thread"]++
+				in.Skipped["second copy of a thread"]++
 				continue
 			}
 			seen[key] = true
 			threads = append(threads, thread.Thread{
 				ID: id, Label: rel.labels[id], Platform: twitter, Corpus: corpus,
-				Event:   cmp.Or(r.releases.topics[key], r.releases.topics[scoped{"", id}]),
-				Posts:   r.postsOfTree(rel, id),
+				Event:   cmp.Or(all.topics[key], all.topics[scoped{"", id}]),
+				Posts:   all.postsOfTree(in, rel, id),
 				Cascade: rel.trees[id].edges,
 			})
 		}
 		for id := range rel.labels {
 			if !seen[scoped{corpus, id}] {
-				r.Skipped["label with no thread"]++
+				in.Skipped["label with no thread"]++
 			}
 		}
 	}
-	switch lacking := r.Skipped[skippedNoText]; {
+	switch lacking := in.Skipped[skippedNoText]; {
 	case lacking == 0:
-	case len(r.releases.replyTexts) == 0:
-		r.warn("Twitter15 and Twitter16 come with no reply texts: %d replies count only in the cascades; add reply-texts.json to the input to read them", lacking)
+	case len(all.replyTexts) == 0:
+		in.warn("Twitter15 and Twitter16 come with no reply texts: %d replies count only in the cascades; "+
+			"add reply-texts.json to the input to read them", lacking)
 	default:
-		r.warn("the reply texts lack %d replies, which count only in the cascades", lacking)
+		in.warn("the reply texts lack %d replies, which count only in the cascades", lacking)
 	}
-	return r.emitSorted(threads)
+	in.addCorpus(threads)
+	return nil
 }
 
 // postsOfTree keeps the replies whose text is known, each below the nearest
 // such ancestor. A reply to a retweet is a reply to the source.
-func (r *reader) postsOfTree(rel *release, id string) []thread.Post {
+func (all *releases) postsOfTree(in *input, rel *release, id string) []thread.Post {
 	var posts []thread.Post
 	if text, found := rel.sources[id]; found {
 		posts = append(posts, thread.Post{ID: id, Text: text, Time: cascadeEpoch})
@@ -190,16 +210,17 @@ func (r *reader) postsOfTree(rel *release, id string) []thread.Post {
 			continue
 		}
 		reply := tree.replies[edge.To]
-		text := r.releases.replyTexts[reply]
+		text := all.replyTexts[reply]
 		if text == "" {
-			r.Skipped[skippedNoText]++
+			in.Skipped[skippedNoText]++
 			nearest[edge.To] = nearest[edge.From]
 			continue
 		}
 		nearest[edge.To] = reply
-		posts = append(posts, thread.Post{ID: reply, Parent: nearest[edge.From], Text: text, Time: cascadeEpoch.Add(edge.Delay())})
+		when := cascadeEpoch.Add(edge.Delay())
+		posts = append(posts, thread.Post{ID: reply, Parent: nearest[edge.From], Text: text, Time: when})
 	}
-	posts = thread.Repair(id, posts, r.Repairs)
+	posts = thread.Repair(id, posts, in.Repairs)
 	posts[0].Time = cascadeEpoch
 	return posts
 }

@@ -2,14 +2,11 @@ package corpus
 
 import (
 	"errors"
-	"fmt"
-	"html"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -61,37 +58,76 @@ func (s scalar) flag() *bool {
 	return new(s != "0" && !strings.EqualFold(string(s), "false"))
 }
 
-var timeLayouts = []string{
-	time.RFC3339, time.RubyDate, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05",
-	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05 Z07:00",
-	"2006-01-02 15:04:05 UTC", time.DateTime, "2006-01-02T15:04Z07:00", "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly,
+// answer is nil for anything but a yes or a no.
+func (s scalar) answer() *bool {
+	switch strings.ToLower(s.trimmed()) {
+	case "true", "yes", "y", "t", "1", "1.0":
+		return new(true)
+	case "false", "no", "n", "f", "0", "0.0":
+		return new(false)
+	}
+	return nil
 }
 
-// time reads the forms that have one meaning. No zone means UTC.
-func (s scalar) time() (time.Time, error) {
-	text := s.present()
+var (
+	groupedNumber = regexp.MustCompile(`^-?\d{1,3}([,. \x{a0}\x{202f}]\d{3})+$`)
+	shortNumber   = regexp.MustCompile(`^(-?\d+(?:[.,]\d+)?) ?([KkMm]?)$`)
+)
+
+// tally is count for a number as a page or a spreadsheet shows it, such as 1,204 or 1.2K.
+func (s scalar) tally() *int {
+	text := s.trimmed()
 	if text == "" {
-		return time.Time{}, nil
+		return nil
 	}
-	// A smaller number is a year, a date without dashes or a spreadsheet's day count.
-	switch number, _ := strconv.ParseFloat(text, 64); {
-	case number >= 1e8 && number < 1e11:
-		return time.UnixMilli(int64(math.Round(number * 1000))).UTC(), nil
-	case number >= 1e11 && number < 1e14:
-		return time.UnixMilli(int64(number)).UTC(), nil
+	if _, err := strconv.Atoi(text); err == nil {
+		return scalar(text).count()
 	}
-	for _, layout := range timeLayouts {
-		if when, err := time.Parse(layout, text); err == nil && when.Year() > 0 && when.Year() < 9999 {
-			return when.UTC(), nil
-		}
+	if groupedNumber.MatchString(text) {
+		return scalar(strings.NewReplacer(",", "", ".", "", " ", "", "\u00a0", "", "\u202f", "").Replace(text)).count()
 	}
-	return time.Time{}, fmt.Errorf("the time %.40q is unclear; write it like 2024-03-01T09:30:00Z, or as Unix seconds", text)
+	match := shortNumber.FindStringSubmatch(text)
+	if match == nil {
+		return nil
+	}
+	exponent := map[string]string{"k": "e3", "m": "e6"}[strings.ToLower(match[2])]
+	return scalar(strings.Replace(match[1], ",", ".", 1) + exponent).count()
 }
 
-// timeOrZero is for the platforms' own records, where a user can mend nothing.
-func (s scalar) timeOrZero() time.Time {
-	when, _ := s.time()
-	return when
+// amount is a tally that is 0 where unknown.
+func (s scalar) amount() int {
+	if number := s.tally(); number != nil {
+		return *number
+	}
+	return 0
+}
+
+// address is empty for anything but a link to the web.
+func (s scalar) address() string {
+	if text := s.trimmed(); isLink(text) && !strings.ContainsFunc(text, func(c rune) bool { return c <= ' ' }) {
+		return text
+	}
+	return ""
+}
+
+// optional is a scalar that is empty where the value is an object or an array.
+type optional struct{ scalar }
+
+func (o *optional) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	raw, err := decoder.ReadValue()
+	o.scalar = scalarOf(raw)
+	return err
+}
+
+func scalarOf(raw jsontext.Value) scalar {
+	switch raw.Kind() {
+	case '"':
+		text, _ := jsontext.AppendUnquote(nil, raw) // what is not UTF-8 is replaced
+		return scalar(text)
+	case '0', 't', 'f':
+		return scalar(raw)
+	}
+	return ""
 }
 
 var (
@@ -99,29 +135,23 @@ var (
 	splits = []string{thread.Train, thread.Dev, thread.Test}
 )
 
+var otherSpellings = map[string]string{
+	"rumor": thread.Rumour, "non-rumor": thread.NonRumour, "val": thread.Dev, "validation": thread.Dev,
+	"supporting": thread.Support, "denying": thread.Deny, "querying": thread.Query, "commenting": thread.Comment,
+}
+
 // oneOf returns the choice that a cell spells, in any case, or "" for an empty one.
 func oneOf(what string, cell scalar, choices []string) (string, error) {
 	word := cell.present()
 	if word == "" {
 		return "", nil
 	}
-	if i := slices.Index(choices, strings.Replace(strings.ToLower(word), "rumor", "rumour", 1)); i >= 0 {
-		return choices[i], nil
+	for _, spelling := range []string{word, otherSpellings[strings.ToLower(word)]} {
+		if i := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, spelling) }); i >= 0 {
+			return choices[i], nil
+		}
 	}
 	return noneOf(what, word, choices)
-}
-
-var entity = regexp.MustCompile(`&(amp;)*#?\w+;`)
-
-// unescape undoes the escaping, at times repeated, that X and Reddit apply. It
-// asks for the semicolon, or an address with "&copy=1" would be mangled.
-func unescape(text string) string {
-	if !strings.Contains(text, "&") {
-		return text
-	}
-	return entity.ReplaceAllStringFunc(text, func(escaped string) string {
-		return html.UnescapeString(strings.ReplaceAll(escaped, "amp;", ""))
-	})
 }
 
 // filled says whether a profile has a field, where the record says at all.
@@ -144,9 +174,12 @@ func distinct(links []string) []string {
 	return kept
 }
 
-// count leaves no reason in the table that has nothing to show.
-func count(counts map[string]int, reason string, n int) {
-	if n > 0 {
-		counts[reason] += n
+func joinTitle(title, body string) string {
+	switch {
+	case title == "":
+		return body
+	case thread.Post{Text: body}.Blank():
+		return title
 	}
+	return title + "\n\n" + body
 }

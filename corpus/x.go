@@ -2,12 +2,12 @@ package corpus
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"hearsay/internal/textio"
 	"hearsay/thread"
 )
 
@@ -36,6 +36,7 @@ type xPost struct {
 		Likes    scalar `json:"like_count"`
 		Retweets scalar `json:"retweet_count"`
 		Reposts  scalar `json:"repost_count"`
+		Replies  scalar `json:"reply_count"`
 	} `json:"public_metrics"`
 }
 
@@ -72,93 +73,136 @@ type xUser struct {
 	} `json:"public_metrics"`
 }
 
-func isXPost(rec record) bool {
-	return rec.has("id") && rec.has("text") && rec.has("conversation_id", "author_id", "public_metrics",
-		"edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets", "referenced_posts")
+// xAPI holds the posts of the API v2 until the end, when it is known which are versions of one.
+type xAPI struct {
+	posts    []*entry
+	embedded map[string]entry
+	edits    edits
 }
 
-func (r *reader) readXPost(rec record) error {
-	post, err := decode[xPost](rec.raw)
-	if err != nil {
-		return err
+func newXAPI() *xAPI {
+	return &xAPI{embedded: map[string]entry{}, edits: edits{first: map[string]string{}, newest: map[string]string{}}}
+}
+
+// isXPost asks for a member that only the API has, or else for none that it lacks.
+func isXPost(p piece) bool {
+	if !p.has("id") || !p.has("text") || p.get("author").Kind() == '"' {
+		return false
 	}
-	return r.addXPost(post, nil)
+	isList := func(name string) bool { return p.get(name).Kind() == '[' }
+	return p.hasObject("public_metrics") || slices.ContainsFunc(xLists, isList) ||
+		p.has("conversation_id", "author_id") && digits.MatchString(p.text("id").trimmed()) &&
+			!p.hasColumnsBeyond("id", "text", "conversation_id", "author_id", "author", "username", "created_at", "source")
 }
 
-// isPage also matches the answers of Pushshift's and Arctic Shift's APIs.
-func isPage(rec record) bool { return rec.has("data") }
+var xLists = []string{"edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets", "referenced_posts"}
 
-func (r *reader) readPage(rec record) error {
+func (*xAPI) matches(p piece) bool {
+	if !p.has("data") {
+		return isXPost(p)
+	}
+	// A page may hold posts with nothing but an id and a text.
+	first := p.first("data")
+	return p.hasObject("includes") || isXPost(first) ||
+		digits.MatchString(first.text("id").trimmed()) && !first.hasColumnsBeyond("id", "text", "created_at")
+}
+
+func (api *xAPI) read(in *input, p piece) error {
+	if !p.has("data") {
+		post, err := decode[xPost](p.raw)
+		if err != nil {
+			return err
+		}
+		return api.add(in, p.place, post, nil)
+	}
 	page, err := decode[struct {
-		Data     jsontext.Value `json:"data"`
 		Includes struct {
 			Users  list[xUser] `json:"users"`
 			Tweets list[xPost] `json:"tweets"`
 			Posts  list[xPost] `json:"posts"`
 		} `json:"includes"`
-	}](rec.raw)
-	elements := list[jsontext.Value]{page.Data}
-	if err == nil && page.Data.Kind() == '[' {
-		elements, err = decode[list[jsontext.Value]](page.Data)
-	}
+	}](p.raw)
 	if err != nil {
 		return err
+	}
+	if !p.first("data").has("text") {
+		return errUnknownFormat
 	}
 	users := map[scalar]*xUser{}
 	for _, user := range page.Includes.Users {
 		users[user.ID] = &user
 	}
-	formats := []recordFormat{
-		{isRedditThing, (*reader).readArchivedTree},
-		{isRedditDumped, (*reader).readRedditDumped},
-		{func(rec record) bool { return rec.has("id") && rec.has("text") }, func(r *reader, rec record) error {
-			post, err := decode[xPost](rec.raw)
-			if err != nil {
-				return err
-			}
-			return r.addXPost(post, users)
-		}},
-	}
-	unknown := 0
-	for _, raw := range elements {
-		if err := r.readRecord(rec.file, raw, formats); errors.Is(err, errUnknownFormat) {
-			unknown++
-		} else if err != nil {
-			return err
+	err = eachElement(p.get("data"), func(raw jsontext.Value) error {
+		post, err := decode[xPost](raw)
+		if err == nil {
+			err = api.add(in, p.place, post, users)
 		}
-	}
-	if unknown == len(elements) {
-		return errUnknownFormat
-	}
-	count(r.Skipped, skippedRecord, unknown)
-	return r.embedXPosts(slices.Concat(page.Includes.Tweets, page.Includes.Posts), users)
+		return in.bad(p.place, "record", err)
+	})
+	return cmp.Or(err, api.embed(p.place, slices.Concat(page.Includes.Tweets, page.Includes.Posts), users))
 }
 
-func (r *reader) addXPost(x xPost, users map[scalar]*xUser) error {
-	if err := r.embedXPosts(x.references(), users); err != nil {
+func (api *xAPI) add(in *input, at place, x xPost, users map[scalar]*xUser) error {
+	if err := api.embed(at, x.references(), users); err != nil {
 		return err
 	}
 	if x.referenced("retweeted") != "" {
-		r.Skipped[skippedRetweet]++
+		in.Skipped[skippedRetweet]++
 		return nil
 	}
-	r.edits.note(x)
-	return r.addExported(twitter, string(x.Conversation), x.post(users))
+	e := x.entry(at, users)
+	if err := checkPost(e.Post); err != nil {
+		return err
+	}
+	api.edits.note(x)
+	api.posts = append(api.posts, &e)
+	return nil
 }
 
-func (r *reader) embedXPosts(posts []xPost, users map[scalar]*xUser) error {
+func (api *xAPI) embed(at place, posts []xPost, users map[scalar]*xUser) error {
 	for _, x := range posts {
-		if x.Text == nil {
+		if x.Text == nil || x.ID == "" {
 			continue
 		}
-		r.edits.note(x)
-		post := x.post(users)
-		r.embedded[scoped{twitter, post.ID}] = post
-		if err := cmp.Or(checkLength(post), r.embedXPosts(x.references(), users)); err != nil {
+		e := x.entry(at, users)
+		if err := cmp.Or(checkLength(e.Post), api.embed(at, x.references(), users)); err != nil {
+			return err
+		}
+		api.edits.note(x)
+		api.embedded[e.ID] = e
+	}
+	return nil
+}
+
+// finish makes one post of a post's versions, and one thread of their threads.
+func (api *xAPI) finish(in *input) error {
+	for id, e := range api.embedded {
+		e.Parent = api.edits.current(e.Parent)
+		in.spare[e.key(id)] = e
+	}
+	for i, e := range api.posts {
+		api.posts[i] = nil
+		root := api.edits.current(e.root)
+		if id := api.edits.current(e.ID); id != e.ID {
+			in.Skipped["earlier version of an edited post"]++
+			newest, embedded := api.embedded[id]
+			if !embedded {
+				continue
+			}
+			e = &newest
+		}
+		e.root, e.Parent = root, api.edits.current(e.Parent)
+		if err := in.bad(e.at, "record", in.addPost(*e)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (x xPost) entry(at place, users map[scalar]*xUser) entry {
+	return entry{
+		Post: x.post(users), at: at, platform: twitter, root: string(x.Conversation), replies: x.Metrics.Replies.amount(),
+	}
 }
 
 func (x xPost) referenced(relation string) string {
@@ -172,14 +216,18 @@ func (x xPost) referenced(relation string) string {
 
 func (x xPost) post(users map[scalar]*xUser) thread.Post {
 	post := thread.Post{
-		ID: string(x.ID), Parent: x.referenced("replied_to"), Time: x.Created.timeOrZero(), Author: cmp.Or(x.Username, string(x.AuthorID)),
-		Meta: thread.Meta{Likes: x.Metrics.Likes.count(), Reposts: cmp.Or(x.Metrics.Retweets, x.Metrics.Reposts).count(), Links: x.Entities.links()},
+		ID: string(x.ID), Parent: x.referenced("replied_to"), Time: x.Created.timeOrZero(),
+		Author: cmp.Or(x.Username, string(x.AuthorID)),
+		Meta: thread.Meta{
+			Likes: x.Metrics.Likes.count(), Reposts: cmp.Or(x.Metrics.Retweets, x.Metrics.Reposts).count(),
+			Links: x.Entities.links(),
+		},
 	}
 	if x.Text != nil {
-		post.Text = unescape(*x.Text)
+		post.Text = textio.Unescape(*x.Text)
 	}
 	if note := cmp.Or(x.PostNote, x.TweetNote); note != nil {
-		post.Text = cmp.Or(unescape(note.Text), post.Text)
+		post.Text = cmp.Or(textio.Unescape(note.Text), post.Text)
 		post.Meta.Links = distinct(append(note.Entities.links(), post.Meta.Links...))
 	}
 	if versions := x.versions(); len(versions) > 0 {
@@ -195,5 +243,6 @@ func (x xPost) post(users map[scalar]*xUser) thread.Post {
 			meta.HasPicture = new(!strings.Contains(user.Picture, "default_profile_images"))
 		}
 	}
+	post.Meta.URL = xAddress(post.Author, post.ID)
 	return post
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+
+	"hearsay/internal/textio"
 )
 
 // jsonSet is a set published as {"data": [entry, …]}.
@@ -20,14 +22,15 @@ var (
 	dataList = regexp.MustCompile(`"data"\s*:\s*\[`)
 )
 
-func (c *collector) readJSON(head []byte, text *textReader) error {
+func (c *collector) readJSON(head []byte) error {
 	for _, set := range jsonSets {
 		if !set.sign.Match(head) || !dataList.Match(head) {
 			continue
 		}
 		entries := 0
-		err := eachEntry(json.NewDecoder(c.buffer), func(decoder *json.Decoder) error {
-			text.startRecord()
+		guard := textio.NewGuard(c.buffer, maxRecord)
+		err := eachEntry(json.NewDecoder(guard), func(decoder *json.Decoder) error {
+			guard.StartRecord()
 			if err := set.readEntry(c, decoder); err != nil {
 				return err
 			}

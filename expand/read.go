@@ -95,16 +95,15 @@ func newCollector(visit func(Candidate) error) *collector {
 
 func (c *collector) readFile(name string, content io.Reader) error {
 	c.file++
-	text := newTextReader(content)
-	c.buffer.Reset(text)
+	c.buffer.Reset(asText(content))
 	head, err := c.buffer.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) {
-		err = c.readJSON(head, text)
+		err = c.readJSON(head)
 	} else {
-		err = c.readTable(head, text)
+		err = c.readTable(head)
 	}
 	if err != nil && c.stopped == nil {
 		return fmt.Errorf("%s: %w", name, err)

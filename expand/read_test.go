@@ -117,8 +117,8 @@ func TestDamageIsNamedWithItsPlace(t *testing.T) {
 	for _, c := range []struct{ content, want string }{
 		{"Title\r\nTweet,Target,Stance\r\na,t,FAVOR\r\nb,t\r\n", "file: line 4: the row has 2 fields"},
 		{"Tweet,Target,Stance\na, b,t,FAVOR\n", "file: line 2: the row has 4 fields"},
-		{"Tweet,Target,Stance\n\"open,t,FAVOR\nb,t,FAVOR\n", `file: line 2: extraneous or missing "`},
-		{"Tweet\tTarget\tStance\n" + strings.Repeat("a", maxRecord+1<<20), "file: line 2: a record is larger"},
+		{"Tweet,Target,Stance\n\"open,t,FAVOR\nb,t,FAVOR\n", `file: line 2: broken CSV: extraneous or missing "`},
+		{"Tweet\tTarget\tStance\n" + strings.Repeat("a", maxRecord+1<<20), "file: line 2: past a limit: a record is larger"},
 		{questions[:200], "file: entry 1 of the squad2 data: the file is cut off"},
 		{questions[:len(questions)-2], "the file is cut off"},
 		{questions + questions, "more follows"},

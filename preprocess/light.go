@@ -1,10 +1,11 @@
 package preprocess
 
 import (
-	"html"
 	"regexp"
 	"strings"
 	"unicode"
+
+	"hearsay/internal/textio"
 )
 
 const (
@@ -25,8 +26,6 @@ const (
 var (
 	link    = regexp.MustCompile(linkPattern)
 	mention = regexp.MustCompile(mastodonHandle + `|` + blueskyHandle + `|` + twitterHandle + `|` + redditHandle)
-	// The semicolon is required: browsers would read "this&nothing" as "this¬hing".
-	entity = regexp.MustCompile(`&(?:amp;)*(#?\w+;)`)
 )
 
 // Light is the default recipe's normalisation. Links become "http" and
@@ -36,20 +35,10 @@ func Light(text string) string { return mask(text, "http", "@") }
 
 // mask returns text as one decoded line, with its links and mentions replaced.
 func mask(text, forLink, forMention string) string {
-	text = entity.ReplaceAllStringFunc(strings.ToValidUTF8(text, "\uFFFD"), decode)
+	text = textio.Unescape(strings.ToValidUTF8(text, "\uFFFD"))
 	text = strings.Join(strings.FieldsFunc(text, isBlank), " ")
 	text = link.ReplaceAllLiteralString(text, forLink)
 	return mention.ReplaceAllLiteralString(text, forMention)
-}
-
-// decode resolves one entity, however often its ampersand was escaped.
-func decode(escaped string) string {
-	once := "&" + entity.FindStringSubmatch(escaped)[1]
-	decoded := html.UnescapeString(once)
-	if len(decoded) > 1 && strings.HasSuffix(decoded, ";") {
-		return once // at most a prefix of the name is an entity
-	}
-	return decoded
 }
 
 // isBlank includes the zero-width space with which Reddit fills empty paragraphs.

@@ -21,6 +21,7 @@ func Summary(w io.Writer, s corpus.Summary) error {
 		{"posts in the largest thread", strconv.Itoa(s.LargestThread)},
 		{"depth of the deepest reply", strconv.Itoa(max(len(s.Depths)-1, 0))},
 		{"blank posts", strconv.Itoa(s.BlankPosts)},
+		{"replies that the input lacks", strconv.Itoa(s.Missing)},
 		{"retweets", strconv.Itoa(s.Retweets)},
 	}}
 	shape.Rows = slices.DeleteFunc(shape.Rows, func(row []string) bool { return row[1] == "0" })
@@ -28,6 +29,9 @@ func Summary(w io.Writer, s corpus.Summary) error {
 	out.table(byReason("repaired", s.Repairs))
 	out.table(byReason("skipped", s.Skipped))
 	var warnings []string
+	for _, note := range s.Notes {
+		warnings = append(warnings, "note: "+note)
+	}
 	for _, warning := range s.Warnings {
 		warnings = append(warnings, "warning: "+warning)
 	}

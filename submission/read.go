@@ -11,8 +11,7 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"hearsay/internal/textio"
 )
 
 // maxFileBytes holds about a million answers; RumourEval has 8,529 posts.
@@ -117,7 +116,7 @@ type sections[B any] struct {
 }
 
 func parseSections[B any](data []byte) (s sections[B], err error) {
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err = textio.DecodeBytes(data)
 	if err != nil {
 		return s, err
 	}

@@ -31,6 +31,7 @@ var reportFile = fileKind{
 }
 
 type evaluation struct {
+	inputFlags
 	runs, data, pairs []string
 	task, split, html string
 	asJSON            bool
@@ -47,6 +48,7 @@ func evaluateCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: e.run,
 	}
+	e.registerInput(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&e.runs, "model", nil, modelHelp)
 	flags.StringArrayVar(&e.data, "data", nil, dataHelp)
@@ -156,7 +158,11 @@ func (e *evaluation) read(cmd *cobra.Command, r *evaluate.Request) error {
 			return fmt.Errorf("--task %s: %s has no model of that task", wanted.Name, r.Model.Name)
 		}
 	}
-	read, err := experiment.ReadData(cmd.Context(), r.Map.ReadOptions(r.Task), e.data...)
+	options, err := e.withInput(r.Map.ReadOptions(r.Task))
+	if err != nil {
+		return err
+	}
+	read, err := experiment.ReadData(cmd.Context(), options, e.data...)
 	if errors.Is(err, corpus.ErrUnknownLabel) {
 		return fmt.Errorf("%w; --map FROM=TO gives it one of the model's", err)
 	} else if err != nil {

@@ -21,6 +21,7 @@ import (
 
 type inspection struct {
 	recipeFlags
+	inputFlags
 	asJSON, features bool
 	post             string
 }
@@ -46,7 +47,15 @@ func inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			read, err := experiment.ReadData(cmd.Context(), experiment.ReadOptions(chosen), inputs...)
+			options, err := i.withInput(experiment.ReadOptions(chosen))
+			if err != nil {
+				return err
+			}
+			options.Text = true
+			read, err := experiment.ReadData(cmd.Context(), options, inputs...)
+			if errors.Is(err, corpus.ErrUnknownLabel) {
+				err = fmt.Errorf("%w; name your own classes with --set labels=A,B,C", err)
+			}
 			switch {
 			case !i.features && i.post == "":
 				return i.count(cmd, inputs, read, err)
@@ -60,6 +69,7 @@ func inspectCommand() *cobra.Command {
 		},
 	}
 	i.register(cmd, task.A.Name, "blcu")
+	i.registerInput(cmd)
 	cmd.Flags().BoolVar(&i.asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&i.features, "features", false, "show each feature's rate by class, and whether the recipe keeps it")
 	cmd.Flags().StringVar(&i.post, "chain", "", "show what the recipe's model reads for the post with this id")

@@ -15,10 +15,11 @@ import (
 const modelHelp = "a finished run, or multilingual, in place of the model that ships; several are averaged (repeatable)"
 
 type prediction struct {
+	inputFlags
 	runs                        []string
 	asJSON, asCSV, trees, brief bool
 	pages, workbooks            []string
-	note                        string
+	note, claim                 string
 }
 
 func predictCommand() *cobra.Command {
@@ -26,16 +27,19 @@ func predictCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "predict INPUT...",
 		Short: "Give each reply's stance and a verdict, with no training",
-		Long: "Give each reply's stance and a verdict, with no training. An input is a platform's export, a corpus, " +
-			"a folder, the address of a Bluesky or Mastodon post, or - for standard input.",
+		Long: "Give each reply's stance and a verdict, with no training. An input is a table, a text, a platform's " +
+			"export, a corpus, a folder, the address of a Bluesky or Mastodon post, or - for standard input.",
 		Example: `  pipeline predict thread.json
   pipeline predict thread.json --brief > brief.md
+  pipeline predict comments.xlsx --columns text=Kommentar --claim "The ferry has sunk."
   pipeline predict export.jsonl.gz --html threads.html
   pipeline predict export.jsonl --model runs/a --csv > to-correct.csv`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: p.run,
 	}
+	p.registerInput(cmd)
 	flags := cmd.Flags()
+	flags.StringVar(&p.claim, "claim", "", "the source's `text`, where the input lacks it or has the claim in a picture")
 	flags.StringArrayVar(&p.runs, "model", nil, modelHelp)
 	flags.BoolVar(&p.asJSON, "json", false, "print JSON Lines, a line a thread")
 	flags.BoolVar(&p.asCSV, "csv", false, "print CSV, a row a post, to correct and feed to 'run --data'")
@@ -81,8 +85,13 @@ func (p prediction) view(cmd *cobra.Command, besideFiles bool) report.Writer {
 }
 
 func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...report.Writer) error {
+	options, err := p.withInput(corpus.AnyLabels())
+	if err != nil {
+		return err
+	}
+	options.Claim, options.Text = p.claim, true
 	var model *hearsay.Model
-	read, err := corpus.Stream(cmd.Context(), inputs, func(t thread.Thread) (err error) {
+	read, err := options.Stream(cmd.Context(), inputs, func(t thread.Thread) (err error) {
 		if model == nil { // only now, so that a bad input is refused before any download
 			if model, err = hearsay.Load(cmd.Context(), hearsay.Options{Runs: p.runs, Progress: cmd.ErrOrStderr()}); err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hearsay/corpus"
 	"hearsay/internal/config"
 	"hearsay/internal/experiment"
 	"hearsay/task"
@@ -80,6 +81,7 @@ const (
 
 func runCommand() *cobra.Command {
 	var chosen recipeFlags
+	var input inputFlags
 	var request experiment.Request
 	cmd := &cobra.Command{
 		Use:   "run --task A|B|rumour",
@@ -93,6 +95,10 @@ func runCommand() *cobra.Command {
   pipeline run --from shipped --data corrected.csv --out runs/mine`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if request.Columns, err = corpus.ParseColumns(input.columns...); err != nil {
+				return err
+			}
+			request.SkipBad = input.skipBad
 			if request.From != "" {
 				if err := chosen.inherit(cmd, request.From); err != nil {
 					return err
@@ -117,6 +123,7 @@ func runCommand() *cobra.Command {
 		},
 	}
 	chosen.register(cmd, "", "default")
+	input.registerInput(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&request.Data, "data", nil, dataHelp+" (default: download RumourEval 2019)")
 	flags.StringArrayVar(&request.Extra, "extra", nil, extraHelp)

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"hearsay/internal/textio"
 )
 
 // MaxSize is the most bytes that one file may hold or unpack to.
@@ -22,7 +24,10 @@ const (
 )
 
 // ErrLimit is wrapped by the refusal of input that is past a limit.
-var ErrLimit = errors.New("past a limit")
+var ErrLimit = textio.ErrLimit
+
+// Allowance is how many bytes a file of this size may unpack to.
+func Allowance(size int64) int64 { return max(freeSize, maxRatio*size) }
 
 // meter counts the bytes of one layer and keeps the first failure, so that a
 // visitor can neither hide it nor mistake it for a fault in the content.
@@ -45,12 +50,18 @@ func (m *meter) Read(p []byte) (int, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return n, m.damaged(m.file, err)
 	}
-	allowed := min(m.maxUnpacked, max(freeSize, maxRatio*max(m.size, m.layerBytes[0])))
-	if m.layerBytes[m.depth] > allowed {
-		m.failure = fmt.Errorf("%s: %w: it unpacks to more than %s", m.name, ErrLimit, inUnits(allowed))
+	if m.checkSize(m.depth) != nil {
 		return 0, m.failure
 	}
 	return n, err
+}
+
+func (u *unpacker) checkSize(depth int) error {
+	allowed := min(u.maxUnpacked, Allowance(max(u.size, u.layerBytes[0])))
+	if u.spent+u.layerBytes[depth] > allowed {
+		u.failure = fmt.Errorf("%s: %w: it unpacks to more than %s", u.name, ErrLimit, inUnits(allowed))
+	}
+	return u.failure
 }
 
 func inUnits(bytes int64) string {

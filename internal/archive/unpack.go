@@ -10,6 +10,7 @@ import (
 	"io"
 	"math"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -29,6 +30,7 @@ type unpacker struct {
 	name        string
 	size        int64 // zero for a stream
 	maxUnpacked int64
+	spent       int64 // of maxUnpacked, by earlier streams
 	layerBytes  [maxNesting + 1]int64
 	failure     error
 }
@@ -141,6 +143,9 @@ func (u *unpacker) unzip(name string, source, content io.Reader, depth int) erro
 	if err != nil {
 		return u.damaged(name, err)
 	}
+	if slices.ContainsFunc(entries.File, func(file *zip.File) bool { return file.Name == "xl/workbook.xml" }) {
+		return u.visitWorkbook(name, whole, entries, depth)
+	}
 	for _, file := range entries.File {
 		entry, err := entryPath(name, file.Name)
 		if err != nil {
@@ -160,6 +165,19 @@ func (u *unpacker) unzip(name string, source, content io.Reader, depth int) erro
 		}
 	}
 	return nil
+}
+
+// visitWorkbook hands over an .xlsx whole, since it is one table to its user. A zip's
+// reader refuses an entry that is larger than it says, so the sizes can be trusted.
+func (u *unpacker) visitWorkbook(name string, whole *io.SectionReader, entries *zip.Reader, depth int) error {
+	depth = min(depth+1, maxNesting)
+	for _, file := range entries.File {
+		u.layerBytes[depth] += int64(min(file.UncompressedSize64, MaxSize+1))
+		if err := u.checkSize(depth); err != nil {
+			return err
+		}
+	}
+	return u.visit(name, io.NewSectionReader(whole, 0, whole.Size()))
 }
 
 // entryPath refuses an entry that climbs out. Nothing is written here, but such

@@ -16,6 +16,7 @@ import (
 
 // Walk calls visit for each file at or below path, which is a plain file, a
 // folder, or a zip, tar, gzip, zstd, bzip2 or xz file, nested in any way.
+// An Excel workbook is a zip, but is visited as one file.
 //
 // A name is path followed by the way down to the file, with slashes, such as
 // "data.tar.xz/inner.zip/notes.txt"; a compressed file keeps its name. Content
@@ -34,8 +35,21 @@ func Walk(ctx context.Context, path string, visit func(name string, content io.R
 
 // WalkReader is Walk over a stream that may unpack to maxUnpacked bytes.
 func WalkReader(ctx context.Context, name string, content io.Reader, maxUnpacked int64, visit func(name string, content io.Reader) error) error {
-	u := &unpacker{ctx: ctx, visit: visit, name: name, maxUnpacked: maxUnpacked}
-	return u.unpack(name, content, 0)
+	return NewBudget(maxUnpacked).Walk(ctx, name, content, visit)
+}
+
+// Budget is what several streams may unpack to together.
+type Budget struct{ limit, spent int64 }
+
+// NewBudget allows maxUnpacked bytes.
+func NewBudget(maxUnpacked int64) *Budget { return &Budget{limit: maxUnpacked} }
+
+// Walk is WalkReader within what is left of the budget.
+func (b *Budget) Walk(ctx context.Context, name string, content io.Reader, visit func(string, io.Reader) error) error {
+	u := &unpacker{ctx: ctx, visit: visit, name: name, maxUnpacked: b.limit, spent: b.spent}
+	err := u.unpack(name, content, 0)
+	b.spent += slices.Max(u.layerBytes[:])
+	return err
 }
 
 // walkFolder follows links, and keeps the trail of open folders so that a link

@@ -28,6 +28,9 @@ func (c Console) Notef(format string, values ...any) { c.log().Notef(format, val
 
 // Account tells what reading an input repaired and skipped.
 func (c Console) Account(read *corpus.Corpus) {
+	for _, note := range read.Notes {
+		c.Notef("note: %s", note)
+	}
 	for _, warning := range read.Warnings {
 		c.Notef("warning: %s", warning)
 	}

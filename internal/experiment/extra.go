@@ -115,7 +115,7 @@ func (j *job) fileCorpora(ctx context.Context, paths []string, threads []thread.
 		if len(open) == 0 {
 			break
 		}
-		alone, err := ReadData(ctx, ReadOptions(j.Recipe), path)
+		alone, err := ReadData(ctx, j.readOptions(), path)
 		for i := 0; err == nil && i < len(alone.Threads); i++ { // a side file alone is an error
 			if id := alone.Threads[i].ID; open[id] {
 				nameOf[id] = names[path]

@@ -87,6 +87,10 @@ func (j *job) checksum() (string, error) {
 	sum := sha256.New()
 	encoder := json.NewEncoder(sum)
 	for _, t := range slices.Concat(j.data.Train, j.data.Dev, j.data.Test, j.data.Extra) {
+		t.Posts, t.Missing = slices.Clone(t.Posts), 0 // which, like the addresses, no model learns from
+		for i := range t.Posts {
+			t.Posts[i].Meta.URL = ""
+		}
 		if err := encoder.Encode(t); err != nil {
 			return "", fmt.Errorf("thread %s: %w", t.ID, err)
 		}

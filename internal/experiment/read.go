@@ -131,9 +131,15 @@ func ReadOptions(r config.Recipe) (options corpus.Options) {
 	return options
 }
 
+func (j *job) readOptions() corpus.Options {
+	options := ReadOptions(j.Recipe)
+	options.Columns, options.SkipBad = j.Columns, j.SkipBad
+	return options
+}
+
 // read is ReadData that remembers, since the runs of a sweep share their data.
 func (j *job) read(ctx context.Context, paths ...string) (*corpus.Corpus, error) {
-	options := ReadOptions(j.Recipe)
+	options := j.readOptions()
 	key := fmt.Sprintf("%q %v", paths, options)
 	if c, found := j.corpora[key]; found {
 		return c, nil

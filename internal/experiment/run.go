@@ -27,6 +27,10 @@ type Request struct {
 	Folds  string   // event, random, a file, or empty
 	Out    string
 	From   string // a run of A to go on from, or ShippedModel; empty starts afresh
+
+	// Columns and SkipBad are those of corpus.Options, for Data and Extra.
+	Columns map[string]string
+	SkipBad bool
 }
 
 // Runner carries out runs one after another. They share their backbones, and their data, which it reads once.

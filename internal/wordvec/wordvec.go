@@ -3,7 +3,6 @@ package wordvec
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"strconv"
 
 	"hearsay/internal/archive"
+	"hearsay/internal/textio"
 )
 
 const (
@@ -60,7 +60,7 @@ func (t *table) read(content *bufio.Reader) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	body := bytes.TrimPrefix(head, []byte("\ufeff"))
+	body := textio.TrimMark(head)
 	sizes := header.FindSubmatch(body)
 	if sizes != nil {
 		body = body[len(sizes[0]):]

@@ -1,7 +1,6 @@
 package linear
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/google/renameio/v2"
 	"github.com/nlpodyssey/safetensors"
+
+	"hearsay/internal/textio"
 )
 
 // format is the version of the stored files.
@@ -70,7 +71,7 @@ func Load[S, M any](files fs.FS, dir, name string, build func(S, *Store) *M) (*M
 		return fail(".json", err)
 	}
 	var stored header[S]
-	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &stored); err != nil {
+	if err := json.Unmarshal(textio.TrimMark(text), &stored); err != nil {
 		return fail(".json", fmt.Errorf("damaged: %w", err))
 	}
 	if stored.Format != format {

@@ -5,7 +5,7 @@ import "testing"
 func FuzzLines(f *testing.F) {
 	f.Add("s\na\n\tb\n      c\n  d\r\n\u00a0e")
 	f.Fuzz(func(t *testing.T, text string) {
-		lines := filledLines(text)
+		lines := must(filledLines(text))
 		parsed := fromLines(lines)
 		if len(parsed.Posts) != len(lines) {
 			t.Fatalf("%d posts of %d lines", len(parsed.Posts), len(lines))

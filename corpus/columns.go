@@ -1,0 +1,194 @@
+package corpus
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// field is something that a column may hold. Its names are keys, as columnKey makes them.
+type field struct {
+	name string
+	// usual holds the names with blanks between those of one meaning, the better first, and
+	// commas between those that could mean different things: a table with two of these is refused.
+	usual string
+	// rare names count only where the table has no usual one.
+	rare string
+}
+
+// The columns that stand for the nesting of records.
+const (
+	nestedID     = "(nested id)"
+	nestedParent = "(nested parent)"
+)
+
+// fields take their columns in this order, and none is taken twice.
+var fields = []field{
+	{"text", "extendedtweetfulltext fulltext text, textoriginal textdisplay, snippettextoriginal snippettextdisplay, " +
+		"rawcontent content renderedcontent, body, comment, commenttext, commentbody, commentcontent, message, " +
+		"messagetext, tweettext tweet, replytext reply, response, recordtext", "posttext post selftext caption comments"},
+	{"id", "nestedid idstr id, commentid, tweetid, statusid, messageid", "cid replyid uri"},
+	{"parent", "parentid parent, inreplytostatusidstr inreplytostatusid, inreplytotweetid, inreplytoid, " +
+		"replytoid replyto, replytomessageid, replytomsgid, replytostatusid, parentcommentid, parenttweetid, " +
+		"repliedtoid, referencedtweetsrepliedtoid, isreplyto, snippetparentid, parenturi replyparent",
+		"nestedparent inreplyto replytoreplytomsgid parentpostid replyid referencedtweets"},
+	{"thread", "threadid thread, conversationidstr conversationid, linkid submissionid, rootid",
+		"videoid snippetvideoid awemeid postid sourceid sourcetweetid rooturi replyroot articleid claimid"},
+	{"source", "", "sourcetext sourcetweet sourcepost selftext submissiontext posttext postbody post " +
+		"claimtext parenttext"},
+	{"title", "", "title posttitle submissiontitle videotitle linktitle headline"},
+	{"time", "", "timeparsed createdutc dateunixtime unixtimestamp createdat publishedat snippetpublishedat timestamp " +
+		"datetime time date commentcreatedutc commenttime commentdate createtime createdtime created published postedat"},
+	{"author", "", "authorusername userscreenname userusername screenname username commentauthor authorhandle " +
+		"author authordisplayname snippetauthordisplayname authorname useruniqueid user handle speaker sender from " +
+		"commenter name authorid userid"},
+	{"likes", "", "likes likecount likescount publicmetricslikecount snippetlikecount favoritecount favouritescount " +
+		"commentscore commentlikes score upvotes ups votes diggcount"},
+	{"reposts", "", "reposts repostcount retweetcount retweets retweetscount publicmetricsretweetcount shares"},
+	{"reply_count", "", "replycount repliescount totalreplycount publicmetricsreplycount replies"},
+	{"comment_count", "", "numcomments commentcount commentscount totalcomments"},
+	{"url", "", "permalink commenturl tweeturl statusurl webpageurl url link posturl"},
+	{"links", "", "entitiesurls urls links outlinks"},
+	{"followers", "", "authorpublicmetricsfollowerscount userfollowerscount followerscount authorfollowers followers"},
+	{"account_created", "", "authorcreatedat usercreatedat accountcreatedat accountcreated usercreated"},
+	{"verified", "", "authorverified userverified verified"},
+	{"retweet", "", "referencedtweetsretweetedid isretweet retweetedstatusidstr retweetedstatusid retweetedstatus " +
+		"retweetedtweetid retweetedtweet"},
+	{"kind", "", "tweettype type kind"},
+	{"stance", "", "stance sdqc stancelabel"},
+	{"label", "", "label veracity"},
+	{"event", "", "event"}, {"split", "", "split"}, {"platform", "", "platform"}, {"corpus", "", "corpus"},
+	{"claim", "", "claim"}, {"basis", "", "basis"}, {"tags", "", "tags"},
+}
+
+var (
+	// ownColumns make a table ours, in which no other name can mean their fields.
+	ownColumns = map[string]string{"thread": "threadid", "id": "id", "parent": "parentid", "text": "text"}
+	// listColumns may hold a JSON array.
+	listColumns = []string{"entitiesurls", "urls", "links", "outlinks", "tags", "referencedtweets"}
+	// signColumns hold no field, but tell where a table is from.
+	signColumns = []string{"subreddit", "target", "authorchannelid", "twarcurl", "source", "isself"}
+)
+
+func (f field) names() []string {
+	return strings.Fields(strings.ReplaceAll(f.usual+" "+f.rare, ",", " "))
+}
+
+func fieldNamed(name string) (field, bool) {
+	i := slices.IndexFunc(fields, func(f field) bool { return f.name == name })
+	return fields[max(i, 0)], i >= 0
+}
+
+// columnKey makes one name of conversation_id, conversationId and "Conversation ID".
+// One leading underscore stays, since a database's _id is not the post's.
+func columnKey(name string) string {
+	name = strings.TrimSpace(name)
+	key := strings.Map(func(c rune) rune {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c) {
+			return unicode.ToLower(c)
+		}
+		return -1
+	}, norm.NFC.String(name))
+	switch {
+	case key == "" || strings.HasSuffix(name, "[]"):
+		return name
+	case strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "__"):
+		return "_" + key
+	}
+	return key
+}
+
+// vocabulary holds the keys of the columns that may be read.
+type vocabulary map[string]bool
+
+func newVocabulary(columns map[string]string) vocabulary {
+	v := vocabulary{}
+	for _, f := range fields {
+		for _, key := range f.names() {
+			v[key] = true
+		}
+	}
+	for _, name := range slices.AppendSeq(slices.Clone(signColumns), maps.Values(columns)) {
+		v[columnKey(name)] = name != ""
+	}
+	return v
+}
+
+// score is how much a row looks like a header. One known word may be a cell of any row, and so counts for nothing.
+func (v vocabulary) score(cells []string) int {
+	known := map[string]bool{}
+	for _, cell := range cells {
+		if len(cell) > 100 {
+			continue
+		}
+		if key := columnKey(cell); v[key] {
+			known[key] = true
+		}
+	}
+	if len(known) < 2 {
+		return 0
+	}
+	return len(known)
+}
+
+// ParseColumns reads values of the flag --columns, such as "text=Kommentar,parent=ReplyTo".
+// An empty name, as in "stance=", says that no column holds the field.
+func ParseColumns(values ...string) (map[string]string, error) {
+	columns := map[string]string{}
+	for pair := range strings.FieldsFuncSeq(strings.Join(values, ","), func(c rune) bool { return c == ',' }) {
+		name, column, found := strings.Cut(pair, "=")
+		if !found {
+			return nil, fmt.Errorf("--columns takes FIELD=NAME, not %.40q", pair)
+		}
+		name, column = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(column)
+		name = strings.TrimSuffix(strings.TrimSuffix(name, "_id"), "_text") // as our own CSV and a table of pairs have them
+		if earlier, given := columns[name]; given && earlier != column {
+			return nil, fmt.Errorf("--columns gives %s twice, as %.40q and as %.40q", name, earlier, column)
+		}
+		columns[name] = column
+	}
+	return columns, checkColumns(columns)
+}
+
+func checkColumns(columns map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(columns)) {
+		if _, found := fieldNamed(name); !found {
+			var known []string
+			for _, f := range fields {
+				known = append(known, f.name)
+			}
+			return fmt.Errorf("--columns: the field %.40q is none of %s", name, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// unknownColumns is the error of a table in which no column is known to hold the text.
+type unknownColumns struct{ table *table }
+
+func (u *unknownColumns) Unwrap() error { return errUnknownFormat }
+
+func (u *unknownColumns) Error() string {
+	what := "columns"
+	if u.table.kept == nil && u.table.kind == recordCells && len(u.table.rows) > 0 {
+		what = "keys"
+	}
+	return fmt.Sprintf(`%v: its %s are %s; say which holds the "text", and any others, `+
+		"as in --columns text=NAME,id=NAME,parent=NAME,thread=NAME", errUnknownFormat, what, quoted(u.table.written))
+}
+
+func quoted(names []string) string {
+	const shown = 40
+	var all []string
+	for _, name := range names[:min(len(names), shown)] {
+		all = append(all, fmt.Sprintf("%.40q", name))
+	}
+	if len(names) > shown {
+		all = append(all, "and more")
+	}
+	return strings.Join(all, ", ")
+}

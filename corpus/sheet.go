@@ -1,0 +1,168 @@
+package corpus
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// sheet is a table of posts, with what its columns and cells tell about their source.
+type sheet struct {
+	*mapping
+	file     *file
+	platform string
+	scope    string
+	global   bool // its ids are the platform's, and hold across files
+	twarc    bool
+
+	ofPosts   bool // each row is the source of a thread
+	oneThread bool // its rows with no parent all answer one source that it lacks
+
+	hasComments bool // some rows say that they are comments, so one that says it is a post is a source
+
+	times    timeColumn
+	floats   map[float64]string // the ids, by what a float keeps of them
+	clashes  map[string]bool    // the threads in which a reply has the thread's id
+	bySource map[string]string
+	noParent []string // what stands for no parent
+}
+
+func newSheet(m *mapping, f *file, in *input) *sheet {
+	s := &sheet{mapping: m, file: f, scope: f.scope(), bySource: map[string]string{}, clashes: map[string]bool{}}
+	s.chooseLabels(in)
+	if s.own {
+		return s
+	}
+	s.twarc = s.has("referencedtweetsrepliedtoid", "twarcurl") && s.kind != recordCells
+	s.platform = s.findPlatform()
+	longIDs := s.every(s.columns["id"], func(id scalar) bool { return len(id) > 9 })
+	s.global = s.maps("id") && (s.platform == reddit || s.platform != "" && longIDs) &&
+		(s.maps("thread") || s.maps("parent") || s.maps("title"))
+	if s.global {
+		s.scope = s.platform
+	}
+	if !s.maps("thread") && !s.maps("parent") && s.maps("title") {
+		titles := map[scalar]bool{}
+		for _, r := range s.rows {
+			titles[s.get(r, "title")] = true
+		}
+		// A title that repeats is that of the post or the video above the rows.
+		s.ofPosts = !s.maps("text") || len(titles)*2 > len(s.rows) && !s.isFrom("text", "comment", "commenttext", "reply")
+	}
+	// Top-level comments of a video have no parent, and neither has a post on X.
+	s.oneThread = !s.maps("thread") && s.maps("parent") && !s.maps("title") &&
+		(s.platform == youtube || s.platform == "" && in.options.Claim != "" && s.roots() > 1)
+	if s.oneThread {
+		s.scope = f.scope()
+	}
+	return s
+}
+
+func (s *sheet) findPlatform() string {
+	prefixed := func(cell scalar) bool { return bareID(cell) != string(cell) }
+	switch {
+	case s.has("subreddit", "selftext", "isself") || s.every(s.columns["parent"], prefixed):
+		return reddit
+	case s.has("referencedtweetsrepliedtoid", "referencedtweets", "inreplytostatusid", "inreplytostatusidstr",
+		"inreplytotweetid", "replytostatusid", "tweetid", "retweetcount", "publicmetricsretweetcount", "twarcurl"):
+		return twitter
+	case s.has("cid") && s.has("votes"), s.has("authorchannelid", "textoriginal", "textdisplay", "snippettextdisplay"):
+		return youtube
+	}
+	return ""
+}
+
+func (s *sheet) roots() (n int) {
+	for _, r := range s.rows {
+		if parent := s.id(r, "parent"); parent == "" || slices.Contains(noParentWords, parent) {
+			n++
+		}
+	}
+	return n
+}
+
+// chooseLabels settles a column called label in a table that is not ours. It may hold
+// stances, the threads' labels, or something else, such as a sentiment.
+func (s *sheet) chooseLabels(in *input) {
+	labels, o := s.columns["label"], in.options
+	if _, given := s.given["label"]; s.own || given || !s.isFilled(labels) {
+		return
+	}
+	// A caller that takes any label has no need to be told of one.
+	anyStance, anyLabel := slices.Contains(o.Stances, anyClass), slices.Contains(o.Labels, anyClass)
+	if anyStance {
+		o.Stances = nil
+	}
+	if anyLabel {
+		o.Labels = nil
+	}
+	var stances, ofThreads, filled int
+	var stray row
+	for _, r := range s.rows {
+		if cell := s.get(r, "label"); cell.present() != "" {
+			_, stanceErr := o.stance(cell)
+			_, labelErr := o.threadLabel(cell)
+			if filled++; stanceErr == nil {
+				stances++
+			} else if stray.line == 0 {
+				stray = r
+			}
+			if labelErr == nil {
+				ofThreads++
+			}
+		}
+	}
+	_, stanceSettled := s.columns["stance"]
+	switch {
+	case !stanceSettled && (2*stances > filled || o.Stances != nil && ofThreads == 0):
+		s.take("stance", labels...)
+	case 2*ofThreads > filled || o.Labels != nil && anyStance:
+		return
+	case !stanceSettled && !anyStance && stray.line > 0:
+		_, err := o.stance(s.get(stray, "label"))
+		in.warn("%s: the column %.40q is not read: %v; name your own classes with --set labels=A,B,C",
+			place{s.file, stray.line}, s.names[labels[0]], err)
+	}
+	delete(s.columns, "label")
+}
+
+func (s *sheet) mayBeOfPosts() bool { return s.maps("id") && !s.maps("thread") && !s.maps("parent") }
+
+// id is for comparing: a bad id is reported when its row is read.
+func (s *sheet) id(r row, name string) string {
+	id, _ := s.link(r, name)
+	return id
+}
+
+func (s *sheet) ids() map[string]bool {
+	ids := map[string]bool{}
+	for _, r := range s.rows {
+		ids[s.id(r, "id")] = true
+	}
+	delete(ids, "")
+	return ids
+}
+
+var noParentWords = []string{"0", "-1", "root", "false", "False", "FALSE", "-"}
+
+// prepare looks at all rows for what no single one tells.
+func (s *sheet) prepare(in *input) {
+	s.times = newTimeColumn(s, in)
+	s.noParent, s.floats = slices.Clone(noParentWords), map[float64]string{}
+	for _, r := range s.rows {
+		id := s.id(r, "id")
+		if value, err := strconv.ParseFloat(id, 64); err == nil && value >= 1<<53 {
+			if earlier, taken := s.floats[value]; taken && earlier != id {
+				s.floats[value] = ""
+			} else {
+				s.floats[value] = id
+			}
+		}
+		kind := strings.ToLower(s.get(r, "kind").trimmed())
+		s.hasComments = s.hasComments || kind == "comment" || kind == "reply"
+		s.noParent = slices.DeleteFunc(s.noParent, func(word string) bool { return word == id || s.own })
+		if source := s.text(r, "source"); source != "" && id == s.id(r, "thread") && !s.maps("parent") {
+			s.clashes[id] = s.text(r, "text") != source && s.text(r, "text") != ""
+		}
+	}
+}
