@@ -1,5 +1,5 @@
 # make run [DATA=PATH]   build, then train and score both subtasks
-# make test | lint       the checks
+# make test | race | compat | lint   the checks
 # make install | dist    the binary with its libraries
 # See docs/install.md for LIBTORCH, CUDA and the rest.
 
@@ -24,7 +24,7 @@ ifeq ($(CUDA),1)
 CGO_LDFLAGS += -Wl,--no-as-needed
 endif
 
-.PHONY: build run test lint fuzz bench checks shipped curve install dist env toolchain
+.PHONY: build run test race compat lint fuzz bench checks shipped curve install dist env toolchain
 
 # These come before cgo's flags. An installed binary then looks in its own folder
 # before the cache, and a CUDA build starts without a driver: libtorch.so brings in what it needs.
@@ -60,6 +60,21 @@ run: build
 # Packages are tested side by side, so idle threads must sleep and not spin.
 test: toolchain
 	OMP_WAIT_POLICY=passive go test $(TESTFLAGS) ./...
+
+# The packages that need no libtorch, whose C++ would compile again under -race. The real corpora are left out.
+race:
+	HEARSAY_SHARED=/nonexistent go test -race $(TESTFLAGS) $$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./... | \
+		awk '$$1 ~ /\.test$$/ && !/gotch|torch\/native/ { sub(/\.test$$/, "", $$1); print $$1 }')
+
+RELEASE := c1e964c
+
+# The release's own commands must build against today's packages, which must still export all that it did.
+compat: toolchain
+	go run ./tools/compat $(RELEASE)
+	@set -e; old=$$(mktemp -d _release.XXXXXX); trap 'rm -rf $$old' EXIT; \
+		git archive $(RELEASE) cmd/pipeline examples | tar -x -C $$old --exclude='*_test.go' --exclude=testdata; \
+		go build -o /dev/null ./$$old/cmd/pipeline ./$$old/examples/*; \
+		echo "ok  	the commands of $(RELEASE) build"
 
 lint: toolchain
 	go vet ./...
