@@ -1,0 +1,60 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"hearsay/internal/tiny"
+	"hearsay/submission"
+	"hearsay/thread"
+)
+
+func items(t *testing.T, run, split string) map[string]submission.Item {
+	t.Helper()
+	return decode[submission.Probabilities](t, text(run, split+"-probabilities.json")).Items
+}
+
+func TestSeededRunsGiveWhatTheyAlwaysGave(t *testing.T) {
+	backbone := tiny.Backbone(t, "roberta")
+	t.Chdir("testdata/seeded")
+	for flags, want := range decode[map[string]map[string][]float64](t, text(".", "probabilities.json")) {
+		out := t.TempDir()
+		succeed(t, "run --data sample --out %s --set backbone=%s --set precision=fp32 --set epochs=1 --set width=16 "+
+			"--set floor=false %s", out, backbone, flags)
+		got := items(t, out, "dev")
+		for id, p := range want {
+			if !floats.EqualApprox(got[id].P, p, 1e-3) { // processors differ in their last bits
+				t.Errorf("%s: %s has %v, want %v", flags, id, got[id].P, p)
+			}
+		}
+	}
+}
+
+func TestAModelOfSeveralCorporaOpensWithoutChecksums(t *testing.T) {
+	run, input := must(filepath.Abs("testdata/seeded/corpora")), must(filepath.Abs("../../sample/threads.jsonl"))
+	backbone := tiny.Backbone(t, "roberta")
+	t.Chdir(t.TempDir())
+	if err := os.Symlink(backbone, "backbone"); err != nil {
+		t.Fatal(err)
+	}
+	printed, _ := succeed(t, "predict %s --json --model %s", input, run)
+	want, compared := items(t, run, "dev"), 0
+	for _, reading := range readings(t, printed) {
+		for i, post := range reading.Posts {
+			item, found := want[post.ID]
+			if !found || item.Blank {
+				continue
+			}
+			got := []float64{post.Probabilities[thread.Deny], post.BasisProbabilities[thread.BasisWitness]}
+			if compared++; i > 0 && !floats.EqualApprox(got, []float64{item.P[1], item.Basis[0]}, 1e-4) {
+				t.Errorf("%s: deny and witness are %v, want %+v", post.ID, got, item)
+			}
+		}
+	}
+	if compared < 30 {
+		t.Errorf("only %d posts were compared", compared)
+	}
+}

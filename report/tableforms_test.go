@@ -1,0 +1,21 @@
+package report
+
+import (
+	"io"
+	"strings"
+	"testing"
+)
+
+func TestTablesKeepTextAsText(t *testing.T) {
+	for want, write := range map[string]func(io.Writer, []string, [][]string) error{
+		"| name | F1 |\n| --- | ---: |\n| =a\\|b\\_c% | 0.5 ± 0.1 |\n": MarkdownTable,
+		"name,F1\n'=a|b_c%,0.5 ± 0.1\n":                                CSVTable,
+		"\\begin{tabular}{lr}\n\\hline\nname & F1 \\\\\n\\hline\n=a\\textbar{}b\\_c\\% & 0.5 $\\pm$ 0.1 \\\\\n" +
+			"\\hline\n\\end{tabular}\n": LaTeXTable,
+	} {
+		var got strings.Builder
+		if err := write(&got, []string{"name", "F1"}, [][]string{{"=a|b_c%", "0.5 ± 0.1"}}); err != nil || got.String() != want {
+			t.Errorf("got %q and %v, want %q", &got, err, want)
+		}
+	}
+}
