@@ -104,7 +104,8 @@ func newClaHiLayer(b builder, last bool) clahiLayer {
 			outputs *= clahiHeads
 		}
 		headWidth := outputs / clahiHeads
-		l.queryHalf, l.keyHalf = b.uniform("listening", headWidth, clahiHeads, headWidth), b.uniform("telling", headWidth, clahiHeads, headWidth)
+		l.queryHalf = b.uniform("listening", headWidth, clahiHeads, headWidth) // the names in stored models
+		l.keyHalf = b.uniform("telling", headWidth, clahiHeads, headWidth)
 	}
 	l.transform = b.uniform("transform", inputs/3, outputs, inputs) // keeps the variance
 	return l

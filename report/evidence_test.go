@@ -144,9 +144,11 @@ func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
 func TestAFrameAddsItsControls(t *testing.T) {
 	var out strings.Builder
 	render(t, NewFramedHTML(&out, Frame{
-		ThreadControls: func(r *thread.Reading) template.HTML { return template.HTML("<i>" + r.ID + "</i>") },
-		PostControls: func(_ *thread.Reading, p thread.PostReading) template.HTML {
-			return template.HTML("<u>" + p.ID + "</u>")
+		Controls: &Controls{
+			Thread: func(r *thread.Reading) template.HTML { return template.HTML("<i>" + r.ID + "</i>") },
+			Post: func(_ *thread.Reading, p thread.PostReading) template.HTML {
+				return template.HTML("<u>" + p.ID + "</u>")
+			},
 		},
 	}), bridge())
 	expectInOrder(t, out.String(), "</h1>", "<i>bridge</i>", `id="t1-0"`, "<u>a</u></div>", `id="t1-6"`, "<u>g</u></div>")

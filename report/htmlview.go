@@ -53,10 +53,10 @@ type threadView struct {
 
 // Controls are what the frame adds to the thread.
 func (v threadView) Controls() template.HTML {
-	if v.frame.ThreadControls == nil {
+	if v.frame.Controls == nil || v.frame.Controls.Thread == nil {
 		return ""
 	}
-	return v.frame.ThreadControls(&v.Reading)
+	return v.frame.Controls.Thread(&v.Reading)
 }
 
 // Tone is the style of a stance, also of a user's own.
@@ -90,10 +90,10 @@ func (p postView) Anchor() string { return fmt.Sprintf("t%d-%d", p.Thread.Index,
 
 // Controls are what the frame adds to the post.
 func (p postView) Controls() template.HTML {
-	if p.Thread.frame.PostControls == nil {
+	if controls := p.Thread.frame.Controls; controls == nil || controls.Post == nil {
 		return ""
 	}
-	return p.Thread.frame.PostControls(&p.Thread.Reading, p.PostReading)
+	return p.Thread.frame.Controls.Post(&p.Thread.Reading, p.PostReading)
 }
 
 // Deep reports whether the post stands in a flat run, past the last indent.

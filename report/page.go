@@ -46,9 +46,14 @@ type Frame struct {
 	Top    template.HTML // stands above the readings
 	Style  template.CSS  // follows the report's own
 	Script template.JS
-	// ThreadControls, if set, stand below each thread's heading, and PostControls below each post of its tree.
-	ThreadControls func(*thread.Reading) template.HTML
-	PostControls   func(*thread.Reading, thread.PostReading) template.HTML
+	// Controls may be nil.
+	Controls *Controls
+}
+
+// Controls stand below each thread's heading, and below each post of its tree. Either may be nil.
+type Controls struct {
+	Thread func(*thread.Reading) template.HTML
+	Post   func(*thread.Reading, thread.PostReading) template.HTML
 }
 
 // opening is the data of the template that starts every page.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"hearsay/internal/desk"
+	"hearsay/report"
 	"hearsay/thread"
 )
 
@@ -70,8 +71,9 @@ func (s *service) showCase(w http.ResponseWriter, r *http.Request) {
 	}
 	p, classes := s.newPage("", nil), it.Reading.StanceClasses()
 	p.Root, p.Remarks, p.readings = "../", it.Remarks, []thread.Reading{it.Reading}
-	p.frame.ThreadControls = func(*thread.Reading) template.HTML { return render(p, "case", it) }
-	p.frame.PostControls = func(_ *thread.Reading, post thread.PostReading) template.HTML {
+	p.frame.Controls = &report.Controls{}
+	p.frame.Controls.Thread = func(*thread.Reading) template.HTML { return render(p, "case", it) }
+	p.frame.Controls.Post = func(_ *thread.Reading, post thread.PostReading) template.HTML {
 		return render(p, "judge", judgeView{post, classes})
 	}
 	p.write(w, render(p, "top", struct{}{}))

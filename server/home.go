@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"net/http"
 
+	"hearsay/report"
 	"hearsay/thread"
 )
 
@@ -83,15 +84,16 @@ func (s *service) writeResult(w http.ResponseWriter, answer result) {
 		return
 	}
 	it := held{JSON: string(encoded), Formats: formats}
+	p.frame.Controls = &report.Controls{}
 	if len(answer.Threads) == 1 {
 		it.Lone = &answer.Threads[0]
-		p.frame.ThreadControls = func(*thread.Reading) template.HTML { return render(p, "held", it) }
+		p.frame.Controls.Thread = func(*thread.Reading) template.HTML { return render(p, "held", it) }
 	} else if len(answer.Cases) == len(answer.Threads) {
 		cases := map[[2]string]int64{}
 		for i, reading := range answer.Threads {
 			cases[[2]string{reading.Platform, reading.ID}] = answer.Cases[i]
 		}
-		p.frame.ThreadControls = func(r *thread.Reading) template.HTML {
+		p.frame.Controls.Thread = func(r *thread.Reading) template.HTML {
 			return render(p, "kept", cases[[2]string{r.Platform, r.ID}])
 		}
 	}

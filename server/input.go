@@ -163,7 +163,8 @@ func (s *service) readContent(ctx context.Context, in input) (*corpus.Corpus, er
 		}
 		uploads = append(uploads, corpus.Upload{Name: f.name, Content: bytes.NewReader(f.content)})
 	}
-	options := corpus.Options{Text: !in.untyped, Columns: columns, SkipBad: in.SkipBad}
+	options := corpus.AnyLabels() // a model may have classes of its own
+	options.Text, options.Columns, options.SkipBad = !in.untyped, columns, in.SkipBad
 	parsed, err := options.ParseAll(ctx, uploads, s.Limits.UnpackedBytes)
 	if err != nil {
 		return nil, refuseUnread(in.uploads(), err)

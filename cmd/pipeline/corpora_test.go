@@ -67,7 +67,7 @@ func TestExtraEpochsKnowNoScoredEventAndServeAllFolds(t *testing.T) {
 	dev := must(recipe.ReadData(t.Context(), recipe.SampleData)).Threads[4]
 	extra := write(t, "more.jsonl", inventedThread("copy", "other", dev.Source().Text)+
 		inventedThread("kin", "zoo-escape", "Keepers lost something")+inventedThread("new", "comet", "A green comet nears"))
-	flags := fmt.Sprintf("run %s --data sample --set backbone=%s --set epochs=12 --set extra_epochs=1 --extra %s%s --out ",
+	flags := fmt.Sprintf("run %s --data sample --set backbone=%s --set epochs=4 --set extra_epochs=1 --extra %s%s --out ",
 		plainA, tiny.Backbone(t, "roberta"), extra, twoFolds)
 	whole, stopped := t.TempDir(), t.TempDir()
 	said := string(must(process(t, words("%s", flags+whole)).CombinedOutput()))

@@ -73,6 +73,20 @@ func TestOwnStancesFromRunToPredict(t *testing.T) {
 	fail(t, "has the classes agree", "run --task B --data sample --set stances=%s --out %s", folds, t.TempDir())
 }
 
+func TestRunAndEvaluateTakeColumns(t *testing.T) {
+	own := ownCSV(t)
+	data := write(t, "eigene.csv", strings.Replace(text(filepath.Dir(own), "own.csv"), "text,stance", "Wortlaut,Haltung", 1))
+	flags, out := "--data "+data+" --columns text=Wortlaut,stance=Haltung", t.TempDir()
+	succeed(t, "run --task A --recipe bag %s %s --out %s", flags, ownStances, out)
+	printed, _ := succeed(t, "evaluate --model %s %s --json", out, flags)
+	if got := decode[evaluate.Result](t, printed); got.Count != 30 || got.Accuracy != 1 {
+		t.Errorf("evaluated %+v", got.Figures)
+	}
+	if lines, _ := succeed(t, "predict %s sample --json --model %s", own, out); len(readings(t, lines)) != 10+24 {
+		t.Errorf("a file and the sample gave %d threads", len(readings(t, lines)))
+	}
+}
+
 func TestOwnClassesOfThreads(t *testing.T) {
 	data, stances := ownCSV(t), t.TempDir()
 	succeed(t, "run --task A --data %s --recipe bag %s --out %s", data, ownStances, stances)

@@ -8,6 +8,7 @@ import (
 
 	"hearsay"
 	"hearsay/corpus"
+	"hearsay/internal/experiment"
 	"hearsay/report"
 	"hearsay/thread"
 )
@@ -91,7 +92,7 @@ func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...report
 	}
 	options.Claim, options.Text = p.claim, true
 	var model *hearsay.Model
-	read, err := options.Stream(cmd.Context(), inputs, func(t thread.Thread) (err error) {
+	read, err := experiment.StreamData(cmd.Context(), options, inputs, func(t thread.Thread) (err error) {
 		if model == nil { // only now, so that a bad input is refused before any download
 			if model, err = hearsay.Load(cmd.Context(), hearsay.Options{Runs: p.runs, Progress: cmd.ErrOrStderr()}); err != nil {
 				return err

@@ -153,7 +153,9 @@ func (r Request) probabilities(threads []thread.Thread, readings []thread.Readin
 		for _, class := range r.Task.Classes {
 			p[slices.Index(classes, r.Map.of(class))] += byClass[class]
 		}
-		all.Items[id] = submission.Item{Thread: threadID, P: p}
+		if slices.Max(p) > 0 || all.TaskOf().Verdicts { // else the thread was declined, and counts as missing
+			all.Items[id] = submission.Item{Thread: threadID, P: p}
+		}
 	}
 	for _, reading := range readings {
 		if !r.Task.Posts {

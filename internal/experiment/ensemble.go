@@ -49,9 +49,21 @@ func Ensemble(runs []string, out string) (figures []Metrics, err error) {
 	}
 	defer func() { err = errors.Join(err, folder.Release()) }()
 	if folder.Finished {
-		return figures, nil
+		return figures, checkAnswers(rundir.At(out), tasks)
 	}
 	return figures, folder.Publish(func(dir string) error { return writeEnsemble(dir, tasks) })
+}
+
+// checkAnswers is for an ensemble from before there were checksums.
+func checkAnswers(out rundir.Dir, tasks []averaged) error {
+	for _, mean := range tasks {
+		for split := range mean.Predicted {
+			if name := answerFile(split); !out.Has(name) {
+				return rundir.Incomplete(out.Name, fmt.Errorf("%s is missing", out.Path(name)))
+			}
+		}
+	}
+	return nil
 }
 
 func averageByTask(runs []string) (tasks []averaged, err error) {

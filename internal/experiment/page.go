@@ -154,7 +154,7 @@ func mistakes(
 ) (wrong []report.Mistake) {
 	labels, gold := predicted.Labels(), predicted.TaskOf().Gold(threads)
 	add := func(m report.Mistake) {
-		if m.Gold, m.Predicted = gold[m.ID], labels[m.ID]; m.Gold != "" && m.Gold != m.Predicted {
+		if m.Gold, m.Predicted = gold[m.ID], labels[m.ID]; m.Gold != "" && m.Predicted != "" && m.Gold != m.Predicted {
 			m.Confidence = confidence(predicted, m.ID, m.Predicted)
 			wrong = append(wrong, m)
 		}

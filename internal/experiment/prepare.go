@@ -26,6 +26,7 @@ func (j *job) prepare(ctx context.Context) (record rundir.Record, err error) {
 	}
 	record = rundir.Record{
 		Format: rundir.FormatVersion, Data: j.Data[0], MoreData: j.Data[1:], Extra: j.Extra, Folds: j.Folds, From: j.From,
+		Columns: j.Columns, SkipBad: j.SkipBad,
 	}
 	if err := j.Recipe.Check(); err != nil {
 		return record, err

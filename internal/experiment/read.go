@@ -16,6 +16,7 @@ import (
 	"hearsay/internal/desk"
 	"hearsay/learner"
 	"hearsay/sample"
+	"hearsay/thread"
 )
 
 // The names that stand for data in place of a path.
@@ -53,6 +54,35 @@ func ReadData(ctx context.Context, options corpus.Options, names ...string) (*co
 				return nil, err
 			}
 			join(all, read)
+		}
+	}
+	return all, nil
+}
+
+// StreamData is corpus.Options.Stream that also knows the built-in data. A file of such a name comes first.
+func StreamData(
+	ctx context.Context, options corpus.Options, names []string, visit func(thread.Thread) error,
+) (all *corpus.Corpus, err error) {
+	all = &corpus.Corpus{Repairs: map[string]int{}, Skipped: map[string]int{}}
+	builtIn := func(name string) bool {
+		_, missing := os.Stat(name)
+		return missing != nil && isBuiltIn(name)
+	}
+	if paths := slices.DeleteFunc(slices.Clone(names), builtIn); len(paths) > 0 {
+		if all, err = options.Stream(ctx, paths, visit); err != nil {
+			return nil, err
+		}
+	}
+	for i, name := range names {
+		if !builtIn(name) || slices.Contains(names[:i], name) {
+			continue
+		}
+		read, err := readBuiltIn(ctx, options, name)
+		for i := 0; err == nil && i < len(read.Threads); i++ {
+			err = visit(read.Threads[i])
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return all, nil
@@ -105,6 +135,7 @@ func readDesk(ctx context.Context, options corpus.Options, dir string) (*corpus.
 
 func join(all, more *corpus.Corpus) {
 	all.Threads, all.Warnings = append(all.Threads, more.Threads...), append(all.Warnings, more.Warnings...)
+	all.Notes = append(all.Notes, more.Notes...)
 	for reason, count := range more.Repairs {
 		all.Repairs[reason] += count
 	}

@@ -13,10 +13,12 @@ type Record struct {
 	Recipe config.Recipe `json:"recipe"`
 	Data   string        `json:"data"`
 	// MoreData are the paths that were read with Data, as one input.
-	MoreData []string `json:"more_data,omitempty"`
-	Extra    []string `json:"extra,omitempty"`
-	Folds    string   `json:"folds,omitempty"`
-	From     string   `json:"from,omitempty"`
+	MoreData []string          `json:"more_data,omitempty"`
+	Extra    []string          `json:"extra,omitempty"`
+	Folds    string            `json:"folds,omitempty"`
+	From     string            `json:"from,omitempty"`
+	Columns  map[string]string `json:"columns,omitempty"`
+	SkipBad  bool              `json:"skip_bad,omitempty"`
 	// Checksum covers the threads as they were read, their folds, and the size of each extra file.
 	Checksum string `json:"checksum"`
 	// Inputs holds the Fingerprint of each input that is not threads, by its flag or setting.
