@@ -118,7 +118,7 @@ func (l networkLearner) storeBag(t Training) error {
 	case l.mix.BagShare == 0:
 		return nil
 	case t.BagFrom == nil || !t.BagFrom.mixesBag():
-		return fitBagStances(t.allThreads(), t.Task.Classes, t.Dir)
+		return fitBagStances(t.Threads, t.Task.Classes, t.Dir) // it has no bias for another corpus
 	}
 	words, err := bag.LoadStanceFS(t.BagFrom.Dir.Files, t.BagFrom.Dir.Name)
 	if err != nil {
