@@ -101,15 +101,15 @@ func newTalk(r thread.Reading) talk {
 	return t
 }
 
-// people counts the authors of some replies. Copies of one text are one person's.
-func (t talk) people(posts []thread.PostReading) int {
+// voices keeps each person's first of some replies. Copies of one text are one person's.
+func (t talk) voices(posts []thread.PostReading) []thread.PostReading {
 	persons, texts := map[string]bool{}, map[string]bool{}
-	for _, post := range posts {
-		if text := cmp.Or(t.copyOf[post.ID], post.ID); !texts[text] {
-			texts[text], persons[crowd.Person(post)] = true, true
-		}
-	}
-	return len(persons)
+	return where(posts, func(post thread.PostReading) bool {
+		person, text := crowd.Person(post), cmp.Or(t.copyOf[post.ID], post.ID)
+		heard := persons[person] || texts[text]
+		persons[person], texts[text] = true, true
+		return !heard
+	})
 }
 
 func ids(posts []thread.PostReading) []string {

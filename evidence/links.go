@@ -125,13 +125,10 @@ func (t talk) links() (links []thread.Link) {
 		}
 	}
 	for i, posts := range citers {
-		byStance := map[string][]thread.PostReading{}
-		for _, post := range posts {
-			byStance[post.Stance] = append(byStance[post.Stance], post)
-		}
-		links[i].Posts, links[i].People, links[i].Stances = ids(posts), t.people(posts), map[string]int{}
-		for stance, taking := range byStance {
-			links[i].Stances[stance] = t.people(taking)
+		voices := t.voices(posts)
+		links[i].Posts, links[i].People, links[i].Stances = ids(posts), len(voices), map[string]int{}
+		for _, post := range voices {
+			links[i].Stances[post.Stance]++
 		}
 	}
 	rank := map[string]int{thread.FactCheck: 2, thread.Official: 1}

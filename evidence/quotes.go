@@ -80,9 +80,9 @@ func (t talk) ranked(stance string) (found []candidate) {
 
 // answering counts the other people who answer a post with a stance.
 func (t talk) answering(post thread.PostReading, stance string) int {
-	return t.people(where(t.answers[post.ID], func(answer thread.PostReading) bool {
+	return len(t.voices(where(t.answers[post.ID], func(answer thread.PostReading) bool {
 		return answer.Stance == stance && crowd.Person(answer) != crowd.Person(post) && crowd.Quotable(answer)
-	}))
+	})))
 }
 
 // openQuestions gives a question once, however often it was asked, and not at all if it was answered once.

@@ -99,7 +99,7 @@ func briefListing(l listing) part {
 }
 
 func quoted(n *node, width int, about string) line {
-	return line{Quote: excerpt(n.Words(), width), Author: oneLine(n.Author, 60), After: about, URL: n.Address(), Site: n.Site()}
+	return line{Quote: excerpt(n.Gist(), width), Author: oneLine(n.Author, 60), After: about, URL: n.Address(), Site: n.Site()}
 }
 
 func paragraphs(texts ...string) (lines []line) {

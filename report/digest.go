@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -198,10 +199,27 @@ func (n *node) Site() string {
 // Words is the post's text, or says that it has none.
 func (n *node) Words() string { return cmp.Or(n.Text, "(no text)") }
 
-// Words is the signal, or the text of the reply.
+var (
+	quotedLines = regexp.MustCompile(`(?m)^((>|&gt;).*\n\s*)+`)
+	longAddress = regexp.MustCompile(`https?://[!-~]{30,}`)
+)
+
+// Gist is Words for a short quote. It leaves out the lines that the post quotes from another, which would pass for
+// its author's, and cuts long addresses to their site.
+func (n *node) Gist() string {
+	text := quotedLines.ReplaceAllString(strings.TrimSpace(n.Words()), "[…] ")
+	return longAddress.ReplaceAllStringFunc(text, func(raw string) string {
+		if _, site := evidence.Address(raw); site != "" {
+			return site + "/…"
+		}
+		return raw
+	})
+}
+
+// Words is the signal, or the gist of the reply.
 func (c cause) Words() string {
 	if c.Reply != nil {
-		return c.Reply.Words()
+		return c.Reply.Gist()
 	}
 	return cmp.Or(c.Signal, "reply "+c.Post)
 }

@@ -86,16 +86,16 @@ func (l listing) About(q quote) string {
 	if l.Role == witnessRole {
 		about[0] = map[string]string{thread.Support: "supports it", thread.Deny: "denies it"}[q.Stance]
 	}
-	agree := [2]string{"agrees", "agree"}
+	agree := [2]string{"person agrees", "people agree"}
 	if q.Stance == thread.Query {
-		agree = [2]string{"more asks", "more ask"}
+		agree = [2]string{"person asks too", "people ask too"}
 	}
 	for _, count := range []struct {
 		n     int
 		words [2]string
 	}{
 		{q.Likes, [2]string{"like", "likes"}}, {q.Agree, agree},
-		{q.Disagree, [2]string{"disagrees", "disagree"}}, {q.Copies, [2]string{"copy", "copies"}},
+		{q.Disagree, [2]string{"person disagrees", "people disagree"}}, {q.Copies, [2]string{"copy", "copies"}},
 	} {
 		if count.n > 0 {
 			about = append(about, counted(count.n, count.words[0], count.words[1]))

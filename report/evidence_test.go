@@ -129,6 +129,17 @@ func TestBrief(t *testing.T) {
 	}
 }
 
+func TestAQuoteHasOnlyItsAuthorsWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"> It burst\n\n> at noon\n\nNo: https://www.water.example/reports/2021/the-dam-is-whole": "[…] No: water.example/…",
+		"> only this": "> only this",
+	} {
+		if got := (&node{PostReading: thread.PostReading{Text: text}}).Gist(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
 	r := dam()
 	r.Posts[2].URL = "javascript:alert(1)"

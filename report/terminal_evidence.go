@@ -31,7 +31,7 @@ func (t *terminal) evidence(d *digest) {
 		t.heading("Near-copies")
 	}
 	for _, group := range first(mostShown, groups) {
-		t.hanging("  - ", colourOf(group.Stance), group.First.Label()+" "+group.First.Words())
+		t.hanging("  - ", colourOf(group.Stance), group.First.Label()+" "+group.First.Gist())
 		t.aside(group.About())
 	}
 	t.more(len(groups) - mostShown)
@@ -41,7 +41,7 @@ func (t *terminal) listing(l listing) {
 	t.heading(l.Title)
 	if l.Role != witnessRole {
 		for _, q := range l.Shown() {
-			t.hanging("  - ", colourOf(q.Reply.Stance), q.Reply.Label()+" "+q.Reply.Words())
+			t.hanging("  - ", colourOf(q.Reply.Stance), q.Reply.Label()+" "+q.Reply.Gist())
 			t.aside(joined(oneLine(q.Reply.Author, 60), l.About(q)))
 			t.address(q.Reply.Address())
 		}

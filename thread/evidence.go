@@ -43,7 +43,8 @@ type Link struct {
 	URL  string `json:"url"`            // http or https
 	Site string `json:"site"`           // the real host, in ASCII
 	Kind string `json:"kind,omitempty"` // FactCheck or Official, by the address alone
-	// People counts who cite it, and Stances those of each stance. Copies count once.
+	// People counts who cite it, and Stances those of each stance, by their first such reply.
+	// Copies count once.
 	People  int            `json:"people"`
 	Stances map[string]int `json:"stances"`
 	Posts   []string       `json:"posts"`
