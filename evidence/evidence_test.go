@@ -16,7 +16,8 @@ var noon = time.Date(2021, 3, 4, 12, 0, 0, 0, time.UTC)
 
 // invented reads a thread of lines "id parent stance basis text", a minute apart, with - for no basis.
 func invented(lines ...string) thread.Reading {
-	r := thread.Reading{Posts: []thread.PostReading{{ID: "0", Stance: thread.Support, Text: "The bridge is shut", Time: noon}}}
+	r := thread.Reading{Posts: []thread.PostReading{{ID: "0", Stance: thread.Support, Text: "The bridge is shut",
+		Time: noon}}}
 	for i, line := range lines {
 		f := strings.SplitN(line, " ", 5)
 		r.Posts = append(r.Posts, thread.PostReading{
@@ -51,7 +52,8 @@ func TestRepliesRankByBasisAndResponse(t *testing.T) {
 	expectQuotes(t, e.Denials, "backed doubted rude bare yes")
 	expectQuotes(t, e.Supports, "no")
 	expectQuotes(t, e.Witnesses, "backed no doubted rude")
-	if q := e.Denials[0]; q.Author != "by_backed" || q.URL != r.Posts[6].URL || !q.Time.Equal(r.Posts[6].Time) || q.Agree != 1 {
+	if q := e.Denials[0]; q.Author != "by_backed" || q.URL != r.Posts[6].URL || !q.Time.Equal(r.Posts[6].Time) ||
+		q.Agree != 1 {
 		t.Errorf("got %+v", q)
 	}
 }
@@ -68,9 +70,11 @@ func TestOpenQuestions(t *testing.T) {
 
 func TestLinksAreGatheredOnceWithFactChecksFirst(t *testing.T) {
 	r := invented(
-		"a 0 deny source See https://blog.example/p?utm_source=x.", "b 0 support source [this](http://www.Blog.example/p/#top)",
+		"a 0 deny source See https://blog.example/p?utm_source=x.",
+		"b 0 support source [this](http://www.Blog.example/p/#top)",
 		"c 0 deny source Twice: https://blog.example/p https://blog.example/p", "d 0 comment - 见https://roads.gov.cn/桥，很清楚",
-		"e 0 deny source Debunked https://t.co/abc", "f 0 deny source javascript:alert(1) ftp://a.example/x https://cut.example/a…",
+		"e 0 deny source Debunked https://t.co/abc",
+		"f 0 deny source javascript:alert(1) ftp://a.example/x https://cut.example/a…",
 		"g 0 deny source https://snopes.com@snopes.com.other.example/a_(b)")
 	r.Posts[5].Links = []string{"https://www.snopes.com/bridge", "file:///etc/hosts"}
 	var got []string
@@ -91,7 +95,8 @@ func TestASiteIsKnownByItsRealHost(t *testing.T) {
 		"https://ѕnopes.com/": "xn--nopes-g2e.com ", "HTTP://CDC.GOV:80/": "cdc.gov official",
 		"https://www.gov.uk/a": "gov.uk official", "https://a.service.gov.uk": "a.service.gov.uk official",
 		"https://who.int": "who.int official", "https://gov.example.com": "gov.example.com ", "https://a.go.com": "a.go.com ",
-		"https://a.go.it": "a.go.it ", "https://notsnopes.com": "notsnopes.com ", "https://a.example/fact-check": "a.example ",
+		"https://a.go.it": "a.go.it ", "https://notsnopes.com": "notsnopes.com ",
+		"https://a.example/fact-check":     "a.example ",
 		"https://reuters.com/fact-check/a": "reuters.com fact-check", "https://reuters.com/world": "reuters.com ",
 	} {
 		u := parse(raw)
@@ -102,12 +107,16 @@ func TestASiteIsKnownByItsRealHost(t *testing.T) {
 }
 
 func FuzzAddress(f *testing.F) {
-	for _, seed := range []string{"https://a:b@c.example:8/d e?f=<\u202e>#g h", "http://[::1]/", "javascript:x", `https://a\@b`} {
+	for _, seed := range []string{"https://a:b@c.example:8/d e?f=<\u202e>#g h", "http://[::1]/", "javascript:x",
+		`https://a\@b`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, raw string) {
 		address, site := Address(raw)
-		odd := strings.ContainsFunc(address+site, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`<>"\`, r) })
+		odd := strings.ContainsFunc(address+site, func(r rune) bool {
+			return r <= ' ' || r > '~' ||
+				strings.ContainsRune(`<>"\`, r)
+		})
 		if address != "" && (odd || !strings.HasPrefix(address, "http://") && !strings.HasPrefix(address, "https://")) {
 			t.Errorf("%q gives %q at %q", raw, address, site)
 		}
@@ -145,7 +154,8 @@ func TestSignsOfAStagedCrowd(t *testing.T) {
 	e := crowdOf(func(_ int, p *thread.PostReading) {
 		p.Text = "The council denies it at https://a.example, share this widely"
 	})
-	if len(e.Copies) != 1 || e.Copies[0].Accounts != 20 || len(e.Denials) != 1 || e.Denials[0].Copies != 19 || e.Links[0].People != 1 {
+	if len(e.Copies) != 1 || e.Copies[0].Accounts != 20 || len(e.Denials) != 1 || e.Denials[0].Copies != 19 ||
+		e.Links[0].People != 1 {
 		t.Errorf("copies count more than once: %+v", e)
 	}
 }
@@ -200,7 +210,8 @@ func TestAModelsVerdictStaysUntilACorrection(t *testing.T) {
 
 func TestAUsersOwnStancesGetNoVerdict(t *testing.T) {
 	r := invented("a 0 agree - Quite so, https://a.example")
-	if Update(&r); r.Declined != crowd.OwnStances || r.Veracity != thread.Unverified || r.Evidence.Links[0].Stances["agree"] != 1 {
+	if Update(&r); r.Declined != crowd.OwnStances || r.Veracity != thread.Unverified ||
+		r.Evidence.Links[0].Stances["agree"] != 1 {
 		t.Errorf("got %+v", r)
 	}
 }

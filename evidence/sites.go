@@ -9,17 +9,18 @@ import (
 	"hearsay/thread"
 )
 
-// factCheckers are sites, or sections of them. A word in any other address earns nothing, since anyone can put it there.
+// factCheckers are sites, or sections of them. A word in another address earns nothing: anyone can put it there.
 var factCheckers = strings.Fields(`
-	aap.com.au/factcheck africacheck.org altnews.in aosfatos.org apnews.com/ap-fact-check apnews.com/article/fact-check
-	apnews.com/hub/ap-fact-check bbc.co.uk/news/reality_check bbc.com/news/bbcverify boomlive.in channel4.com/news/factcheck
-	checamos.afp.com checkyourfact.com chequeado.com colombiacheck.com correctiv.org demagog.org.pl dpa-factchecking.com
-	dubawa.org euvsdisinfo.eu facta.news factcheck.afp.com factcheck.org factcheckcenter.jp factly.in factual.afp.com
-	factuel.afp.com faktencheck.afp.com faktisk.no fatabyyano.net fullfact.org healthfeedback.org hoax-slayer.com
-	leadstories.com lemonde.fr/les-decodeurs logicallyfacts.com lupa.uol.com.br maldita.es mimikama.org misbar.com
-	newschecker.in newtral.es pagellapolitica.it pesacheck.org politifact.com reuters.com/article/fact-check
-	reuters.com/article/factcheck reuters.com/fact-check science.feedback.org snopes.com stopfake.org teyit.org
-	tfc-taiwan.org.tw truthorfiction.com usatoday.com/story/news/factcheck verafiles.org`)
+	aap.com.au/factcheck africacheck.org altnews.in aosfatos.org apnews.com/ap-fact-check
+	apnews.com/article/fact-check apnews.com/hub/ap-fact-check bbc.co.uk/news/reality_check bbc.com/news/bbcverify
+	boomlive.in channel4.com/news/factcheck checamos.afp.com checkyourfact.com chequeado.com colombiacheck.com
+	correctiv.org demagog.org.pl dpa-factchecking.com dubawa.org euvsdisinfo.eu facta.news factcheck.afp.com
+	factcheck.org factcheckcenter.jp factly.in factual.afp.com factuel.afp.com faktencheck.afp.com faktisk.no
+	fatabyyano.net fullfact.org healthfeedback.org hoax-slayer.com leadstories.com lemonde.fr/les-decodeurs
+	logicallyfacts.com lupa.uol.com.br maldita.es mimikama.org misbar.com newschecker.in newtral.es pagellapolitica.it
+	pesacheck.org politifact.com reuters.com/article/fact-check reuters.com/article/factcheck reuters.com/fact-check
+	science.feedback.org snopes.com stopfake.org teyit.org tfc-taiwan.org.tw truthorfiction.com
+	usatoday.com/story/news/factcheck verafiles.org`)
 
 // Only public bodies get a name under these suffixes, as in gov.uk and gouv.fr, or under these sites.
 var (

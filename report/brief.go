@@ -48,11 +48,17 @@ type line struct {
 
 // Brief has what an editor needs, and no more than fits a page.
 func (d *digest) Brief() brief {
-	source := line{Before: d.Claim()}
-	if n := d.Source; n != nil && d.Restated == "" {
+	source := line{Before: d.SourceWords()}
+	if n := d.Source; n != nil {
 		source = quoted(n, 2*claimWidth, date(n.Time))
 	}
-	b := brief{{Title: d.Heading(), Lines: []line{source}}, {Title: "The reading", Lines: d.briefVerdict()}}
+	if d.Restated != "" {
+		source.Lead = "The first post:"
+	}
+	b := brief{
+		{Title: d.Heading(), Lines: append(paragraphs(d.Restated), source)},
+		{Title: "The reading", Lines: d.briefVerdict()},
+	}
 	for _, l := range d.Listings() {
 		b = append(b, briefListing(l))
 	}
@@ -60,7 +66,8 @@ func (d *digest) Brief() brief {
 	for _, l := range first(mostShown, d.Links()) {
 		links.Lines = append(links.Lines, line{After: joined(l.Kind, l.Cited), URL: l.URL, Site: l.Site})
 	}
-	covered := cmp.Or(d.Covered(), counted(len(d.Replies), "reply was", "replies were")+" read; none is known to be missing.")
+	read := counted(len(d.Replies), "reply was", "replies were") + " read"
+	covered := cmp.Or(d.Covered(), read+"; none is known to be missing.")
 	b = append(b, links,
 		part{Title: "Coverage", Lines: paragraphs(covered, joined("Thread "+d.ID, d.Platform, d.Event, d.Reader()))},
 		part{Title: "Note", Lines: paragraphs(strings.Split(d.Note, "\n")...)},
@@ -76,7 +83,7 @@ func (d *digest) briefVerdict() []line {
 	if verdict.Before = d.Judged(); verdict.Before != "" {
 		verdict.Quote = excerpt(d.Evidence.Claim, claimWidth/2)
 	}
-	sentences := slices.Concat([]string{d.Finding()}, d.Warnings, d.Staged(), []string{d.Corrections()})
+	sentences := append([]string{d.Finding()}, d.cautions()...)
 	return append([]line{verdict}, paragraphs(sentences...)...)
 }
 
@@ -99,7 +106,9 @@ func briefListing(l listing) part {
 }
 
 func quoted(n *node, width int, about string) line {
-	return line{Quote: excerpt(n.Gist(), width), Author: oneLine(n.Author, 60), After: about, URL: n.Address(), Site: n.Site()}
+	return line{
+		Quote: excerpt(n.Gist(), width), Author: oneLine(n.Author, 60), After: about, URL: n.Address(), Site: n.Site(),
+	}
 }
 
 func paragraphs(texts ...string) (lines []line) {
@@ -136,7 +145,9 @@ func (l line) markdown() string {
 		return left + text + right
 	}
 	address := around("["+inert(l.Site)+"](<", l.URL, ">)")
-	said := strings.Join(strings.Fields(around("**", inert(l.Lead), "** ")+inert(l.Before)+around(" “", inert(l.Quote), "”")), " ")
+	said := strings.Join(nonEmpty([]string{
+		around("**", inert(l.Lead), "**"), inert(l.Before), around("“", inert(l.Quote), "”"),
+	}), " ")
 	about := joined(inert(l.Author), inert(l.After), address)
 	if said == "" && l.Author == "" {
 		about = joined(address, inert(l.After))

@@ -49,7 +49,8 @@ func waitFor(selector string) chromedp.Action[chromedp.Void] {
 
 // visibleText is the text of all that matches a selector and can be seen.
 func visibleText(selector string) string {
-	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.innerText)`, selector)
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.innerText)`,
+		selector)
 }
 
 func TestInABrowser(t *testing.T) {
@@ -90,10 +91,11 @@ func TestFollowingAReasonAndPrinting(t *testing.T) {
 	long.Reasons = []thread.Reason{{Post: "149", Towards: thread.False, Weight: 1}}
 	visit("long.html", asHTML(t, long))
 	tab.Do(click("[value=query]"), click(".tree summary"), click(".reasons a"))
-	tab.Expect(`(p => p.checkVisibility() && p.getBoundingClientRect().top >= 0 && p.getBoundingClientRect().top < innerHeight)`+
+	tab.Expect(`((p, {top} = p.getBoundingClientRect()) => p.checkVisibility() && top >= 0 && top < innerHeight)`+
 		`(document.querySelector("#t1-149"))`, "true")
 	tab.Do(medium("print"))
-	tab.Expect(visibleText(".filtered"), "Filtered to “query”: 50 of 200 replies. Left out, or cut to a line: the other 150.")
+	tab.Expect(visibleText(".filtered"),
+		"Filtered to “query”: 50 of 200 replies. Left out, or cut to a line: the other 150.")
 
 	tab.Do(medium("screen"))
 	visit("dam.html", asHTML(t, dam()))
@@ -140,6 +142,7 @@ func TestRightToLeftRepliesReadAsOnTheirPlatform(t *testing.T) {
 	for i, post := range r.Posts[1:] {
 		words := fmt.Sprintf(`document.querySelector("#t1-%d .words")`, i+1)
 		tab.Expect(words+".textContent", post.Text)
-		tab.Expect(`(p => p.getBoundingClientRect().right - p.querySelector("bdi").getBoundingClientRect().right < 1)(`+words+")", "true")
+		tab.Expect(`(p => p.getBoundingClientRect().right - p.querySelector("bdi").getBoundingClientRect().right < 1)`+
+			"("+words+")", "true")
 	}
 }

@@ -114,11 +114,11 @@ func (d *digest) Tally() string {
 	return strings.TrimSuffix(counted(len(d.Replies), "reply", "replies")+": "+strings.Join(counts, ", "), ": ")
 }
 
-// Claim is the user's words for it, or else the text of the source, or says why there is none.
-func (d *digest) Claim() string {
-	if d.Restated != "" {
-		return d.Restated
-	}
+// Claim is what the replies were read against: the user's words, or else the source's.
+func (d *digest) Claim() string { return cmp.Or(d.Restated, d.SourceWords()) }
+
+// SourceWords is the text of the source, or says why there is none.
+func (d *digest) SourceWords() string {
 	if d.Source == nil {
 		return "(the source post is not in the input)"
 	}

@@ -62,7 +62,8 @@ func views(t *testing.T, r thread.Reading) map[string]string {
 func TestEveryViewHasTheVerdictInWordsAndItsLimits(t *testing.T) {
 	for name, text := range views(t, dam()) {
 		t.Run(name, func(t *testing.T) {
-			wanted := []string{"5 people support it", "11 copies", "An invented warning.", "English", "shipped", "not a fact check"}
+			wanted := []string{"5 people support it", "11 copies", "An invented warning.", "English", "shipped",
+				"not a fact check"}
 			if !strings.HasPrefix(name, "json") {
 				wanted = append(wanted, "20 of 1,655 replies", "13 accounts less than a month old", "nearly the same words")
 			}
@@ -73,7 +74,8 @@ func TestEveryViewHasTheVerdictInWordsAndItsLimits(t *testing.T) {
 				expectInOrder(t, text, want)
 			}
 			forPeople := !strings.HasPrefix(name, "json") && !strings.HasPrefix(name, "csv") && name != "excel"
-			if figure := regexp.MustCompile(`leans|confidence|log-odds|[ >+]0\.\d\d[ <]`).FindString(text); forPeople && figure != "" {
+			figure := regexp.MustCompile(`leans|confidence|log-odds|[ >+]0\.\d\d[ <]`).FindString(text)
+			if forPeople && figure != "" {
 				t.Errorf("it shows %q", figure)
 			}
 		})
@@ -96,7 +98,21 @@ func TestEveryViewSaysWhyItDeclines(t *testing.T) {
 
 func TestTheVerdictOnADebunkQuotesIt(t *testing.T) {
 	for _, name := range []string{"terminal", "html", "brief"} {
-		expectInOrder(t, views(t, dam())[name], "Verdict", "true", "The replies bear this out:", "“No, the dam has not burst”")
+		expectInOrder(t, views(t, dam())[name], "Verdict", "true", "The replies bear this out:",
+			"“No, the dam has not burst”")
+	}
+}
+
+func TestARestatedClaimIsTheOneThatIsJudged(t *testing.T) {
+	r := dam()
+	r.Restated = "The dam stands"
+	evidence.Update(&r)
+	for name, text := range views(t, r) {
+		expectInOrder(t, text, r.Restated)
+		_, judged, found := strings.Cut(text, "bear this out:")
+		if found && !strings.Contains(judged[:80], "“The dam stands”") {
+			t.Errorf("%s judges %.80s", name, judged)
+		}
 	}
 }
 
@@ -115,7 +131,8 @@ func TestBrief(t *testing.T) {
 	expectInOrder(t, brief, "## The claim\n\n“No, the dam has not burst” — user_0 · 4 Mar 2021 08:00 UTC\n",
 		"**Verdict: true.**", "## Strongest denials\n\n- “@user0 They are hiding it", "11 copies",
 		"## Strongest supports", "[social.example](<https://social.example/p/2>)", "## Witnesses", "## Open questions",
-		"inspected", "## Links to open\n\n- [snopes.com](<https://www.snopes.com/dam>) · fact-check · cited by 1 person: 1 support",
+		"inspected", "## Links to open\n\n",
+		"- [snopes.com](<https://www.snopes.com/dam>) · fact-check · cited by 1 person: 1 support",
 		"water.gov.uk", "official", "## Coverage", "## Note\n\nRing the water board first.", "## Caveat")
 	if strings.Contains(brief, "idiot") {
 		t.Error("the brief quotes an insult")
@@ -143,7 +160,8 @@ func TestAQuoteHasOnlyItsAuthorsWords(t *testing.T) {
 func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
 	r := dam()
 	r.Posts[2].URL = "javascript:alert(1)"
-	r.Evidence.Links = []thread.Link{{URL: "data:text/html,x"}, {URL: "https://snopes.com@other.example/", Site: "snopes.com"}}
+	r.Evidence.Links = []thread.Link{{URL: "data:text/html,x"}, {URL: "https://snopes.com@other.example/",
+		Site: "snopes.com"}}
 	for name, text := range views(t, r) {
 		if !strings.HasPrefix(name, "json") && regexp.MustCompile(`javascript|data:text|snopes.com@`).MatchString(text) {
 			t.Errorf("%s has a bad address", name)
@@ -183,7 +201,8 @@ func TestAWorkbookKeepsTextAsText(t *testing.T) {
 	if err != nil || IsWorkbook(bytes.NewReader(other.Bytes()), int64(other.Len())) {
 		t.Errorf("another program's workbook is taken for ours, or %v", err)
 	}
-	if failing := NewExcel(fullDisk{}); failing.Write(r) != nil || !strings.Contains(failing.Close().Error(), io.ErrShortWrite.Error()) {
+	if failing := NewExcel(fullDisk{}); failing.Write(r) != nil ||
+		!strings.Contains(failing.Close().Error(), io.ErrShortWrite.Error()) {
 		t.Error("a failed write is not reported")
 	}
 }

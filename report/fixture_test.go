@@ -24,19 +24,22 @@ func post(id, parent, stance string, sure float64, minutes int, text string) thr
 	}
 	odds[stance] = sure
 	when := time.Date(2021, 3, 4, 8, minutes, 0, 0, time.UTC)
-	return thread.PostReading{ID: id, Parent: parent, Author: "user_" + id, Time: when, Text: text, Stance: stance, Probabilities: odds}
+	return thread.PostReading{ID: id, Parent: parent, Author: "user_" + id, Time: when, Text: text, Stance: stance,
+		Probabilities: odds}
 }
 
 func bridge() thread.Reading {
 	return thread.Reading{
-		ID: "bridge", Platform: "mastodon", Event: "old-bridge", Veracity: thread.False, Leaning: thread.False, Confidence: 0.71, Caveat: caveat,
+		ID: "bridge", Platform: "mastodon", Event: "old-bridge",
+		Veracity: thread.False, Leaning: thread.False, Confidence: 0.71, Caveat: caveat,
 		Reasons: []thread.Reason{
 			{Signal: "Others agree with the denials", Towards: thread.False, Weight: 0.9},
 			{Post: "e", Towards: thread.False, Weight: 0.6},
 			{Signal: "The source names an official body", Towards: thread.True, Weight: 0.25},
 		},
 		Posts: []thread.PostReading{
-			post("a", "", thread.Support, 0.93, 0, "The old bridge has been closed after engineers found a crack in the middle pier, the council says"),
+			post("a", "", thread.Support, 0.93, 0,
+				"The old bridge has been closed after engineers found a crack in the middle pier, the council says"),
 			post("b", "a", thread.Query, 0.88, 2, "Where did you hear that?"),
 			post("c", "b", thread.Support, 0.52, 4, "My neighbour works there and saw the barriers go up"),
 			post("d", "c", thread.Deny, 0.61, 25, "Those barriers are for the marathon.\nThey go up every spring."),
@@ -112,7 +115,8 @@ func chain(replies int) thread.Reading {
 func poisoned() thread.Reading {
 	r := flat(hostile, thread.Deny, thread.Query)
 	r.Event, r.Platform, r.Caveat = hostile, hostile, hostile
-	r.Reasons = []thread.Reason{{Signal: hostile, Towards: thread.True, Weight: 1}, {Post: hostile + "gone", Towards: thread.False, Weight: 1}}
+	r.Reasons = []thread.Reason{{Signal: hostile, Towards: thread.True, Weight: 1}, {Post: hostile + "gone",
+		Towards: thread.False, Weight: 1}}
 	for i := range r.Posts {
 		r.Posts[i].Text, r.Posts[i].Author, r.Posts[i].Basis = hostile, hostile, hostile
 		r.Posts[i].URL, r.Posts[i].Links = "javascript:alert(1)", []string{"https://a.example/?" + hostile}
@@ -166,19 +170,22 @@ func trainingRun() Run {
 		Platforms: map[string]submission.Figures{"twitter": figures(), "reddit": figures()},
 		Mistakes: []Mistake{
 			{ID: "1", Text: hostile, Gold: thread.True, Predicted: thread.False, Confidence: 0.6},
-			{ID: "2", Text: "The ferry runs all night", Gold: thread.False, Predicted: thread.True, Confidence: 0.9, Reasons: []string{"Nobody denies it"}},
+			{ID: "2", Text: "The ferry runs all night",
+				Gold: thread.False, Predicted: thread.True, Confidence: 0.9, Reasons: []string{"Nobody denies it"}},
 		},
 	}
 	for i := range 200 {
 		split.Outcomes = append(split.Outcomes, Outcome{float64(i) / 200, i*37%200 < i})
 	}
 	return Run{
-		Title: "Subtask B, an invented run", Caveat: caveat, Settings: []Setting{{"seed", "1"}, {"layers", "4"}, {"data", hostile}},
+		Title: "Subtask B, an invented run", Caveat: caveat, Settings: []Setting{{"seed", "1"}, {"layers", "4"}, {"data",
+			hostile}},
 		Curves: []Curve{
 			{Name: "fold 1", Loss: []float64{1.1, 0.8, 0.6}, Dev: []float64{0.3, 0.41, 0.44}},
 			{Name: "fold 2", Loss: []float64{1.2, 0.85, 0.7}},
 		},
 		Splits: []Split{split},
-		Charts: []Chart{{"Early detection", "minutes", "accuracy", []Series{{"", []float64{0, 30, 240}, []float64{0.6, 0.7, 0.75}}}}},
+		Charts: []Chart{{"Early detection", "minutes", "accuracy", []Series{{"", []float64{0, 30, 240},
+			[]float64{0.6, 0.7, 0.75}}}}},
 	}
 }

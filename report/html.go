@@ -64,7 +64,8 @@ func IsPage(file io.Reader) bool {
 	const reach = 1 << 20                              // past the styles and scripts
 	head, _ := io.ReadAll(io.LimitReader(file, reach)) // what cannot be read is no page
 	page := string(head)
-	return strings.HasPrefix(page, "<!doctype html>") && strings.Contains(page, `<header class="masthead"><b>Hearsay</b>`) &&
+	return strings.HasPrefix(page, "<!doctype html>") &&
+		strings.Contains(page, `<header class="masthead"><b>Hearsay</b>`) &&
 		(strings.Contains(page, `<article class="thread">`) || strings.Contains(page, `<h1>0 threads`))
 }
 

@@ -20,8 +20,10 @@ func asHTML(t *testing.T, readings ...thread.Reading) string {
 }
 
 func TestHTMLShowsTheEvidence(t *testing.T) {
-	expectInOrder(t, asHTML(t, bridge()), "<title>The old bridge", `"word">false`, "confidence 0.71", "Others agree", `href="#t1-4"`,
-		"not a fact check", "Strongest denials", "Not true", "Those barriers", "Open questions", "33%", "12 h", `id="t1-4"`, "</html>")
+	expectInOrder(t, asHTML(t, bridge()), "<title>The old bridge", `"word">false`, "confidence 0.71", "Others agree",
+		`href="#t1-4"`,
+		"not a fact check", "Strongest denials", "Not true", "Those barriers", "Open questions", "33%", "12 h", `id="t1-4"`,
+		"</html>")
 	expectInOrder(t, asHTML(t), "0 threads", "</html>")
 	expectInOrder(t, asHTML(t, thread.Reading{}), "not in the input", "</html>")
 }
@@ -34,7 +36,8 @@ func TestTimeline(t *testing.T) {
 	for _, cell := range got.Lanes[1].Cells {
 		denials = append(denials, cell.Count)
 	}
-	if want := "[2 min 5 min 10 min 30 min 1 h 2 h] [0 0 0 2 0 0] 1"; fmt.Sprint(got.Periods, denials, got.Undated) != want {
+	if want := "[2 min 5 min 10 min 30 min 1 h 2 h] [0 0 0 2 0 0] 1"; fmt.Sprint(got.Periods, denials, got.Undated) !=
+		want {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }
@@ -75,8 +78,9 @@ func TestOnlyPagesOfThreadsAreKnownAsOurs(t *testing.T) {
 
 func TestDirection(t *testing.T) {
 	for text, want := range map[string]string{
-		"@user1 @user2@social.example هذا غير صحيح": "rtl", "RT @user1: זה לא נכון https://news.example/a-long-address": "rtl",
-		"BBC تقول إن السد سليم": "rtl", "The sign says שלום and no more": "ltr", "@user1 no": "ltr", "": "ltr",
+		"@user1 @user2@social.example هذا غير صحيح":                 "rtl",
+		"RT @user1: זה לא נכון https://news.example/a-long-address": "rtl",
+		"BBC تقول إن السد سليم":                                     "rtl", "The sign says שלום and no more": "ltr", "@user1 no": "ltr", "": "ltr",
 	} {
 		if got := direction(text); got != want {
 			t.Errorf("%q is %s", text, got)

@@ -58,7 +58,8 @@ func (r *ranking) add(reading thread.Reading) error {
 	if err := r.render(&r.held, d, len(r.entries)+1); err != nil {
 		return err
 	}
-	r.entries = append(r.entries, entry{evidence.Dispute(d.Reading), r.spilled + int64(before), int64(r.held.Len() - before)})
+	offset, size := r.spilled+int64(before), int64(r.held.Len()-before)
+	r.entries = append(r.entries, entry{evidence.Dispute(d.Reading), offset, size})
 	if r.held.Len() > maxHeld {
 		return r.spill()
 	}

@@ -96,8 +96,7 @@ func (d *digest) postRows(classes []string) [][]cell {
 
 // aboutCells are a thread's summary, warnings, coverage, language and model.
 func (d *digest) aboutCells() []cell {
-	warnings := strings.Join(slices.Concat(d.Warnings, d.Staged()), " ")
-	return texts(d.Finding(), warnings, d.Covered(), d.Language, d.Model)
+	return texts(d.Finding(), strings.Join(d.cautions(), " "), d.Covered(), d.Language, d.Model)
 }
 
 // postTable gives the rows of any number of readings one header, with the stances of the first.

@@ -35,7 +35,8 @@ func TestTerminalShowsOneThreadInFull(t *testing.T) {
 		"Thread bridge · mastodon · old-bridge · 6 replies", "support 93%  source · user_a · 4 Mar 2021 08:00 UTC",
 		"├─ query 88%  #1 · user_b · +2 min\n│  Where did you hear that?\n│  └─ support 52%", "└─ comment 97%  #6",
 		"deny        2  33%", "Strongest denials", "#4 Not true", "user_e · 4 Mar 2021 08:28 UTC", "#3 Those",
-		"Verdict: false (confidence 0.71)", "+0.90 for false  Others agree", "+0.60 for false  #4 Not true", "not a fact check")
+		"Verdict: false (confidence 0.71)", "+0.90 for false  Others agree", "+0.60 for false  #4 Not true",
+		"not a fact check")
 }
 
 func TestAnOpenVerdictSaysItsLeaningAndStaysBelowAHalf(t *testing.T) {
@@ -45,7 +46,8 @@ func TestAnOpenVerdictSaysItsLeaningAndStaysBelowAHalf(t *testing.T) {
 func TestRepliesWithoutTheirSource(t *testing.T) {
 	r := bridge()
 	r.Posts = r.Posts[1:]
-	expectInOrder(t, onTerminal(t, TerminalOptions{}, r), "6 replies", "source post is not in the input", "├─ query 88%  #1", "└─ comment 97%")
+	expectInOrder(t, onTerminal(t, TerminalOptions{}, r), "6 replies", "source post is not in the input",
+		"├─ query 88%  #1", "└─ comment 97%")
 }
 
 func TestListsPutTheMostDisputedFirst(t *testing.T) {
@@ -58,7 +60,8 @@ func TestListsPutTheMostDisputedFirst(t *testing.T) {
 		render(t, writers(&out)[name], readings...)
 		expectInOrder(t, out.String(), "5 threads", "of hot", "of lone", "of asked", "of calm", "of empty")
 	}
-	expectInOrder(t, onTerminal(t, TerminalOptions{Trees: true}, readings...), "Thread calm", "Verdict", "Thread asked", "Verdict")
+	expectInOrder(t, onTerminal(t, TerminalOptions{Trees: true}, readings...), "Thread calm", "Verdict", "Thread asked",
+		"Verdict")
 }
 
 func TestTerminalKeepsToItsWidth(t *testing.T) {
@@ -77,7 +80,8 @@ func TestTerminalKeepsToItsWidth(t *testing.T) {
 func TestColourAddsOnlyColour(t *testing.T) {
 	coloured := onTerminal(t, TerminalOptions{Colour: true}, bridge())
 	expectInOrder(t, coloured, "\x1b[31mdeny")
-	if got := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(coloured, ""); got != onTerminal(t, TerminalOptions{}, bridge()) {
+	if got := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(coloured, ""); got !=
+		onTerminal(t, TerminalOptions{}, bridge()) {
 		t.Errorf("without its colours, the view differs from the plain one:\n%s", got)
 	}
 }
@@ -117,7 +121,8 @@ func TestWrapLosesNothing(t *testing.T) {
 				t.Fatalf("bad line %q", line)
 			}
 		}
-		if got, want := strings.ReplaceAll(strings.Join(lines, ""), " ", ""), strings.ReplaceAll(Plain(text), " ", ""); got != want {
+		if got, want := strings.ReplaceAll(strings.Join(lines, ""), " ", ""), strings.ReplaceAll(Plain(text), " ",
+			""); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 	})

@@ -12,7 +12,7 @@ const branchWidth = 3
 
 func (t *terminal) tree(d *digest) {
 	if d.Source == nil {
-		t.paragraph(color.Faint, d.Claim())
+		t.paragraph(color.Faint, d.SourceWords())
 	} else {
 		t.post(d, d.Source, "", "", "")
 	}

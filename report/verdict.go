@@ -113,8 +113,15 @@ func (d *digest) Corrections() string {
 	return counted(corrected, "stance was", "stances were") + " corrected by hand."
 }
 
-// Notices are all that a reader must know before trusting the verdict.
-func (d *digest) Notices() []string {
-	notices := slices.Concat(d.Warnings, d.Staged(), []string{d.Covered(), d.Corrections()})
-	return slices.DeleteFunc(notices, func(notice string) bool { return notice == "" })
+// cautions are the warnings, the signs of a staged crowd, and what the user changed.
+func (d *digest) cautions() []string {
+	restated := ""
+	if d.Restated != "" {
+		restated = "The replies were read against a restated claim, not the first post: “" +
+			oneLine(d.Restated, claimWidth) + "”"
+	}
+	return nonEmpty(slices.Concat(d.Warnings, d.Staged(), []string{restated, d.Corrections()}))
 }
+
+// Notices are all that a reader must know before trusting the verdict.
+func (d *digest) Notices() []string { return nonEmpty(append(d.cautions(), d.Covered())) }

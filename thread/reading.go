@@ -155,5 +155,5 @@ type Reason struct {
 	Signal  string  `json:"signal,omitempty"` // in words for people
 	Post    string  `json:"post,omitempty"`   // a reply's id
 	Towards string  `json:"towards"`          // one of Veracities
-	Weight  float64 `json:"weight"`           // positive: in log-odds, or in the crowd's verdict up to 1 for a sure witness
+	Weight  float64 `json:"weight"`           // positive: in log-odds, or from the crowd up to 1 for a sure witness
 }

@@ -26,7 +26,8 @@ func TestAnOutputReplacesOnlyItsOwnKind(t *testing.T) {
 	model, _ := train(t, "roberta", "--task A --recipe bag")
 	out := t.TempDir()
 	for range 2 {
-		brief, _ := succeed(t, "predict %s --model %s --html %[3]s/t.html --xlsx %[3]s/t.xlsx --brief --note Mine", a, model, out)
+		brief, _ := succeed(t, "predict %s --model %s --html %[3]s/t.html --xlsx %[3]s/t.xlsx --brief --note Mine",
+			a, model, out)
 		contains(t, brief, "## The reading", "## Note\n\nMine", "## Caveat")
 	}
 	fail(t, "would be overwritten", "predict %s --html %s/t.xlsx", a, out)

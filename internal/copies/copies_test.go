@@ -67,7 +67,8 @@ func TestTheEarliestLeadsItsGroup(t *testing.T) {
 // crowded has 40 varied copies among random replies, all of a few words, which is the hardest case for the index.
 func crowded(replies int) []thread.PostReading {
 	random := rand.New(rand.NewPCG(1, 2))
-	words := strings.Fields("the a is not it was dam river town road saw said open shut old new we they here now fake real no")
+	words := strings.Fields(
+		"the a is not it was dam river town road saw said open shut old new we they here now fake real no")
 	sentence := func() (s []string) {
 		for range 20 {
 			s = append(s, words[random.IntN(len(words))])

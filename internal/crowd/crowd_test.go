@@ -162,7 +162,8 @@ func TestFortyCopiesDoNotTurnAConfirmedClaim(t *testing.T) {
 
 func TestTwoPeopleMaySayTheSameShortThing(t *testing.T) {
 	one := invented{}.with(thread.Deny, thread.BasisNone, "Fake")
-	got, want := one.with(thread.Deny, thread.BasisNone, "fake").judged(), one.with(thread.Deny, thread.BasisNone, "Nonsense").judged()
+	got, want := one.with(thread.Deny, thread.BasisNone, "fake").judged(),
+		one.with(thread.Deny, thread.BasisNone, "Nonsense").judged()
 	if !same(got, want) || !strings.HasPrefix(got.Summary, "2 people deny it;") || strings.Contains(got.Summary, "cop") {
 		t.Errorf("got %v %q, want %v", got.Probabilities, got.Summary, want.Probabilities)
 	}
@@ -216,7 +217,8 @@ func TestDecline(t *testing.T) {
 	}
 	r := thread.Reading{Posts: invented{}.times(9, thread.Deny, thread.BasisWitness), Declined: NoClaim}
 	Judge(&r)
-	if r.Veracity != thread.Unverified || r.Confidence != 0 || r.Reasons != nil || r.Summary != "No verdict: "+NoClaim+"." {
+	if r.Veracity != thread.Unverified || r.Confidence != 0 || r.Reasons != nil ||
+		r.Summary != "No verdict: "+NoClaim+"." {
 		t.Errorf("a declined thread got %s at %g, %v, %q", r.Veracity, r.Confidence, r.Reasons, r.Summary)
 	}
 }

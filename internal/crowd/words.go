@@ -63,7 +63,8 @@ func (s side) spell(oneDoes, manyDo string) string {
 	people := len(s.voices)
 	var grounds []string
 	for _, kind := range [][2]string{
-		{thread.BasisWitness, "from the scene"}, {thread.BasisSource, "citing a source"}, {thread.BasisReason, "giving a reason"},
+		{thread.BasisWitness, "from the scene"}, {thread.BasisSource, "citing a source"},
+		{thread.BasisReason, "giving a reason"},
 	} {
 		count := len(slices.DeleteFunc(slices.Clone(s.voices), func(v voice) bool { return v.Basis != kind[0] }))
 		switch {
