@@ -9,13 +9,22 @@ linters:
     - errorlint
     - gocritic
     - intrange
+    - lll
     - nilerr
     - revive
     - unconvert
     - unparam
+  settings:
+    lll:
+      line-length: 120
+      tab-width: 1
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - linters: [lll] # a struct tag cannot be wrapped
+        path: internal/config/
+        source: 'help:"'
 formatters:
   enable:
     - gofmt

@@ -159,7 +159,9 @@ func (b *bench) prepare(ctx context.Context, jobPath string) (err error) {
 	}
 	b.training = map[string]*sample{"ours": {}, "same": {}, "usual": {}}
 	b.predicting, b.rate = map[string]*sample{"ours": {}, "usual": {}}, map[string]*sample{"ours": {}, "same": {}}
-	return errors.Join(b.usual.do("train", 1, &sample{}), b.same.do("train", 1, &sample{}), b.same.do("rate", 1, &sample{}))
+	return errors.Join(
+		b.usual.do("train", 1, &sample{}), b.same.do("train", 1, &sample{}), b.same.do("rate", 1, &sample{}),
+	)
 }
 
 // timeTraining lets the peers work between our steps, and returns the weights so far.
@@ -233,7 +235,9 @@ func (b *bench) timeBareProduct() error {
 		for range times {
 			s.Nested(func(s *torch.Scope) { s.Adapted(x, layer, torch.Tensor{}, torch.Tensor{}) })
 		}
-		b.rate["ours"].add(sample{Work: float64(2 * times * tokens * b.config.Width * b.config.Inner), Seconds: time.Since(started).Seconds()})
+		b.rate["ours"].add(
+			sample{Work: float64(2 * times * tokens * b.config.Width * b.config.Inner), Seconds: time.Since(started).Seconds()},
+		)
 	})
 }
 
@@ -247,14 +251,24 @@ func (b *bench) figures() (f figures, err error) {
 	}
 	train, predict := scale(b.training), scale(b.predicting)
 	f = figures{
-		TrainVsUsual: train["usual"] / train["ours"], TrainVsSame: train["same"] / train["ours"], RecipeGain: train["usual"] / train["same"],
-		PredictVsUsual: predict["usual"] / predict["ours"], TrainSeconds: train, PredictSeconds: predict,
-		PeakMemory: map[string]float64{"ours": float64(recipe.PeakMemory())}, BareRate: map[string]float64{}, ShareOfBareRate: map[string]float64{},
+		TrainVsUsual:   train["usual"] / train["ours"],
+		TrainVsSame:    train["same"] / train["ours"],
+		RecipeGain:     train["usual"] / train["same"],
+		PredictVsUsual: predict["usual"] / predict["ours"],
+		TrainSeconds:   train,
+		PredictSeconds: predict,
+		PeakMemory: map[string]float64{
+			"ours": float64(recipe.PeakMemory()),
+		},
+		BareRate:        map[string]float64{},
+		ShareOfBareRate: map[string]float64{},
 		Method: fmt.Sprintf("a sample, scaled to the whole job: %d rounds of %d of our steps, %d of same's and %d of usual's",
 			b.rounds, ourSteps, sameSteps, usualSteps),
 	}
 	// The frozen products, forward and backward, at two operations a weight.
-	work := float64(2 * 2 * b.recipe.Layers * b.config.Width * (4*b.config.Width + 2*b.config.Inner) * b.tokens * b.recipe.Epochs)
+	work := float64(
+		2 * 2 * b.recipe.Layers * b.config.Width * (4*b.config.Width + 2*b.config.Inner) * b.tokens * b.recipe.Epochs,
+	)
 	for name, rate := range b.rate {
 		f.BareRate[name], f.ShareOfBareRate[name] = rate.Work/rate.Seconds/1e9, work/train[name]/(rate.Work/rate.Seconds)
 	}

@@ -36,7 +36,10 @@ type pair struct {
 }
 
 func newJob(r recipe.Recipe, pinned string, rows []chain.Row, train, dev []thread.Thread) job {
-	j := job{Threads: torch.Threads(), Layers: r.Layers, Rank: r.Rank, Epochs: r.Epochs, Batch: r.Batch, Train: pairs(train), Dev: pairs(dev)}
+	j := job{
+		Threads: torch.Threads(), Layers: r.Layers, Rank: r.Rank, Epochs: r.Epochs, Batch: r.Batch, Train: pairs(train),
+		Dev: pairs(dev),
+	}
 	j.Backbone, j.Revision, _ = strings.Cut(pinned, "@")
 	for _, ours := range rows {
 		classes := map[int]int{}

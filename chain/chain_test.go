@@ -45,7 +45,8 @@ func build(id string, parents []int, texts ...string) thread.Thread {
 func randomThread(random *rand.Rand, id string) thread.Thread {
 	parents, texts := []int{-1}, []string{"source"}
 	for i := range random.IntN(30) {
-		parents, texts = append(parents, random.IntN(i+1)), append(texts, strings.Repeat(string(rune('a'+i)), random.IntN(15)))
+		parents = append(parents, random.IntN(i+1))
+		texts = append(texts, strings.Repeat(string(rune('a'+i)), random.IntN(15)))
 	}
 	return build(id, parents, texts...)
 }
@@ -81,7 +82,8 @@ func TestBudgetCutsOtherPostsThenTheLongestPart(t *testing.T) {
 	line, l := build("p", []int{-1, 0, 1, 2}, "ssssssss", "oooo", "ppp", "tttt"), layout(Roles)
 	l.Features = func(_ thread.Post, depth int) []int { return []int{'0' + depth} }
 	for budget, want := range map[int]string{
-		30: "(ssssssss|0|oooo|ppp|2|tttt|3)", 27: "(ssssssss|0|o|ppp|2|tttt|3)", 22: "(ssss|0||ppp|2|tttt|3)", 5: "(s|0||p|2|t|3)",
+		30: "(ssssssss|0|oooo|ppp|2|tttt|3)", 27: "(ssssssss|0|o|ppp|2|tttt|3)", 22: "(ssss|0||ppp|2|tttt|3)",
+		5: "(s|0||p|2|t|3)",
 	} {
 		l.ChainTokens = budget
 		if got := read(l.Rows(line))["p3"]; got != want {
@@ -96,7 +98,8 @@ func TestSlicing(t *testing.T) {
 	branches := build("p", []int{-1, 0, 1, 0}, words("s", 40), words("a", 60), words("b", 20), "c")
 	source := "|" + strings.Repeat("s", 28) + ")"
 	first := "(" + strings.Repeat("a", 60) + strings.Repeat("b", 10) + source
-	for training, want := range map[bool][]string{true: {first, "(bbbbbbbbbb" + source, "(c" + source}, false: {first, "(c" + source}} {
+	for training, want := range map[bool][]string{true: {first, "(bbbbbbbbbb" + source, "(c" + source},
+		false: {first, "(c" + source}} {
 		var got []string
 		for _, chain := range l.Chains(branches, training) {
 			got = append(got, spell(chain.Tokens))

@@ -39,7 +39,9 @@ func readCoqaStory(c *collector, decoder *json.Decoder) error {
 		case !isUnknown:
 			c.skip(answerable)
 		default:
-			if err := c.add(Candidate{Origin: coqa, Stance: thread.Query, Text: tidy(question.Text), Context: passage}); err != nil {
+			if err := c.add(
+				Candidate{Origin: coqa, Stance: thread.Query, Text: tidy(question.Text), Context: passage},
+			); err != nil {
 				return err
 			}
 		}

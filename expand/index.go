@@ -91,7 +91,9 @@ func (s *searcher) nearest(posts index, text string, limit float64) (best match,
 		if found && bound.compare(best) > 0 {
 			break
 		}
-		exact := match{bound.post, relative(levenshtein.ComputeDistance(text, bound.post.text), len(s.text), bound.post.length)}
+		exact := match{
+			bound.post, relative(levenshtein.ComputeDistance(text, bound.post.text), len(s.text), bound.post.length),
+		}
 		if exact.distance < limit && (!found || exact.compare(best) < 0) {
 			best, found = exact, true
 		}

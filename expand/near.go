@@ -112,7 +112,9 @@ func search(ctx context.Context, batch []Candidate, indexes map[string]index, op
 		group.Go(func() {
 			var s searcher
 			for i := worker; i < len(batch) && ctx.Err() == nil; i += workers {
-				matches[i], _ = s.nearest(indexes[options.class(batch[i].Stance)], preprocess.Paper(batch[i].Text), options.limit(batch[i]))
+				matches[i], _ = s.nearest(
+					indexes[options.class(batch[i].Stance)], preprocess.Paper(batch[i].Text), options.limit(batch[i]),
+				)
 			}
 		})
 	}

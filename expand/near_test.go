@@ -35,7 +35,9 @@ func TestNearKeepsWhatAllPairsWould(t *testing.T) {
 	folder := t.TempDir()
 	texts := rapid.StringMatching(`[abcé]{1,6}( [abcAé?]{1,6}){0,4}`)
 	rapid.Check(t, func(t *rapid.T) {
-		options := Options{rapid.Bool().Draw(t, "same class"), rapid.Float64Range(0.3, 1).Draw(t, "limit"), rapid.Bool().Draw(t, "tighten")}
+		options := Options{
+			rapid.Bool().Draw(t, "same class"), rapid.Float64Range(0.3, 1).Draw(t, "limit"), rapid.Bool().Draw(t, "tighten"),
+		}
 		var posts []thread.Post
 		for i, text := range rapid.SliceOfN(texts, 1, 20).Draw(t, "posts") {
 			posts = append(posts, thread.Post{ID: fmt.Sprint(i), Text: text, Stance: thread.Stances[i%3]})
@@ -55,7 +57,9 @@ func TestNearKeepsWhatAllPairsWould(t *testing.T) {
 				want = append(want, Kept{candidate, id, distance})
 			}
 		}
-		got, counts, err := Near(context.Background(), saveSentiment140(t, folder, candidates), []thread.Thread{{Posts: posts}}, options)
+		got, counts, err := Near(
+			context.Background(), saveSentiment140(t, folder, candidates), []thread.Thread{{Posts: posts}}, options,
+		)
 		if err != nil || !slices.Equal(got, want) || counts.Skipped[tooFar] != len(candidates)-len(want) {
 			t.Fatalf("got %v, %v, %v; want %v", got, counts, err, want)
 		}
@@ -79,7 +83,10 @@ func TestLimits(t *testing.T) {
 		{Origin: sentiment140, Stance: thread.Support}: 0.58, {Origin: sentiment140, Stance: thread.Deny}: 0.65,
 		{Origin: squad}: 0.6, {Origin: coqa}: 0.65, {Origin: emergent}: 0.7, {Origin: semEval}: 0.7,
 	} {
-		got := []float64{Options{Limit: 0.7, Tighten: true}.limit(candidate), Options{Limit: 0.7}.limit(candidate), Options{Limit: 0.5, Tighten: true}.limit(candidate)}
+		got := []float64{
+			Options{Limit: 0.7, Tighten: true}.limit(candidate), Options{Limit: 0.7}.limit(candidate),
+			Options{Limit: 0.5, Tighten: true}.limit(candidate),
+		}
 		if !slices.Equal(got, []float64{want, 0.7, 0.5}) {
 			t.Errorf("%v: got %v", candidate, got)
 		}
@@ -101,14 +108,20 @@ func TestNearStopsWhenCancelled(t *testing.T) {
 
 func TestThread(t *testing.T) {
 	got := Kept{Candidate: Candidate{squad, thread.Query, "Who?", "A mill."}}.Thread("x")
-	want := []thread.Post{{ID: "x-context", Text: "A mill."}, {ID: "x", Parent: "x-context", Text: "Who?", Stance: thread.Query}}
+	want := []thread.Post{
+		{ID: "x-context", Text: "A mill."}, {ID: "x", Parent: "x-context", Text: "Who?", Stance: thread.Query},
+	}
 	if got.ID != "x" || !reflect.DeepEqual(got.Posts, want) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestAgreed(t *testing.T) {
-	right, wrong := Kept{Candidate: statement(emergent, thread.Deny, thread.Deny)}, Kept{Candidate: statement(emergent, thread.Support, thread.Deny)}
+	right, wrong := Kept{
+		Candidate: statement(emergent, thread.Deny, thread.Deny),
+	}, Kept{
+		Candidate: statement(emergent, thread.Support, thread.Deny),
+	}
 	kept := slices.Repeat([]Kept{wrong, right, wrong}, judgeBatch/2)
 	got, err := Agreed(kept, func(threads []thread.Thread) (map[string]string, error) {
 		stances := map[string]string{}
@@ -133,7 +146,10 @@ func TestAgreed(t *testing.T) {
 func TestTable(t *testing.T) {
 	train := []thread.Thread{{Posts: []thread.Post{{Stance: thread.Support}, {}, {Stance: thread.Comment}}}}
 	added := []Kept{{Candidate: Candidate{Stance: thread.Support}}, {Candidate: Candidate{Stance: thread.Query}}}
-	want := []Row{{thread.Support, 1, 0.5, 1, 2, 0.5}, {Class: thread.Deny}, {thread.Query, 0, 0, 1, 1, 0.25}, {thread.Comment, 1, 0.5, 0, 1, 0.25}}
+	want := []Row{
+		{thread.Support, 1, 0.5, 1, 2, 0.5}, {Class: thread.Deny}, {thread.Query, 0, 0, 1, 1, 0.25},
+		{thread.Comment, 1, 0.5, 0, 1, 0.25},
+	}
 	if got := Table(train, added); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}

@@ -61,7 +61,8 @@ func TestReadTellsTheSetsApart(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %q, %v", got, err)
 	}
-	if !maps.Equal(counts.Candidates, map[string]int{thread.Support: 4, thread.Deny: 4, thread.Query: 2}) || counts.Origins[semEval] != 3 ||
+	if !maps.Equal(counts.Candidates, map[string]int{thread.Support: 4, thread.Deny: 4, thread.Query: 2}) ||
+		counts.Origins[semEval] != 3 ||
 		!maps.Equal(counts.Skipped, map[string]int{otherLabel: 3, answerable: 2, noText: 1, duplicate: 1}) {
 		t.Errorf("got %v", counts)
 	}
@@ -71,7 +72,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, name := range fixtures {
 		clean := fixture(t, name)
 		want, _, _ := parse(clean)
-		variants := []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), "\n" + clean + "\n\n", strings.TrimSpace(clean)}
+		variants := []string{
+			"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
+			"\n" + clean + "\n\n", strings.TrimSpace(clean),
+		}
 		if !strings.HasSuffix(name, ".json") {
 			variants = append(variants, "An export\n\n"+clean)
 		}
@@ -96,7 +100,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestGarbledCopiesAreDuplicates(t *testing.T) {
-	got, counts, err := parse("Tweet,Target,Stance\rone \x90\xa2 two,t,FAVOR\r", "Target\tTweet\tStance\nt\tone \xcd\xa2\x91 two\tFAVOR\n")
+	got, counts, err := parse(
+		"Tweet,Target,Stance\rone \x90\xa2 two,t,FAVOR\r", "Target\tTweet\tStance\nt\tone \xcd\xa2\x91 two\tFAVOR\n",
+	)
 	if err != nil || len(got) != 1 || counts.Skipped[duplicate] != 1 {
 		t.Errorf("got %q, %v, %v", got, counts, err)
 	}
@@ -151,7 +157,8 @@ func TestRealSets(t *testing.T) {
 	}
 	// SemEval's figures are those of its two CSV files, of which the text file is a part.
 	for set, want := range map[string]int{
-		"emergent support": 1238, "emergent deny": 395, "semeval2016 support": 1205, "semeval2016 deny": 2409, "squad2 query": 3168,
+		"emergent support": 1238, "emergent deny": 395, "semeval2016 support": 1205, "semeval2016 deny": 2409,
+		"squad2 query": 3168,
 	} {
 		if got[set] != want {
 			t.Errorf("%s: got %d, want %d", set, got[set], want)
@@ -165,7 +172,8 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		candidates, counts, _ := parse(content)
-		if total := counts.Candidates[thread.Support] + counts.Candidates[thread.Deny] + counts.Candidates[thread.Query]; total != len(candidates) {
+		total := counts.Candidates[thread.Support] + counts.Candidates[thread.Deny] + counts.Candidates[thread.Query]
+		if total != len(candidates) {
 			t.Fatalf("%d candidates were counted as %d", len(candidates), total)
 		}
 		for _, candidate := range candidates {

@@ -33,7 +33,9 @@ func userTime(b *testing.B, work func()) float64 {
 // search, and its time is scaled up. Both sides get normalised texts.
 func BenchmarkFilter(b *testing.B) {
 	var candidates []Candidate
-	if _, err := Read(b.Context(), []string{testenv.Shared(b, "data/external.tar.xz")}, gathering(&candidates)); err != nil {
+	if _, err := Read(
+		b.Context(), []string{testenv.Shared(b, "data/external.tar.xz")}, gathering(&candidates),
+	); err != nil {
 		b.Fatal(err)
 	}
 	for i := range candidates {
@@ -65,7 +67,9 @@ func compare(b *testing.B, candidates []Candidate, train []thread.Thread, option
 		sampled := 0
 		seconds := userTime(b, func() {
 			for i := 0; i < len(candidates); i += every {
-				id, distance := plainNearest(posts[options.class(candidates[i].Stance)], candidates[i].Text, options.limit(candidates[i]))
+				id, distance := plainNearest(
+					posts[options.class(candidates[i].Stance)], candidates[i].Text, options.limit(candidates[i]),
+				)
 				if got := matches[i]; got.distance != distance || (got.post == nil) != (id == "") {
 					b.Fatalf("candidate %d: got %v, want post %q at %v", i, got, id, distance)
 				}

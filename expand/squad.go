@@ -29,7 +29,9 @@ func readSquadArticle(c *collector, decoder *json.Decoder) error {
 		for _, question := range paragraph.Questions {
 			if !question.Impossible {
 				c.skip(answerable)
-			} else if err := c.add(Candidate{Origin: squad, Stance: thread.Query, Text: tidy(question.Text), Context: passage}); err != nil {
+			} else if err := c.add(Candidate{
+				Origin: squad, Stance: thread.Query, Text: tidy(question.Text), Context: passage,
+			}); err != nil {
 				return err
 			}
 		}

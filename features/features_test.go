@@ -51,13 +51,19 @@ func TestSelectionRanksByChiSquared(t *testing.T) {
 func TestTweetFeatures(t *testing.T) {
 	var examples []Example
 	for i := range 60 {
-		examples = append(examples, Example{Post: thread.Post{Meta: thread.Meta{Followers: new(i + 1), Likes: new(0)}}, Depth: i % 3, Class: "a"})
+		examples = append(
+			examples,
+			Example{Post: thread.Post{Meta: thread.Meta{Followers: new(i + 1), Likes: new(0)}}, Depth: i % 3, Class: "a"},
+		)
 	}
 	set := Fit(examples, Options{Tweet: true})
 	for want, meta := range map[string]thread.Meta{
-		"likes=missing depth=1 description=missing":             {},
-		"likes=any depth=1 kind=t1 archived=missing edited=yes": {Likes: new(-4), HasDescription: new(false), Kind: "t1", HasSelfText: new(false), Edited: new(true), Submitter: new(false)},
-		"likes=missing depth=1 description=yes verified=missing default-profile=yes followers=11-20 friends=missing listed=missing statuses=missing reposts=missing": {
+		"likes=missing depth=1 description=missing": {},
+		"likes=any depth=1 kind=t1 archived=missing edited=yes": {
+			Likes: new(-4), HasDescription: new(false), Kind: "t1", HasSelfText: new(false), Edited: new(true),
+			Submitter: new(false)},
+		"likes=missing depth=1 description=yes verified=missing default-profile=yes followers=11-20 friends=missing " +
+			"listed=missing statuses=missing reposts=missing": {
 			HasDescription: new(true), HasProfileURL: new(false), DefaultProfile: new(true), Followers: new(20)},
 	} {
 		if got := spelled(set, thread.Post{Meta: meta}, 1); got != want {
@@ -81,7 +87,12 @@ func TestEvenEdges(t *testing.T) {
 
 func TestExamples(t *testing.T) {
 	threads := []thread.Thread{
-		{Label: thread.True, Posts: []thread.Post{{ID: "1", Stance: thread.Support}, {ID: "2", Parent: "1"}, {ID: "3", Parent: "2", Stance: thread.Deny}}},
+		{
+			Label: thread.True,
+			Posts: []thread.Post{
+				{ID: "1", Stance: thread.Support}, {ID: "2", Parent: "1"}, {ID: "3", Parent: "2", Stance: thread.Deny},
+			},
+		},
 		{Label: thread.False, Posts: []thread.Post{{ID: "4", StandIn: true}}},
 		{Posts: []thread.Post{{ID: "5"}}},
 	}
@@ -115,7 +126,8 @@ func TestValidateNamesTheDamage(t *testing.T) {
 func anyExample(t *rapid.T) Example {
 	count := func() *int { return rapid.Ptr(rapid.IntRange(-5, 40), true).Draw(t, "count") }
 	flag := func() *bool { return rapid.Ptr(rapid.Bool(), true).Draw(t, "flag") }
-	words := rapid.SliceOfN(rapid.SampledFrom(strings.Fields("why ? ! not true said #tag @user1 so")), 0, 4).Draw(t, "words")
+	words := rapid.SliceOfN(rapid.SampledFrom(strings.Fields("why ? ! not true said #tag @user1 so")), 0, 4).
+		Draw(t, "words")
 	return Example{
 		Post: thread.Post{Text: strings.Join(words, " "), Meta: thread.Meta{
 			Likes: count(), Followers: count(), Verified: flag(), Edited: flag(), HasDescription: flag(),
@@ -129,7 +141,10 @@ func anyExample(t *rapid.T) Example {
 func TestAFittedSetIsSoundAndSurvivesJSON(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		examples := rapid.SliceOfN(rapid.Custom(anyExample), 0, 30).Draw(t, "examples")
-		options := Options{Word: rapid.Bool().Draw(t, "word"), Tweet: rapid.Bool().Draw(t, "tweet"), Keep: rapid.IntRange(0, 60).Draw(t, "keep")}
+		options := Options{
+			Word: rapid.Bool().Draw(t, "word"), Tweet: rapid.Bool().Draw(t, "tweet"),
+			Keep: rapid.IntRange(0, 60).Draw(t, "keep"),
+		}
 		set := Fit(examples, options)
 		if shuffled := Fit(rapid.Permutation(examples).Draw(t, "order"), options); !reflect.DeepEqual(set, shuffled) {
 			t.Fatalf("the order of the examples matters: %v, %v", set, shuffled)
@@ -195,7 +210,10 @@ func checkSound(t rapid.TB, set *Set, example Example) {
 
 func FuzzStoredSet(f *testing.F) {
 	f.Add(`{"words":["link","comparative","denial"]}`, "no way, a bigger #fire https://example.org", 3)
-	f.Add(`{"edges":{"likes":[-1,0,5],"depth":[],"followers":[1],"friends":null,"listed":[],"statuses":[],"reposts":[]}}`, "", -1)
+	f.Add(
+		`{"edges":{"likes":[-1,0,5],"depth":[],"followers":[1],"friends":null,"listed":[],"statuses":[],"reposts":[]}}`, "",
+		-1,
+	)
 	f.Fuzz(func(t *testing.T, stored, text string, count int) {
 		set := &Set{}
 		if json.Unmarshal([]byte(stored), set) == nil && set.Validate() == nil {

@@ -2,15 +2,34 @@ package features
 
 // cueFeatures are present where a post has one of their words or phrases.
 var cueFeatures = []wordFeature{
-	cues("affirmation", "yes, yeah, yep, yup, indeed, exactly, absolutely, definitely, certainly, agree, agreed, of course, for sure, spot on"),
-	cues("sadness", "sad, sadly, sadness, saddened, sorry, sorrow, tragic, tragedy, heartbreaking, heartbroken, devastating, devastated, awful, terrible, horrible, horrific, grief, mourn, mourning, condolences, tears, rip"),
-	cues("negation", "no, not, n't, never, none, nobody, nothing, nowhere, neither, nor, cannot, hardly, barely, dont, doesnt, didnt, isnt, arent, wasnt, werent, cant, couldnt, wont, wouldnt, shouldnt, hasnt, havent, aint"),
-	cues("denial", "deny, denies, denied, denying, denial, nope, disagree, disagrees, doubt, doubts, doubtful, refute, refutes, refuted, debunk, debunks, debunked, disproved, disproven, retracted, nonsense, rubbish, impossible, unconfirmed, no way, no evidence, no proof, not true, n't true"),
-	cues("swearing", "fuck, fucks, fucked, fucking, fuckin, fucker, fuckers, motherfucker, shit, shits, shitty, bullshit, bs, crap, damn, damned, dammit, goddamn, hell, bloody, bollocks, piss, pissed, ass, arse, wtf, ffs, stfu"),
-	cues("insult", "idiot, idiots, idiotic, moron, morons, moronic, stupid, dumb, dumbass, fool, fools, imbecile, scum, scumbag, scumbags, bastard, bastards, bitch, bitches, asshole, assholes, arsehole, dick, dickhead, prick, cunt, cunts, twat, wanker, jerk, loser, losers"),
+	cues("affirmation",
+		"yes, yeah, yep, yup, indeed, exactly, absolutely, definitely, certainly, agree, agreed, of course, for sure, "+
+			"spot on"),
+	cues("sadness",
+		"sad, sadly, sadness, saddened, sorry, sorrow, tragic, tragedy, heartbreaking, heartbroken, devastating, "+
+			"devastated, awful, terrible, horrible, horrific, grief, mourn, mourning, condolences, tears, rip"),
+	cues("negation",
+		"no, not, n't, never, none, nobody, nothing, nowhere, neither, nor, cannot, hardly, barely, dont, doesnt, didnt, "+
+			"isnt, arent, wasnt, werent, cant, couldnt, wont, wouldnt, shouldnt, hasnt, havent, aint"),
+	cues("denial",
+		"deny, denies, denied, denying, denial, nope, disagree, disagrees, doubt, doubts, doubtful, refute, refutes, "+
+			"refuted, debunk, debunks, debunked, disproved, disproven, retracted, nonsense, rubbish, impossible, unconfirmed, "+
+			"no way, no evidence, no proof, not true, n't true"),
+	cues("swearing",
+		"fuck, fucks, fucked, fucking, fuckin, fucker, fuckers, motherfucker, shit, shits, shitty, bullshit, bs, crap, "+
+			"damn, damned, dammit, goddamn, hell, bloody, bollocks, piss, pissed, ass, arse, wtf, ffs, stfu"),
+	cues("insult",
+		"idiot, idiots, idiotic, moron, morons, moronic, stupid, dumb, dumbass, fool, fools, imbecile, scum, scumbag, "+
+			"scumbags, bastard, bastards, bitch, bitches, asshole, assholes, arsehole, dick, dickhead, prick, cunt, cunts, "+
+			"twat, wanker, jerk, loser, losers"),
 	cues("wh-word", "who, whom, whose, what, whats, when, where, which, why, how"),
-	cues("false-synonym", "false, falsely, fake, faked, fakes, untrue, wrong, incorrect, inaccurate, bogus, hoax, lie, lies, lied, lying, liar, liars, fabricated, fabrication, misleading, misinformation, unfounded, baseless, phony, phoney, fictitious, photoshopped, made up"),
-	cues("false-antonym", "true, truth, truthful, real, correct, accurate, genuine, authentic, factual, fact, facts, valid, legit, legitimate, credible, reliable, proven, official"),
+	cues("false-synonym",
+		"false, falsely, fake, faked, fakes, untrue, wrong, incorrect, inaccurate, bogus, hoax, lie, lies, lied, lying, "+
+			"liar, liars, fabricated, fabrication, misleading, misinformation, unfounded, baseless, phony, phoney, "+
+			"fictitious, photoshopped, made up"),
+	cues("false-antonym",
+		"true, truth, truthful, real, correct, accurate, genuine, authentic, factual, fact, facts, valid, legit, "+
+			"legitimate, credible, reliable, proven, official"),
 }
 
 // verbFeatures are the 37 groups of speech-act verbs, in any inflection.

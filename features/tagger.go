@@ -24,7 +24,9 @@ var (
 var tagger = sync.OnceValue(func() *prose.Model { return tag("", nil).Model })
 
 func tag(text string, model *prose.Model) *prose.Document {
-	document, _ := prose.NewDocument(text, prose.UsingModel(model), prose.WithSegmentation(false), prose.WithExtraction(false)) // never fails
+	document, _ := prose.NewDocument(
+		text, prose.UsingModel(model), prose.WithSegmentation(false), prose.WithExtraction(false),
+	) // never fails
 	return document
 }
 

@@ -70,7 +70,9 @@ func (l networkLearner) Fit(ctx context.Context, t Training) (learned Learned, e
 	defer network.Close()
 	meter := t.Log.Meter(t.Name)
 	defer meter.Clear()
-	learned = Learned{Fitted: fitted, checkpoint: filepath.Join(t.Work, fmt.Sprintf("seed-%d.checkpoint", l.settings.Seed))}
+	learned = Learned{
+		Fitted: fitted, checkpoint: filepath.Join(t.Work, fmt.Sprintf("seed-%d.checkpoint", l.settings.Seed)),
+	}
 	loop := models.Training{Checkpoint: learned.checkpoint, Observe: t.observer(meter, figure), Extra: t.Extra}
 	if len(t.Watched) > 0 {
 		inTraining := &Model{Task: t.Task, members: []Member{networkMember(network)}}

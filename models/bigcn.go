@@ -18,7 +18,9 @@ type treeConvolution struct{ first, second dense }
 func (n *biGCN) forward(s *torch.Scope, posts torch.Tensor, downwards chain.Graph) torch.Tensor {
 	upwards := downwards
 	upwards.Listener, upwards.Speaker = downwards.Speaker, downwards.Listener
-	return n.out.apply(s, s.Cat(1, n.down.apply(s, posts, downwards, n.settings.Dropout), n.up.apply(s, posts, upwards, n.settings.Dropout)))
+	return n.out.apply(
+		s, s.Cat(1, n.down.apply(s, posts, downwards, n.settings.Dropout), n.up.apply(s, posts, upwards, n.settings.Dropout)),
+	)
 }
 
 func (c treeConvolution) apply(s *torch.Scope, posts torch.Tensor, g chain.Graph, dropout float64) torch.Tensor {
@@ -36,7 +38,8 @@ func newBiGCN(b builder, r *Reader, classes int) network {
 		return treeConvolution{newDense(b.under("first"), b.Width, b.Width), newDense(b.under("second"), 2*b.Width, b.Width)}
 	}
 	n := &biGCN{graphNetwork: graphNetwork{posts: newPostEncoder(b, r), settings: b.Settings}}
-	n.down, n.up, n.out = direction(b.under("down")), direction(b.under("up")), newDense(b.under("out"), 4*b.Width, classes)
+	n.down, n.up = direction(b.under("down")), direction(b.under("up"))
+	n.out = newDense(b.under("out"), 4*b.Width, classes)
 	n.settings.Graph, n.classify = chain.Directed, n.forward
 	return n
 }

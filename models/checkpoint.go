@@ -82,7 +82,9 @@ func checkSum(path string) error {
 		return err
 	}
 	if binary.Read(file, binary.LittleEndian, &stored) != nil || stored != sum.Sum32() {
-		return fmt.Errorf("the checkpoint %s is damaged; delete it to train this model afresh, and keep the rest of the run", path)
+		return fmt.Errorf(
+			"the checkpoint %s is damaged; delete it to train this model afresh, and keep the rest of the run", path,
+		)
 	}
 	return nil
 }

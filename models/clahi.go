@@ -36,7 +36,8 @@ func (n *clahi) forward(s *torch.Scope, h torch.Tensor, g chain.Graph) clahiStat
 	if n.settings.EventAttention {
 		claim := s.Rows(h, g.Source)
 		joint := s.Tanh(n.joint.applyFast(s, s.Cat(1, claim, h, s.Mul(claim, h), s.Abs(s.Sub(claim, h))))) // (8)
-		weight := s.Exp(s.Tanh(n.importance.apply(s, joint)))                                              // (9); tanh bounds it
+		// Tanh bounds the exponential.
+		weight := s.Exp(s.Tanh(n.importance.apply(s, joint))) // (9)
 		state.importance = s.Div(weight, s.Rows(s.SumRows(weight, g.Thread, g.Threads), g.Thread))
 		pooled = s.Cat(1, s.SumRows(s.Mul(state.importance, h), g.Thread, g.Threads), pooled)
 	}
@@ -65,8 +66,9 @@ func (l clahiLayer) apply(s *torch.Scope, h torch.Tensor, g chain.Graph) (torch.
 	if !l.queryHalf.Defined() {
 		return s.ReLU(convolve(s, values, g)), graphAttention{}
 	}
-	values = s.Reshape(values, len(g.Thread), clahiHeads, -1)                                                               // [posts, heads, head width]
-	heard, attention := attendGraph(s, values, s.Sum(s.Mul(values, l.queryHalf), 2), s.Sum(s.Mul(values, l.keyHalf), 2), g) // (1)
+	values = s.Reshape(values, len(g.Thread), clahiHeads, -1) // [posts, heads, head width]
+	query, key := s.Sum(s.Mul(values, l.queryHalf), 2), s.Sum(s.Mul(values, l.keyHalf), 2)
+	heard, attention := attendGraph(s, values, query, key, g) // (1)
 	if l.last {
 		return s.ReLU(s.Scale(s.Sum(heard, 1), 1.0/clahiHeads)), attention // (4)
 	}

@@ -127,7 +127,8 @@ func (e *Entailment) Replies(ctx context.Context, t thread.Thread) ([][]float64,
 	for i, post := range posts {
 		pairs[i] = textPair{t.Posts[post].Text, t.Source().Text}
 	}
-	if err := e.read(slices.DeleteFunc(slices.Clone(pairs), func(p textPair) bool { return e.known[p] != nil })); err != nil {
+	unread := slices.DeleteFunc(slices.Clone(pairs), func(p textPair) bool { return e.known[p] != nil })
+	if err := e.read(unread); err != nil {
 		return nil, err
 	}
 	rows := make([][]float64, len(t.Posts))

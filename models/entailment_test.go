@@ -44,7 +44,9 @@ func TestEntailmentReadsTheFirstDirectRepliesWhateverIsBesideThem(t *testing.T) 
 	if want := []int{1, 4, 5, 6, 7, 8}; !slices.Equal(read, want) {
 		t.Errorf("read the posts %v, want %v", read, want)
 	}
-	alone := must(tinyEntailment(t).Replies(t.Context(), thread.Thread{Posts: []thread.Post{long.Posts[0], long.Posts[6]}}))
+	alone := must(
+		tinyEntailment(t).Replies(t.Context(), thread.Thread{Posts: []thread.Post{long.Posts[0], long.Posts[6]}}),
+	)
 	if fmt.Sprintf("%.5f", alone[1]) != fmt.Sprintf("%.5f", rows[6]) {
 		t.Errorf("alone %v, among others %v", alone[1], rows[6])
 	}
@@ -54,7 +56,11 @@ func TestAModelWithoutEntailmentLabelsIsRefused(t *testing.T) {
 	settings := tinySettings(t, robertaKind)
 	path := filepath.Join(settings.Backbone, "config.json")
 	check(t, os.WriteFile(path, bytes.Replace(must(os.ReadFile(path)), []byte("NEUTRAL"), []byte("LABEL_1"), 1), 0o666))
-	if _, err := new(Library).Entailment(t.Context(), settings.Backbone, settings); !strings.Contains(fmt.Sprint(err), "id2label must name") {
+	if _, err := new(
+		Library,
+	).Entailment(t.Context(), settings.Backbone, settings); !strings.Contains(
+		fmt.Sprint(err), "id2label must name",
+	) {
 		t.Errorf("got %v", err)
 	}
 }

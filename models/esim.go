@@ -40,7 +40,9 @@ func align(s *torch.Scope, sequences []torch.Tensor) torch.Tensor {
 	for i := 0; i < len(sequences); i += 2 {
 		premise, hypothesis := sequences[i], sequences[i+1]
 		scores := s.MatMul(premise, s.Transpose(hypothesis, 0, 1))
-		aligned = append(aligned, s.MatMul(s.Softmax(scores), hypothesis), s.MatMul(s.Softmax(s.Transpose(scores, 0, 1)), premise))
+		aligned = append(
+			aligned, s.MatMul(s.Softmax(scores), hypothesis), s.MatMul(s.Softmax(s.Transpose(scores, 0, 1)), premise),
+		)
 	}
 	return s.Cat(0, aligned...)
 }

@@ -42,7 +42,8 @@ func attendGraph(s *torch.Scope, values, query, key torch.Tensor, g chain.Graph)
 		// A column of ones makes the softmax's denominator part of the same sums.
 		values := s.Cat(2, values, s.Floats(slices.Repeat([]float32{1}, posts*heads), posts, heads, 1))
 		scores := s.Add(s.Rows(query, g.Listener), s.Rows(key, g.Speaker)) // [edges, heads]
-		weights := s.Exp(s.Sub(s.Maximum(scores, s.Scale(scores, leakySlope)), s.Rows(s.Floats(a.peak, posts, heads), g.Listener)))
+		peaks := s.Rows(s.Floats(a.peak, posts, heads), g.Listener)
+		weights := s.Exp(s.Sub(s.Maximum(scores, s.Scale(scores, leakySlope)), peaks))
 		edges := s.Mul(s.Reshape(weights, len(g.Listener), heads, 1), s.Rows(values, g.Speaker))
 		cliques := a.sumCliques(s, s.Reshape(values, posts*heads, -1), s.Reshape(query, -1, 1), s.Reshape(key, -1, 1), order)
 		return s.AddRows(s.Reshape(cliques, posts, heads, -1), g.Listener, edges)
@@ -64,7 +65,10 @@ type cliqueOrder struct {
 
 func (a graphAttention) sortCliques(g chain.Graph) cliqueOrder {
 	entries := len(a.key)
-	o := cliqueOrder{first: make([]int, entries), turn: make([]int, entries), end: make([]int, entries), loudest: make([]float32, entries)}
+	o := cliqueOrder{
+		first: make([]int, entries), turn: make([]int, entries), end: make([]int, entries),
+		loudest: make([]float32, entries),
+	}
 	for _, clique := range g.Cliques {
 		for head := range a.heads {
 			first := len(o.sorted)

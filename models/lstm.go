@@ -88,7 +88,9 @@ func (l lstm) run(s *torch.Scope, projected torch.Tensor, active []int) torch.Te
 	states := make([]torch.Tensor, len(active))
 	for step, input := range s.Split(projected, 0, active...) {
 		s.Nested(func(inner *torch.Scope) { // or a viral thread's gates would fill the memory
-			nextHidden, nextCell := l.step(inner, input, inner.Narrow(hidden, 0, 0, active[step]), inner.Narrow(cell, 0, 0, active[step]))
+			nextHidden, nextCell := l.step(
+				inner, input, inner.Narrow(hidden, 0, 0, active[step]), inner.Narrow(cell, 0, 0, active[step]),
+			)
 			hidden, cell = s.Adopt(nextHidden), s.Adopt(nextCell)
 		})
 		states[step] = hidden

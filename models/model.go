@@ -50,12 +50,16 @@ func build(reader *Reader, classes []string, stored *torch.File) (*Model, error)
 }
 
 // build runs construct with a builder of these weights, and frees them if it fails.
-func (w *weights) build(settings Settings, backbone *Backbone, stored *torch.File, construct func(builder)) (torch.Backend, error) {
+func (w *weights) build(
+	settings Settings, backbone *Backbone, stored *torch.File, construct func(builder),
+) (torch.Backend, error) {
 	backend, err := torch.Choose(settings.Device, settings.Precision)
 	if err != nil {
 		return backend, err
 	}
-	b := builder{Settings: settings, weights: w, stored: stored, random: rand.New(rand.NewPCG(uint64(settings.Seed), weightStream))}
+	b := builder{
+		Settings: settings, weights: w, stored: stored, random: rand.New(rand.NewPCG(uint64(settings.Seed), weightStream)),
+	}
 	if backbone != nil {
 		if b.pretrained.file, err = torch.OpenCheckpoint(backbone.weights.name, backbone.weights.paths); err != nil {
 			return backend, err

@@ -36,10 +36,34 @@ func check(t *testing.T, err error) {
 func tinySettings(t *testing.T, kind string) Settings {
 	t.Helper()
 	return Settings{
-		Model: "transformer", Device: "cpu", Precision: torch.FP32, Backbone: tiny.Backbone(t, kind), Tuning: Adapters, Rank: 16,
-		Normalise: "light", Layout: chain.Tree, SourceTokens: 40, ReplyTokens: 40, ChainTokens: 256, RowTokens: 256,
-		Width: 16, PostEncoder: "bilstm", Graph: chain.UndirectedSiblings, Claim: "gate", GraphAttention: true, EventAttention: true,
-		Epochs: 2, Batch: 4, Rate: 5e-3, HeadRate: 5e-3, Warmup: 0.1, LinearDecay: true, WeightDecay: 0.01, Clip: 1, Dropout: 0.1, Seed: 1,
+		Model:          "transformer",
+		Device:         "cpu",
+		Precision:      torch.FP32,
+		Backbone:       tiny.Backbone(t, kind),
+		Tuning:         Adapters,
+		Rank:           16,
+		Normalise:      "light",
+		Layout:         chain.Tree,
+		SourceTokens:   40,
+		ReplyTokens:    40,
+		ChainTokens:    256,
+		RowTokens:      256,
+		Width:          16,
+		PostEncoder:    "bilstm",
+		Graph:          chain.UndirectedSiblings,
+		Claim:          "gate",
+		GraphAttention: true,
+		EventAttention: true,
+		Epochs:         2,
+		Batch:          4,
+		Rate:           5e-3,
+		HeadRate:       5e-3,
+		Warmup:         0.1,
+		LinearDecay:    true,
+		WeightDecay:    0.01,
+		Clip:           1,
+		Dropout:        0.1,
+		Seed:           1,
 	}
 }
 
@@ -82,7 +106,10 @@ func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 		"adapters":      func(*Settings) {},
 		"fastest":       func(s *Settings) { s.Precision, s.FixedLayers = "auto", 1 },
 		"pairs in full": func(s *Settings) { s.Layout, s.Tuning, s.Precision = chain.Pairs, Full, "auto" },
-		"features":      func(s *Settings) { s.WordFeatures, s.TweetFeatures, s.Precision, s.FixedLayers = 10, true, "auto", 1 },
+		"features": func(s *Settings) {
+			s.WordFeatures, s.TweetFeatures, s.Precision, s.FixedLayers = 10, true, "auto",
+				1
+		},
 		"gpt": func(s *Settings) {
 			s.Backbone, s.Layout, s.Tuning, s.LMWeight = tiny.Backbone(t, gpt1Kind), chain.Roles, Full, 0.5
 		},
@@ -90,11 +117,17 @@ func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 		"distilbert":         func(s *Settings) { s.Backbone, s.Precision = tiny.Backbone(t, distilBERTKind), "auto" },
 		"modernbert":         func(s *Settings) { s.Backbone, s.Precision = tiny.Backbone(t, modernBERTKind), "auto" },
 		"modernbert in full": func(s *Settings) { s.Backbone, s.Tuning = tiny.Backbone(t, modernBERTKind), Full },
-		"gpt on slices":      func(s *Settings) { s.Backbone, s.Layout, s.Slice = tiny.Backbone(t, gpt2Kind), chain.Whole, true },
-		"esim":               func(s *Settings) { s.Model, s.Layout, s.Vectors, s.Batch = "esim", chain.Context, vectors, 16 },
-		"clahi":              func(s *Settings) { s.Model, s.Layout, s.Precision = "clahi", chain.Whole, "auto" },
-		"clahi, encoder":     func(s *Settings) { s.Model, s.Layout, s.PostEncoder = "clahi", chain.Whole, sentenceEncoder },
-		"bigcn":              func(s *Settings) { s.Model, s.Layout = "bigcn", chain.Whole },
+		"gpt on slices": func(s *Settings) {
+			s.Backbone, s.Layout, s.Slice = tiny.Backbone(t, gpt2Kind), chain.Whole,
+				true
+		},
+		"esim": func(s *Settings) {
+			s.Model, s.Layout, s.Vectors, s.Batch = "esim", chain.Context, vectors,
+				16
+		},
+		"clahi":          func(s *Settings) { s.Model, s.Layout, s.Precision = "clahi", chain.Whole, "auto" },
+		"clahi, encoder": func(s *Settings) { s.Model, s.Layout, s.PostEncoder = "clahi", chain.Whole, sentenceEncoder },
+		"bigcn":          func(s *Settings) { s.Model, s.Layout = "bigcn", chain.Whole },
 	} {
 		t.Run(name, func(t *testing.T) {
 			settings, threads, classes := tinySettings(t, robertaKind), sample(t), thread.Stances
@@ -114,7 +147,9 @@ func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 			defer stored.Close()
 			want, got := must(m.Predict(t.Context(), threads[0])), must(stored.Predict(t.Context(), threads[0]))
 			for id := range want {
-				if off := math.Abs(got[id][0] - want[id][0]); !(off < map[string]float64{torch.FP32: 2e-3, "auto": 0.04}[settings.Precision]) {
+				if off := math.Abs(
+					got[id][0] - want[id][0],
+				); !(off < map[string]float64{torch.FP32: 2e-3, "auto": 0.04}[settings.Precision]) {
 					t.Errorf("%s: stored %v, trained %v", id, got[id], want[id])
 				}
 			}
@@ -203,7 +238,11 @@ func TestDivergenceIsAnError(t *testing.T) {
 	for _, precision := range []string{torch.FP32, "auto"} {
 		settings := tinySettings(t, robertaKind)
 		settings.Rate, settings.HeadRate, settings.Precision = 1e30, 1e30, precision
-		if _, err := newModel(t, settings, nil, thread.Stances).Train(t.Context(), sample(t), Training{}); !errors.Is(err, ErrDiverged) {
+		if _, err := newModel(
+			t, settings, nil, thread.Stances,
+		).Train(t.Context(), sample(t), Training{}); !errors.Is(
+			err, ErrDiverged,
+		) {
 			t.Errorf("%s: got %v", precision, err)
 		}
 	}

@@ -45,7 +45,9 @@ func (m *Model) Read(ctx context.Context, t thread.Thread) (Prediction, error) {
 		}
 		for i, target := range b.targets {
 			if slices.ContainsFunc(classes[i], func(x float64) bool { return !finite(x) }) {
-				return Prediction{}, fmt.Errorf("the model gives no number for %s: its weights or its backbone's are damaged", target.ID)
+				return Prediction{}, fmt.Errorf(
+					"the model gives no number for %s: its weights or its backbone's are damaged", target.ID,
+				)
 			}
 			if counts[target.ID]++; counts[target.ID] == 1 {
 				p.Classes[target.ID] = make([]float64, len(m.classes))

@@ -43,7 +43,9 @@ func (s Settings) UsesBackbone() bool {
 }
 
 // FitReader selects features and words on the training threads of a task.
-func (l *Library) FitReader(ctx context.Context, settings Settings, task string, train []thread.Thread) (*Reader, error) {
+func (l *Library) FitReader(
+	ctx context.Context, settings Settings, task string, train []thread.Thread,
+) (*Reader, error) {
 	var fitted Fitted
 	if settings.WordFeatures > 0 || settings.TweetFeatures {
 		fitted.Features = features.Fit(features.Examples(train, task), features.Options{

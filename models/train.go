@@ -197,7 +197,8 @@ func (t *trainer) update(s *torch.Scope, loss float64) {
 	}
 	norm, divisor := s.GradientNorm(tensors), 1.0
 	if !finite(loss) || !finite(norm) {
-		s.Check(fmt.Errorf("%w at step %d (loss %g, gradient norm %g); try a lower rate or precision=fp32", ErrDiverged, t.Steps+1, loss, norm))
+		s.Check(fmt.Errorf("%w at step %d (loss %g, gradient norm %g); try a lower rate or precision=fp32",
+			ErrDiverged, t.Steps+1, loss, norm))
 	}
 	if t.settings.Clip > 0 {
 		divisor = max(1, norm/t.settings.Clip)

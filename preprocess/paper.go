@@ -20,7 +20,9 @@ const (
 var (
 	// piece finds what is kept; emoji and uncommon punctuation fall between.
 	piece    = regexp.MustCompile(initials + `|` + number + `|` + plainWord + `|` + marks)
-	emoticon = regexp.MustCompile(`[:;=]['^-]?(?:[()\[\]|\\/*]+|[DPpOo]\b)|\B\(-?[:;]|\B</?3+\b|\b[xX]D+\b|\b[oO][_.][oO]\b|@_@`)
+	emoticon = regexp.MustCompile(
+		`[:;=]['^-]?(?:[()\[\]|\\/*]+|[DPpOo]\b)|\B\(-?[:;]|\B</?3+\b|\b[xX]D+\b|\b[oO][_.][oO]\b|@_@`,
+	)
 	// The last two turn a digit into an emoji, and count as accents.
 	typography = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "…", "...", "\uFE0F", "", "\u20E3", "")
 )
@@ -61,7 +63,9 @@ func splitContraction(word string) []string {
 		}
 	}
 	// With any of these on, prose loads its models anew for every call.
-	document, err := prose.NewDocument(word, prose.WithTagging(false), prose.WithExtraction(false), prose.WithSegmentation(false))
+	document, err := prose.NewDocument(
+		word, prose.WithTagging(false), prose.WithExtraction(false), prose.WithSegmentation(false),
+	)
 	if err != nil {
 		return []string{word}
 	}

@@ -82,7 +82,8 @@ func TestWordsLoseNoLetter(t *testing.T) {
 
 // Quadratic work on any of these would take minutes.
 func TestHostileText(t *testing.T) {
-	for _, unit := range []string{"!", "(", "a.", "'s", "'d", "@a-", "@a.", "&amp;", "&a", "http://(", "www.]", "u/", "1,", ":-"} {
+	for _, unit := range []string{"!", "(", "a.", "'s", "'d", "@a-", "@a.", "&amp;", "&a", "http://(", "www.]", "u/", "1,",
+		":-"} {
 		words := Words("fake http://example.org" + strings.Repeat(unit, 10_000) + " " + strings.Repeat(unit, 10_000) + " end")
 		if words[0] != "fake" || words[1] != "urlurlurl" || words[len(words)-1] != "end" {
 			t.Errorf("%q: the words around it are lost", unit)
@@ -97,7 +98,10 @@ func FuzzNormalise(f *testing.F) {
 			t.Fatalf("Light gives %q", light)
 		}
 		words := Words(text)
-		if paper := strings.Join(words, " "); !utf8.ValidString(paper) || paper != strings.ToLower(paper) || !slices.Equal(words, strings.Fields(paper)) {
+		if paper := strings.Join(
+			words, " ",
+		); !utf8.ValidString(paper) || paper != strings.ToLower(paper) ||
+			!slices.Equal(words, strings.Fields(paper)) {
 			t.Fatalf("Words gives %q", words)
 		}
 	})

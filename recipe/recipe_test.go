@@ -52,7 +52,10 @@ func TestAProgramRunsAndPredicts(t *testing.T) {
 	}
 	defer model.Close()
 	read, _ := ReadData(t.Context(), SampleData)
-	if rows, err := model.Stances(t.Context(), read.Threads[0]); err != nil || len(rows) != 8 || model.Recipe.Task != TaskA {
+	if rows, err := model.Stances(
+		t.Context(), read.Threads[0],
+	); err != nil || len(rows) != 8 ||
+		model.Recipe.Task != TaskA {
 		t.Errorf("%v, %v", rows, err)
 	}
 }

@@ -37,8 +37,11 @@ func footnotes(f submission.Figures) []string {
 		notes = append(notes, resampling(f.Intervals.Resamples, f.Intervals.Unit))
 	}
 	if f.Missing > 0 {
-		notes = append(notes, fmt.Sprintf("Missing: %d of %s. They count as wrong in accuracy, and are left out of the other figures.",
-			f.Missing, counted(f.Count, "id", "ids")))
+		notes = append(
+			notes,
+			fmt.Sprintf("Missing: %d of %s. They count as wrong in accuracy, and are left out of the other figures.",
+				f.Missing, counted(f.Count, "id", "ids")),
+		)
 	}
 	return notes
 }
@@ -50,7 +53,9 @@ func resampling(resamples int, unit string) string {
 func classGrid(f submission.Figures) grid {
 	g := grid{Header: []string{"class", "precision", "recall", "F1", "count"}}
 	for _, c := range f.Classes {
-		g.Rows = append(g.Rows, []string{c.Label, decimal(c.Precision), decimal(c.Recall), decimal(c.F1), strconv.Itoa(c.Support)})
+		g.Rows = append(
+			g.Rows, []string{c.Label, decimal(c.Precision), decimal(c.Recall), decimal(c.F1), strconv.Itoa(c.Support)},
+		)
 	}
 	return g
 }
@@ -103,7 +108,9 @@ func Comparison(w io.Writer, first, second string, c submission.Comparison) erro
 		out.table(g)
 		notes := []string{resampling(d.Resamples, d.Unit)}
 		if d.MissingFirst+d.MissingSecond > 0 {
-			notes = append(notes, fmt.Sprintf("Missing ids: %d in the first, %d in the second.", d.MissingFirst, d.MissingSecond))
+			notes = append(
+				notes, fmt.Sprintf("Missing ids: %d in the first, %d in the second.", d.MissingFirst, d.MissingSecond),
+			)
 		}
 		out.text(notes...)
 	}

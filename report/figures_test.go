@@ -32,29 +32,47 @@ func TestTableAlignsWideAndRaggedRows(t *testing.T) {
 }
 
 func TestFigures(t *testing.T) {
-	expectInOrder(t, written(t, func(w io.Writer) error { return Figures(w, "dev", figures()) }),
-		"dev (12 labels)", "macro-F1  0.5833  [0.4000, 0.8000]", "accuracy  0.5000  [0.3000, 0.7000]", "RMSE      0.6250  [0.5000, 0.7500]",
-		"true      0.6667  0.6667  0.6667      6", "true  false\ntrue                 4      2", "1000 bootstrap resamples of the threads", "Missing: 2 of 12 ids")
-	if got := written(t, func(w io.Writer) error { return Figures(w, "none", submission.Figures{}) }); strings.ContainsAny(got, "[R") {
+	expectInOrder(
+		t, written(t, func(w io.Writer) error { return Figures(w, "dev", figures()) }), "dev (12 labels)",
+		"macro-F1  0.5833  [0.4000, 0.8000]", "accuracy  0.5000  [0.3000, 0.7000]", "RMSE      0.6250  [0.5000, 0.7500]",
+		"true      0.6667  0.6667  0.6667      6", "true  false\ntrue                 4      2",
+		"1000 bootstrap resamples of the threads", "Missing: 2 of 12 ids",
+	)
+	if got := written(
+		t, func(w io.Writer) error { return Figures(w, "none", submission.Figures{}) },
+	); strings.ContainsAny(
+		got, "[R",
+	) {
 		t.Errorf("shows an interval or an RMSE that is not there:\n%s", got)
 	}
 }
 
 func TestComparisonKnowsThatLowerRMSEIsBetter(t *testing.T) {
-	lower := submission.Difference{First: 0.6, Second: 0.5, Difference: -0.1, Interval: submission.Interval{Low: -0.2, High: -0.05}}
+	lower := submission.Difference{
+		First: 0.6, Second: 0.5, Difference: -0.1, Interval: submission.Interval{Low: -0.2, High: -0.05},
+	}
 	open := submission.Difference{Interval: submission.Interval{Low: -0.1, High: 0.1}}
-	c := submission.Comparison{B: &submission.Differences{MacroF1: lower, Accuracy: open, RMSE: &lower, Count: 9, MissingSecond: 1}}
-	expectInOrder(t, written(t, func(w io.Writer) error { return Comparison(w, "a.json", "b.json", c) }),
-		"a.json", "b.json", "Subtask B (9 labels)", "-0.1000  [-0.2000, -0.0500]  first\n", "cannot tell\nRMSE", "second\n", "1 in the second")
+	c := submission.Comparison{
+		B: &submission.Differences{MacroF1: lower, Accuracy: open, RMSE: &lower, Count: 9, MissingSecond: 1},
+	}
+	expectInOrder(
+		t, written(t, func(w io.Writer) error { return Comparison(w, "a.json", "b.json", c) }), "a.json", "b.json",
+		"Subtask B (9 labels)", "-0.1000  [-0.2000, -0.0500]  first\n", "cannot tell\nRMSE", "second\n", "1 in the second",
+	)
 }
 
 func TestSummary(t *testing.T) {
 	one := func(split, label, stance string) thread.Thread {
-		return thread.Thread{Split: split, Label: label, Posts: []thread.Post{{ID: "a", Text: "x", Stance: stance}, {ID: "b", Parent: "a"}}}
+		return thread.Thread{
+			Split: split, Label: label, Posts: []thread.Post{{ID: "a", Text: "x", Stance: stance}, {ID: "b", Parent: "a"}},
+		}
 	}
 	summary := corpus.Summarise(&corpus.Corpus{
-		Threads: []thread.Thread{one(thread.Dev, thread.NonRumour, thread.Deny), one(thread.Train, thread.True, thread.Support)},
-		Repairs: map[string]int{"missing parent": 3}, Warnings: []string{"cut\x1b short"},
+		Threads: []thread.Thread{
+			one(thread.Dev, thread.NonRumour, thread.Deny), one(thread.Train, thread.True, thread.Support),
+		},
+		Repairs:  map[string]int{"missing parent": 3},
+		Warnings: []string{"cut\x1b short"},
 	})
 	expectInOrder(t, written(t, func(w io.Writer) error { return Summary(w, summary) }), `2 threads, 4 posts
 
@@ -73,7 +91,10 @@ func TestPlotIsWellFormedAndRepeats(t *testing.T) {
 	} {
 		draw := func(w io.Writer) error { return Plot(w, hostile, "x", "y", series...) }
 		svg := written(t, draw)
-		if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil || strings.Contains(svg, "<script") || strings.Contains(svg, "NaN") {
+		if err := xml.Unmarshal(
+			[]byte(svg), new(struct{}),
+		); err != nil || strings.Contains(svg, "<script") ||
+			strings.Contains(svg, "NaN") {
 			t.Errorf("%s: %v in %s", name, err, svg)
 		}
 		if svg != written(t, draw) {
@@ -95,7 +116,9 @@ func TestReliabilityBins(t *testing.T) {
 		}
 	}
 	got := reliability(outcomes).Series[0]
-	if want := "the model, 100 predictions (mean gap 0.200) [0.25 0.75] [0.33 0.50]"; fmt.Sprintf("%s %.2f %.2f", got.Name, got.X, got.Y) != want {
+	if want := "the model, 100 predictions (mean gap 0.200) [0.25 0.75] [0.33 0.50]"; fmt.Sprintf(
+		"%s %.2f %.2f", got.Name, got.X, got.Y,
+	) != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }
@@ -103,9 +126,11 @@ func TestReliabilityBins(t *testing.T) {
 func TestRunPage(t *testing.T) {
 	write := func(w io.Writer) error { return RunPage(w, trainingRun()) }
 	page := written(t, write)
-	expectInOrder(t, page, "not a fact check", "0.5833", "[0.4000, 0.8000]", "floor 0.2500", "Missing: 2", `class="heat4 right">4`,
+	expectInOrder(
+		t, page, "not a fact check", "0.5833", "[0.4000, 0.8000]", "floor 0.2500", "Missing: 2", `class="heat4 right">4`,
 		">reddit<", ">twitter<", `alt="Reliability`, "The ferry runs", "Nobody denies it", "&lt;script&gt;",
-		`alt="Training loss`, `alt="Held-out macro-F1`, `alt="Early detection`, "<dt>seed</dt><dd>1</dd>", "</html>")
+		`alt="Training loss`, `alt="Held-out macro-F1`, `alt="Early detection`, "<dt>seed</dt><dd>1</dd>", "</html>",
+	)
 	if page != written(t, write) {
 		t.Error("two pages differ")
 	}

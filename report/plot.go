@@ -91,7 +91,11 @@ func Plot(w io.Writer, title, xLabel, yLabel string, series ...Series) error {
 		return err
 	}
 	// Few machines have the font that the text was measured in; Arial has its metrics.
-	_, err := w.Write(bytes.ReplaceAll(svg.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif")))
+	_, err := w.Write(
+		bytes.ReplaceAll(
+			svg.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"),
+		),
+	)
 	return err
 }
 

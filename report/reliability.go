@@ -21,7 +21,9 @@ const (
 // reliability plots how often predictions are right against how sure they are.
 // Bins hold about equally many, and never part equal confidences.
 func reliability(outcomes []Outcome) Chart {
-	sorted := slices.SortedFunc(slices.Values(outcomes), func(a, b Outcome) int { return cmp.Compare(a.Confidence, b.Confidence) })
+	sorted := slices.SortedFunc(
+		slices.Values(outcomes), func(a, b Outcome) int { return cmp.Compare(a.Confidence, b.Confidence) },
+	)
 	bins := min(max(len(sorted)/leastBin, 1), mostBins)
 	var model Series
 	var gap, sure, right, size float64
@@ -37,7 +39,9 @@ func reliability(outcomes []Outcome) Chart {
 			sure, right, size = 0, 0, 0
 		}
 	}
-	model.Name = fmt.Sprintf("the model, %s (mean gap %.3f)", counted(len(sorted), "prediction", "predictions"), gap/float64(len(sorted)))
+	model.Name = fmt.Sprintf(
+		"the model, %s (mean gap %.3f)", counted(len(sorted), "prediction", "predictions"), gap/float64(len(sorted)),
+	)
 	ideal := Series{Name: "perfect calibration", X: []float64{0, 1}, Y: []float64{0, 1}}
 	return Chart{Title: "Reliability", XLabel: "confidence", YLabel: "share right", Series: []Series{model, ideal}}
 }

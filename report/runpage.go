@@ -151,7 +151,9 @@ func pictures(charts ...Chart) ([]picture, error) {
 		sentences := []string{fmt.Sprintf("%s: %s by %s.", c.Title, c.YLabel, c.XLabel)}
 		for _, s := range c.Series {
 			if len(s.Y) > 0 {
-				sentences = append(sentences, fmt.Sprintf("%s goes from %.3f to %.3f.", cmp.Or(s.Name, "It"), s.Y[0], s.Y[len(s.Y)-1]))
+				sentences = append(
+					sentences, fmt.Sprintf("%s goes from %.3f to %.3f.", cmp.Or(s.Name, "It"), s.Y[0], s.Y[len(s.Y)-1]),
+				)
 			}
 		}
 		source := "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg.Bytes())

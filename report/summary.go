@@ -70,7 +70,9 @@ func ordered[V any](byName map[string]V, usual []string) []string {
 		}
 		return len(usual)
 	}
-	return slices.SortedFunc(maps.Keys(byName), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) })
+	return slices.SortedFunc(
+		maps.Keys(byName), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) },
+	)
 }
 
 func byReason(title string, counts map[string]int) grid {

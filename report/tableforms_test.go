@@ -14,7 +14,10 @@ func TestTablesKeepTextAsText(t *testing.T) {
 			"\\hline\n\\end{tabular}\n": LaTeXTable,
 	} {
 		var got strings.Builder
-		if err := write(&got, []string{"name", "F1"}, [][]string{{"=a|b_c%", "0.5 ± 0.1"}}); err != nil || got.String() != want {
+		if err := write(
+			&got, []string{"name", "F1"}, [][]string{{"=a|b_c%", "0.5 ± 0.1"}},
+		); err != nil ||
+			got.String() != want {
 			t.Errorf("got %q and %v, want %q", &got, err, want)
 		}
 	}

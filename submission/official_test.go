@@ -30,7 +30,10 @@ func devKey(t *testing.T) Key {
 
 func TestAgreesWithTheOfficialScorer(t *testing.T) {
 	var expected map[string]Scores
-	if err := json.Unmarshal(must(os.ReadFile(testenv.Shared(t, "scorer/expected.json"))), &expected); err != nil || len(expected) == 0 {
+	if err := json.Unmarshal(
+		must(os.ReadFile(testenv.Shared(t, "scorer/expected.json"))), &expected,
+	); err != nil ||
+		len(expected) == 0 {
 		t.Fatalf("%d cases: %v", len(expected), err)
 	}
 	key := devKey(t)

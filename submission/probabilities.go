@@ -136,7 +136,9 @@ func Average(runs ...Probabilities) (Probabilities, error) {
 			return Probabilities{}, fmt.Errorf("run %d %w", i+1, err)
 		}
 	}
-	mean := Probabilities{Task: first.Task, Classes: slices.Clone(first.Classes), Items: make(map[string]Item, len(first.Items))}
+	mean := Probabilities{
+		Task: first.Task, Classes: slices.Clone(first.Classes), Items: make(map[string]Item, len(first.Items)),
+	}
 	for id, item := range first.Items {
 		item.P = make([]float64, len(first.Classes))
 		for _, run := range runs {

@@ -12,7 +12,9 @@ import (
 
 func TestBlankPostsAreComments(t *testing.T) {
 	denial := []float64{0.1, 0.6, 0.1, 0.2}
-	p := Probabilities{Task: "A", Classes: thread.Stances, Items: map[string]Item{"1": {P: denial}, "2": {P: denial, Blank: true}}}
+	p := Probabilities{
+		Task: "A", Classes: thread.Stances, Items: map[string]Item{"1": {P: denial}, "2": {P: denial, Blank: true}},
+	}
 	checkEqual(t, p.Answer(), Answer{A: map[string]string{"1": "deny", "2": "comment"}})
 }
 
@@ -30,7 +32,8 @@ func TestVerdicts(t *testing.T) {
 		{[]string{"true", "false"}, []float64{0.625, 0.375}, Verdict{"true", 0.25}, "unverified"},
 	} {
 		p := Probabilities{Task: "B", Classes: c.classes, Items: map[string]Item{"1": {P: c.p}}}
-		if got := p.Answer().B["1"]; got.Label != c.want.Label || !near(got.Confidence, c.want.Confidence) || p.Labels()["1"] != c.reads {
+		if got := p.Answer().B["1"]; got.Label != c.want.Label || !near(got.Confidence, c.want.Confidence) ||
+			p.Labels()["1"] != c.reads {
 			t.Errorf("%v: got %v, which reads %s", c.p, got, p.Labels()["1"])
 		}
 	}
@@ -50,7 +53,9 @@ func TestAVerdictReadsAsTheLikeliestClass(t *testing.T) {
 }
 
 func rumourRun(id string, p ...float64) Probabilities {
-	return Probabilities{Task: "rumour", Classes: []string{"rumour", "non-rumour"}, Items: map[string]Item{id: {Thread: id, P: p}}}
+	return Probabilities{
+		Task: "rumour", Classes: []string{"rumour", "non-rumour"}, Items: map[string]Item{id: {Thread: id, P: p}},
+	}
 }
 
 func TestAverage(t *testing.T) {

@@ -92,7 +92,12 @@ func TestBadAnswers(t *testing.T) {
 
 func TestReadKey(t *testing.T) {
 	// The organisers' test key repeats its empty sections.
-	path := saved(t, []byte(`{"subtaskaenglish": {"1": "deny"}, "subtaskbenglish": {"1": "true"}, "subtaskbdanish": {}, "subtaskbdanish": {}}`))
+	path := saved(
+		t,
+		[]byte(
+			`{"subtaskaenglish": {"1": "deny"}, "subtaskbenglish": {"1": "true"}, "subtaskbdanish": {}, "subtaskbdanish": {}}`,
+		),
+	)
 	checkEqual(t, must(ReadKey(path)), Key{A: map[string]string{"1": "deny"}, B: map[string]string{"1": "true"}})
 	_, err := ReadKey(saved(t, must(sample.JSON())))
 	checkError(t, err, "not a key")
@@ -100,7 +105,10 @@ func TestReadKey(t *testing.T) {
 
 func TestKeyOf(t *testing.T) {
 	key := KeyOf([]thread.Thread{
-		{ID: "1", Label: "false", Posts: []thread.Post{{ID: "1", Stance: "support", StandIn: true}, {ID: "2", Stance: "deny"}, {ID: "3"}}},
+		{
+			ID: "1", Label: "false",
+			Posts: []thread.Post{{ID: "1", Stance: "support", StandIn: true}, {ID: "2", Stance: "deny"}, {ID: "3"}},
+		},
 		{ID: "4", Label: "non-rumour", Posts: []thread.Post{{ID: "4"}}},
 	})
 	checkEqual(t, key, Key{A: map[string]string{"2": "deny"}, B: map[string]string{"1": "false"}})
@@ -111,11 +119,17 @@ func FuzzParse(f *testing.F) {
 	f.Add(must(sample.Zip()))
 	f.Add([]byte(`{"subtaskbenglish": {"1": "true"}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if key, err := parseKey(data); err == nil && len(key.A) > 0 && must(Score(key, Answer{A: key.A}, nil)).A.MacroF1 != 1 {
+		if key, err := parseKey(
+			data,
+		); err == nil && len(key.A) > 0 &&
+			must(Score(key, Answer{A: key.A}, nil)).A.MacroF1 != 1 {
 			t.Fatalf("%v does not match itself", key)
 		}
 		if answer, err := parseAnswer(data); err == nil {
-			if again := must(parseAnswer(must(answer.JSON()))); !maps.Equal(again.A, answer.A) || !maps.Equal(again.B, answer.B) {
+			if again := must(
+				parseAnswer(must(answer.JSON())),
+			); !maps.Equal(again.A, answer.A) ||
+				!maps.Equal(again.B, answer.B) {
 				t.Fatalf("%v came back as %v", answer, again)
 			}
 		}

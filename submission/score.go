@@ -117,6 +117,8 @@ func checkOverlap[V any](subtask string, gold map[string]string, answered map[st
 			return nil
 		}
 	}
-	return fmt.Errorf("subtask %s: the key (%d ids) and the answer (%d) have no id in common: is the key for another split?",
-		subtask, len(gold), len(answered))
+	return fmt.Errorf(
+		"subtask %s: the key (%d ids) and the answer (%d) have no id in common: is the key for another split?", subtask,
+		len(gold), len(answered),
+	)
 }

@@ -98,7 +98,9 @@ func TestScoreRefuses(t *testing.T) {
 
 func TestClassify(t *testing.T) {
 	gold := map[string]string{"1": "non-rumour", "2": "false", "3": "true", "4": "true"}
-	figures := Classify(gold, map[string]string{"1": "non-rumour", "2": "joke", "3": "true", "4": "true", "extra": "deny"}, nil)
+	figures := Classify(
+		gold, map[string]string{"1": "non-rumour", "2": "joke", "3": "true", "4": "true", "extra": "deny"}, nil,
+	)
 	checkFigures(t, &figures, &Figures{Accuracy: 0.75, MacroF1: 0.5})
 	var order []string
 	for _, class := range figures.Classes {
@@ -128,7 +130,8 @@ func TestIntervalsMatchTheBinomial(t *testing.T) {
 	}{{"post", nil, 400}, {"thread", threadOf, 40}} {
 		intervals := must(Score(key, answer, c.threadOf)).A.Intervals
 		want := 2 * 1.96 * math.Sqrt(0.25/c.units)
-		if width := intervals.Accuracy.High - intervals.Accuracy.Low; intervals.Unit != c.unit || math.Abs(width/want-1) > 0.1 {
+		if width := intervals.Accuracy.High - intervals.Accuracy.Low; intervals.Unit != c.unit ||
+			math.Abs(width/want-1) > 0.1 {
 			t.Errorf("got %+v, want a width of %.3f by %s", intervals, want, c.unit)
 		}
 		checkEqual(t, must(Score(key, answer, c.threadOf)).A.Intervals, intervals)
@@ -142,7 +145,8 @@ func TestPairingFindsAGainThatSeparateIntervalsHide(t *testing.T) {
 		second.A[strconv.Itoa(i)] = thread.Support
 	}
 	gain := must(Compare(key, first, second, threadOf)).A.Accuracy
-	if !near(gain.Difference, 0.05) || !gain.Clear() || gain.Second > must(Score(key, first, threadOf)).A.Intervals.Accuracy.High {
+	if !near(gain.Difference, 0.05) || !gain.Clear() ||
+		gain.Second > must(Score(key, first, threadOf)).A.Intervals.Accuracy.High {
 		t.Errorf("got %+v", gain)
 	}
 	same := must(Compare(key, first, first, threadOf)).A.MacroF1
@@ -154,7 +158,8 @@ func TestPairingFindsAGainThatSeparateIntervalsHide(t *testing.T) {
 func TestCompareRefuses(t *testing.T) {
 	key := Key{A: map[string]string{"1": "deny"}, B: map[string]string{"1": "true"}}
 	stances, verdicts := Answer{A: key.A}, Answer{B: map[string]Verdict{"1": {"true", 1}}}
-	for want, second := range map[string]Answer{"different subtasks": verdicts, "second answer": {}, "only one post": stances} {
+	for want, second := range map[string]Answer{"different subtasks": verdicts, "second answer": {},
+		"only one post": stances} {
 		_, err := Compare(key, stances, second, nil)
 		checkError(t, err, want)
 	}
@@ -163,7 +168,9 @@ func TestCompareRefuses(t *testing.T) {
 func verdictsFor(t *rapid.T, count int) Answer {
 	answer := Answer{B: map[string]Verdict{}}
 	for i := range rapid.IntRange(1, count).Draw(t, "answered") {
-		answer.B[strconv.Itoa(i)] = Verdict{rapid.SampledFrom(thread.Veracities).Draw(t, "label"), rapid.Float64Range(0, 1).Draw(t, "confidence")}
+		answer.B[strconv.Itoa(i)] = Verdict{
+			rapid.SampledFrom(thread.Veracities).Draw(t, "label"), rapid.Float64Range(0, 1).Draw(t, "confidence"),
+		}
 	}
 	return answer
 }
@@ -173,10 +180,12 @@ func TestCompareAgreesWithScore(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		first, second := verdictsFor(t, len(key.B)), verdictsFor(t, len(key.B))
 		compared, scored := must(Compare(key, first, second, nil)).B, must(Score(key, second, nil)).B
-		if compared.RMSE.Second != *scored.RMSE || compared.MacroF1.Second != scored.MacroF1 || compared.MissingSecond != scored.Missing {
+		if compared.RMSE.Second != *scored.RMSE || compared.MacroF1.Second != scored.MacroF1 ||
+			compared.MissingSecond != scored.Missing {
 			t.Fatalf("compared %+v, scored %+v", compared, scored)
 		}
-		if rmse := scored.Intervals.RMSE; !isProbability(rmse.Low) || rmse.Low > *scored.RMSE+1e-9 || rmse.High < *scored.RMSE-1e-9 {
+		if rmse := scored.Intervals.RMSE; !isProbability(rmse.Low) || rmse.Low > *scored.RMSE+1e-9 ||
+			rmse.High < *scored.RMSE-1e-9 {
 			t.Fatalf("%v is outside %+v", *scored.RMSE, rmse)
 		}
 	})

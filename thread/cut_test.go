@@ -26,8 +26,9 @@ func TestCuts(t *testing.T) {
 		"within 30": {whole.Within(30 * time.Minute), shapeOf(whole.Posts), whole.Cascade},
 		"first 0":   {whole.First(0), "s", nil},
 		"first 2":   {whole.First(2), "s a<s", []Edge{{0, 1, 5, true}}},
-		"first 5":   {whole.First(5), "s a<s early<a untimed<a b<s", []Edge{{0, 1, 5, true}, {0, 2, 7, false}, {0, 3, 10, true}}},
-		"first 99":  {whole.First(99), shapeOf(whole.Posts), whole.Cascade},
+		"first 5": {whole.First(5), "s a<s early<a untimed<a b<s",
+			[]Edge{{0, 1, 5, true}, {0, 2, 7, false}, {0, 3, 10, true}}},
+		"first 99": {whole.First(99), shapeOf(whole.Posts), whole.Cascade},
 	} {
 		if shapeOf(c.got.Posts) != c.posts || !slices.Equal(c.got.Cascade, c.cascade) {
 			t.Errorf("%s: %s, %v", name, shapeOf(c.got.Posts), c.got.Cascade)
@@ -49,7 +50,13 @@ func TestEveryCutIsATree(t *testing.T) {
 		posts := tangle(t)
 		whole, n := Thread{Posts: Repair("0", posts, map[string]int{})}, rapid.IntRange(1, 16).Draw(t, "n")
 		first := whole.First(n)
-		if kept := slices.DeleteFunc(slices.Clone(first.Posts), func(p Post) bool { return p.StandIn }); len(kept) != min(n, len(posts)) {
+		if kept := slices.DeleteFunc(
+			slices.Clone(first.Posts), func(p Post) bool { return p.StandIn },
+		); len(
+			kept,
+		) != min(
+			n, len(posts),
+		) {
 			t.Fatalf("the first %d are %s", n, shapeOf(kept))
 		}
 		for _, cut := range []Thread{first, whole.Within(time.Duration(n) * time.Minute / 2)} {

@@ -52,7 +52,10 @@ func TestRepair(t *testing.T) {
 		repairs, want := map[string]int{}, map[string]int{c.reason: 1}
 		delete(want, "")
 		tree := Repair("s", postsOf(c.in), repairs)
-		if got := shapeOf(tree); got != c.want || !maps.Equal(repairs, want) || tree[0].StandIn != (c.reason == RepairNoSource) {
+		if got := shapeOf(
+			tree,
+		); got != c.want || !maps.Equal(repairs, want) ||
+			tree[0].StandIn != (c.reason == RepairNoSource) {
 			t.Errorf("%s: got %s, %v", c.in, got, repairs)
 		}
 	}
@@ -92,7 +95,11 @@ func TestRepairMakesOneTreeWhateverTheOrder(t *testing.T) {
 			}
 			trail = append(trail[:at+1], post.ID)
 		}
-		if other := Repair("0", rapid.Permutation(posts).Draw(t, "order"), map[string]int{}); !reflect.DeepEqual(tree, other) {
+		if other := Repair(
+			"0", rapid.Permutation(posts).Draw(t, "order"), map[string]int{},
+		); !reflect.DeepEqual(
+			tree, other,
+		) {
 			t.Fatalf("%s, but also %s", shapeOf(tree), shapeOf(other))
 		}
 		repairs := map[string]int{}

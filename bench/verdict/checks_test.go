@@ -10,7 +10,9 @@ import (
 
 func TestNoCheckTrainsOnAnEventThatItScores(t *testing.T) {
 	story := func(id, from, platform, event, text string) thread.Thread {
-		return thread.Thread{ID: id, Corpus: from, Platform: platform, Event: event, Posts: []thread.Post{{ID: id, Text: text}}}
+		return thread.Thread{
+			ID: id, Corpus: from, Platform: platform, Event: event, Posts: []thread.Post{{ID: id, Text: text}},
+		}
 	}
 	own := []thread.Thread{
 		story("1", "own", "twitter", "ferry", "Harbour ferry capsized"),

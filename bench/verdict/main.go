@@ -43,7 +43,9 @@ func main() {
 	log.SetFlags(0)
 	data := flag.String("data", recipe.OfficialData, "RumourEval 2019")
 	folds := flag.String("folds", "event", "event, or a file of folds")
-	entailment := flag.String("entailment", "cross-encoder/nli-MiniLM2-L6-H768", "the entailment model; empty leaves its variants out")
+	entailment := flag.String(
+		"entailment", "cross-encoder/nli-MiniLM2-L6-H768", "the entailment model; empty leaves its variants out",
+	)
 	flag.Parse()
 	if flag.NArg() == 0 {
 		log.Fatal("verdict: name the extra threads: PHEME, its veracities, and Twitter15/16")

@@ -84,7 +84,11 @@ func TestExtraEpochsKnowNoScoredEventAndServeAllFolds(t *testing.T) {
 	if err := running.Process.Signal(syscall.SIGKILL); err != nil || running.Wait() == nil {
 		t.Fatalf("the run was not stopped: %v", err)
 	}
-	if said := must(process(t, words("%s", flags+stopped)).CombinedOutput()); strings.Contains(string(said), "threads: epoch") {
+	if said := must(
+		process(t, words("%s", flags+stopped)).CombinedOutput(),
+	); strings.Contains(
+		string(said), "threads: epoch",
+	) {
 		t.Errorf("the extra threads were learnt again: %s", said)
 	}
 	if text(whole, "folds-probabilities.json") != text(stopped, "folds-probabilities.json") {
@@ -120,7 +124,8 @@ func TestBiasesAreNeverFittedOnScoredPosts(t *testing.T) {
 		}
 	}
 	flags := "--folds " + write(t, "folds.csv", folds)
-	plain, biased := items(t, run("sample", flags), "folds"), items(t, run("sample", flags+" --set fit_biases=true"), "folds")
+	plain := items(t, run("sample", flags), "folds")
+	biased := items(t, run("sample", flags+" --set fit_biases=true"), "folds")
 	var others [2][]classbias.Example
 	for _, id := range slices.Sorted(maps.Keys(plain)) {
 		if !plain[id].Blank {
@@ -148,12 +153,19 @@ func TestBasisAndClaimAreLearntAndReachTheCrowd(t *testing.T) {
 		lines += fmt.Sprintf(`{"id": "t%[1]d", "label": "true", "claim": %[2]t, "posts": [`+
 			`{"id": "t%[1]d", "text": %[3]q, "stance": "support"}, `+
 			`{"id": "w%[1]d", "parent": "t%[1]d", "text": "I saw it", "stance": "support", "basis": "witness"}, `+
-			`{"id": "n%[1]d", "parent": "t%[1]d", "text": "FAKE!!!", "stance": "deny", "basis": "none"}]}`+"\n", i, claim, source)
+			`{"id": "n%[1]d", "parent": "t%[1]d", "text": "FAKE!!!", "stance": "deny", "basis": "none"}]}`+"\n", i, claim,
+			source)
 	}
 	data, a, b := write(t, "d.jsonl", lines), t.TempDir(), t.TempDir()
-	succeed(t, "run %s --data %s --set backbone=%s --set basis_weight=1 --set claim_weight=1 --set epochs=25 --set batch=1 "+
-		"--set rate=5e-3 --set head_rate=3e-2 --folds random --set fold_count=2 --out %s",
-		plainA, data, tiny.Backbone(t, "roberta"), a)
+	succeed(
+		t,
+		"run %s --data %s --set backbone=%s --set basis_weight=1 --set claim_weight=1 --set epochs=25 --set batch=1 "+
+			"--set rate=5e-3 --set head_rate=3e-2 --folds random --set fold_count=2 --out %s",
+		plainA,
+		data,
+		tiny.Backbone(t, "roberta"),
+		a,
+	)
 	succeed(t, "run --task B --recipe crowd --data %s --set stances=%s --set floor=false --out %s", data, a, b)
 	if err := os.RemoveAll(a); err != nil {
 		t.Fatal(err)

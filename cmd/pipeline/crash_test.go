@@ -14,7 +14,8 @@ import (
 // await polls until a file that matches pattern appears.
 func await(t *testing.T, pattern string) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); len(must(filepath.Glob(pattern))) == 0; time.Sleep(2 * time.Millisecond) {
+	deadline := time.Now().Add(2 * time.Minute)
+	for ; len(must(filepath.Glob(pattern))) == 0; time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("%s never appeared", pattern)
 		}
@@ -61,10 +62,15 @@ func TestAStoppedRunEndsWithTheSameAnswer(t *testing.T) {
 // A limit on the size of files fails a write as a full disk does, and needs no privilege.
 func TestAFullDiskKeepsWhatWasGood(t *testing.T) {
 	out := t.TempDir()
-	arguments := words("run --task A --data sample --folds event --set fold_count=2 --set epochs=1 --set floor=false --set rank=1 --set backbone=%s --out %s",
-		tiny.Backbone(t, "roberta"), out)
+	arguments := words(
+		"run --task A --data sample --folds event --set fold_count=2 --set epochs=1 --set floor=false --set rank=1 --set "+
+			"backbone=%s --out %s",
+		tiny.Backbone(t, "roberta"),
+		out,
+	)
 	limited := process(t, arguments)
-	limited.Path, limited.Args = must(exec.LookPath("sh")), append([]string{"sh", "-c", `ulimit -f 64 && exec "$@"`, "sh"}, limited.Args...)
+	limited.Path = must(exec.LookPath("sh"))
+	limited.Args = append([]string{"sh", "-c", `ulimit -f 64 && exec "$@"`, "sh"}, limited.Args...)
 	said, err := limited.CombinedOutput()
 	contains(t, string(said), "file too large", out)
 	if entries := must(os.ReadDir(out)); err == nil || len(entries) != 1 || !exists(out, "unfinished", "fold-1.json") {

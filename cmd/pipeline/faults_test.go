@@ -39,7 +39,9 @@ func TestNoRepeatedFlagLosesAValue(t *testing.T) {
 }
 
 func TestFoldsByEventNeedEvents(t *testing.T) {
-	fail(t, `a column or field "event"`, "run --task B --data testdata/runs/no-events.csv --folds event --out %s", t.TempDir())
+	fail(
+		t, `a column or field "event"`, "run --task B --data testdata/runs/no-events.csv --folds event --out %s", t.TempDir(),
+	)
 	fail(t, "which divides RumourEval 2019", bagOfA+"--data sample --folds event-folds.tsv --out %s", t.TempDir())
 }
 
@@ -140,7 +142,9 @@ func TestEveryFileOfARunIsChecked(t *testing.T) {
 	}
 	unseal(t, out)
 	succeed(t, command, out)
-	replace(t, filepath.Join(out, "model/model.json"), strings.Replace(text(out, "model/model.json"), `"deny"`, `"query"`, 1))
+	replace(
+		t, filepath.Join(out, "model/model.json"), strings.Replace(text(out, "model/model.json"), `"deny"`, `"query"`, 1),
+	)
 	fail(t, "are not those of its recipe", command, out)
 	unseal(t, out, "answer.json")
 	fail(t, "answer.json is missing", command, out)
@@ -155,7 +159,10 @@ func TestAFinishedRunIsOnlyRead(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = os.Chmod(out, 0o755) })
 	before := must(os.Stat(out)).ModTime()
-	if again, _ := succeed(t, bagOfA+"--data sample --out %s", out); again != first || must(os.Stat(out)).ModTime() != before {
+	if again, _ := succeed(
+		t, bagOfA+"--data sample --out %s", out,
+	); again != first ||
+		must(os.Stat(out)).ModTime() != before {
 		t.Errorf("the second time gave %s", again)
 	}
 }
@@ -166,7 +173,11 @@ func TestAUsersFolderNamedUnfinishedStays(t *testing.T) {
 		t.Fatal(err)
 	}
 	replace(t, filepath.Join(out, "unfinished", "thesis.tex"), "mine")
-	if fail(t, "files that are not a run", bagOfA+"--data sample --out %s", out); text(out, "unfinished/thesis.tex") != "mine" {
+	if fail(
+		t, "files that are not a run", bagOfA+"--data sample --out %s", out,
+	); text(
+		out, "unfinished/thesis.tex",
+	) != "mine" {
 		t.Error("the file changed")
 	}
 }
@@ -174,7 +185,9 @@ func TestAUsersFolderNamedUnfinishedStays(t *testing.T) {
 func TestReportsExplainThemselves(t *testing.T) {
 	a, _ := train(t, "roberta", "--task A")
 	b, _ := train(t, "roberta", "--task B")
-	contains(t, text(a, "report.html"), "sample, with 16 threads", "The floor is the recipe bag", "source: ", "in reply to: ")
+	contains(
+		t, text(a, "report.html"), "sample, with 16 threads", "The floor is the recipe bag", "source: ", "in reply to: ",
+	)
 	contains(t, text(b, "report.html"), "lower is better", "below 0.5 as unverified")
 	both := t.TempDir()
 	succeed(t, "ensemble %s %s --out %s", a, b, both)
@@ -183,7 +196,8 @@ func TestReportsExplainThemselves(t *testing.T) {
 
 func TestSweepTablesLeaveOutARunOfSomethingElse(t *testing.T) {
 	file, out := write(t, "s.toml", "task = 'A'\ndata = ['sample']\n[[row]]\nname = 'a_b'\nrecipe = 'bag'"), t.TempDir()
-	for form, want := range map[string]string{"csv": "a_b,1,1,dev,0.", "markdown": `| a\_b | 1/1 |`, "latex": `a\_b & 1/1`} {
+	for form, want := range map[string]string{"csv": "a_b,1,1,dev,0.", "markdown": `| a\_b | 1/1 |`,
+		"latex": `a\_b & 1/1`} {
 		printed, _ := succeed(t, "sweep %s --out %s --table %s", file, out, form)
 		contains(t, printed, want)
 	}

@@ -71,7 +71,8 @@ func inspectCommand() *cobra.Command {
 	i.register(cmd, task.A.Name, "blcu")
 	i.registerInput(cmd)
 	cmd.Flags().BoolVar(&i.asJSON, "json", false, "print JSON")
-	cmd.Flags().BoolVar(&i.features, "features", false, "show each feature's rate by class, and whether the recipe keeps it")
+	cmd.Flags().BoolVar(&i.features, "features", false,
+		"show each feature's rate by class, and whether the recipe keeps it")
 	cmd.Flags().StringVar(&i.post, "chain", "", "show what the recipe's model reads for the post with this id")
 	cmd.MarkFlagsMutuallyExclusive("features", "chain")
 	return cmd
@@ -91,7 +92,9 @@ func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corp
 	case err != nil || len(counts.Origins) == 0:
 		return readErr
 	case i.asJSON:
-		return printJSON(cmd, census{corpus.Summarise(&corpus.Corpus{Skipped: counts.Skipped}), counts.Candidates, counts.Origins})
+		return printJSON(
+			cmd, census{corpus.Summarise(&corpus.Corpus{Skipped: counts.Skipped}), counts.Candidates, counts.Origins},
+		)
 	}
 	var rows [][]string
 	for kind, group := range []map[string]int{counts.Candidates, counts.Origins, counts.Skipped} {
@@ -119,7 +122,9 @@ func (i inspection) showFeatures(cmd *cobra.Command, chosen config.Recipe, threa
 		}
 		rows[r] = append(rows[r], fmt.Sprintf("%.1f", rate.ChiSquared), map[bool]string{true: "yes", false: "no"}[rate.Kept])
 	}
-	return report.Table(cmd.OutOrStdout(), slices.Concat([]string{"feature", "level"}, classes, []string{"chi-squared", "kept"}), rows)
+	return report.Table(
+		cmd.OutOrStdout(), slices.Concat([]string{"feature", "level"}, classes, []string{"chi-squared", "kept"}), rows,
+	)
 }
 
 func (i inspection) showChain(cmd *cobra.Command, chosen config.Recipe, threads []thread.Thread) error {

@@ -49,7 +49,10 @@ func TestOwnStancesFromRunToPredict(t *testing.T) {
 	contains(t, printed, "disagree", "floor bag: accuracy 1.0000")
 	contains(t, text(out, "report.html"), "disagree", "own.csv")
 	scored, _ := succeed(t, "score %[1]s/dev-key.json %[1]s/dev-answer.json --json", out)
-	if a := decode[submission.Scores](t, scored).A; a.Accuracy != 1 || len(a.Classes) != 3 || a.Classes[0].Label != "agree" {
+	if a := decode[submission.Scores](
+		t, scored,
+	).A; a.Accuracy != 1 || len(a.Classes) != 3 ||
+		a.Classes[0].Label != "agree" {
 		t.Errorf("scored %+v", a)
 	}
 	byHand := write(t, "key.json", strings.Replace(text(out, "dev-key.json"), "post_classes", "unread", 1))
@@ -75,7 +78,9 @@ func TestOwnStancesFromRunToPredict(t *testing.T) {
 
 func TestRunAndEvaluateTakeColumns(t *testing.T) {
 	own := ownCSV(t)
-	data := write(t, "eigene.csv", strings.Replace(text(filepath.Dir(own), "own.csv"), "text,stance", "Wortlaut,Haltung", 1))
+	data := write(
+		t, "eigene.csv", strings.Replace(text(filepath.Dir(own), "own.csv"), "text,stance", "Wortlaut,Haltung", 1),
+	)
 	flags, out := "--data "+data+" --columns text=Wortlaut,stance=Haltung", t.TempDir()
 	succeed(t, "run --task A --recipe bag %s %s --out %s", flags, ownStances, out)
 	printed, _ := succeed(t, "evaluate --model %s %s --json", out, flags)
@@ -126,7 +131,8 @@ func TestEvaluateMapsLabelsAndWritesItsReport(t *testing.T) {
 	data, page := ownCSV(t), filepath.Join(t.TempDir(), "page.html")
 	fail(t, "--map FROM=TO", "evaluate --model %s --data %s", run, data)
 	for _, pairs := range []string{
-		"agree=support,disagree=deny,neutral=comment,query=comment", "support=agree,deny=disagree,query=neutral,comment=neutral",
+		"agree=support,disagree=deny,neutral=comment,query=comment",
+		"support=agree,deny=disagree,query=neutral,comment=neutral",
 	} {
 		printed, _ := succeed(t, "evaluate --model %s --data %s --map %s --json --html %s", run, data, pairs, page)
 		if got := decode[evaluate.Result](t, printed); got.Count != 30 || len(got.Classes) != 3 || got.Missing != 0 {

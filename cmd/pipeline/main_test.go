@@ -103,7 +103,10 @@ func contains(t *testing.T, text string, parts ...string) {
 func train(t *testing.T, kind, flags string) (string, recipe.Metrics) {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "run")
-	succeed(t, "run --data sample --out %s --set backbone=%s --set epochs=1 --set width=16 %s", out, tiny.Backbone(t, kind), flags)
+	succeed(
+		t, "run --data sample --out %s --set backbone=%s --set epochs=1 --set width=16 %s", out, tiny.Backbone(t, kind),
+		flags,
+	)
 	return out, must(recipe.ReadMetrics(recipe.Folder(out)))
 }
 

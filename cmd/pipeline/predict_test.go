@@ -86,7 +86,9 @@ func TestDamagedAndNewerModelsAreRefused(t *testing.T) {
 		{"model.json", "{", "[", "model.json is damaged"},
 	} {
 		path := filepath.Join(a, "model", spoil.file)
-		if err := os.WriteFile(path, bytes.Replace(must(os.ReadFile(path)), []byte(spoil.old), []byte(spoil.new), 1), 0o666); err != nil {
+		if err := os.WriteFile(
+			path, bytes.Replace(must(os.ReadFile(path)), []byte(spoil.old), []byte(spoil.new), 1), 0o666,
+		); err != nil {
 			t.Fatal(err)
 		}
 		fail(t, spoil.cause, "predict ../../sample/thread.json --model %s", a)
@@ -107,7 +109,9 @@ func TestServeAnswersAsPredictDoesAndStopsOnSIGTERM(t *testing.T) {
 	var clients sync.WaitGroup
 	for range 16 {
 		clients.Go(func() {
-			response, err := http.Post(address+"/v1/predict", "application/json", strings.NewReader(text("../../sample", "thread.json")))
+			response, err := http.Post(
+				address+"/v1/predict", "application/json", strings.NewReader(text("../../sample", "thread.json")),
+			)
 			if err != nil {
 				t.Error(err)
 				return
@@ -115,7 +119,10 @@ func TestServeAnswersAsPredictDoesAndStopsOnSIGTERM(t *testing.T) {
 			defer response.Body.Close()
 			var body bytes.Buffer
 			must(body.ReadFrom(response.Body))
-			if got := decode[struct{ Threads []thread.Reading }](t, body.String()).Threads; len(got) != 1 || math.Abs(got[0].Confidence-want.Confidence) > 1e-6 {
+			if got := decode[struct{ Threads []thread.Reading }](
+				t, body.String(),
+			).Threads; len(got) != 1 ||
+				math.Abs(got[0].Confidence-want.Confidence) > 1e-6 {
 				t.Errorf("got %.200s, want the confidence %g", &body, want.Confidence)
 			}
 		})

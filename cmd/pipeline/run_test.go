@@ -21,13 +21,18 @@ func TestBothSubtasksFromRunToScore(t *testing.T) {
 	succeed(t, "ensemble %s %s %s --out %s", a, a, b, both)
 	printed, _ := succeed(t, "score ../../sample/dev-key.json %s/dev-answer.json --json", both)
 	scores := decode[submission.Scores](t, printed)
-	if scores.A.MacroF1 != stances.Dev.MacroF1 || scores.B.MacroF1 != verdicts.Dev.MacroF1 || scores.A.Intervals.Unit != "thread" {
+	if scores.A.MacroF1 != stances.Dev.MacroF1 || scores.B.MacroF1 != verdicts.Dev.MacroF1 ||
+		scores.A.Intervals.Unit != "thread" {
 		t.Errorf("scored %+v and %+v, but the runs have %+v and %+v", scores.A, scores.B, stances.Dev, verdicts.Dev)
 	}
-	if stances.Folds.Count != 160 || stances.Folds.Missing != 0 || stances.Floors["bag"].Folds == nil || verdicts.Floors["always_true"].Dev == nil {
+	if stances.Folds.Count != 160 || stances.Folds.Missing != 0 || stances.Floors["bag"].Folds == nil ||
+		verdicts.Floors["always_true"].Dev == nil {
 		t.Errorf("folds %+v, floors %v and %v", stances.Folds, stances.Floors, verdicts.Floors)
 	}
-	if answer := must(submission.ReadAnswer(filepath.Join(both, "answer.zip"))); len(answer.A) != 32 || len(answer.B) != 4 {
+	if answer := must(
+		submission.ReadAnswer(filepath.Join(both, "answer.zip")),
+	); len(answer.A) != 32 ||
+		len(answer.B) != 4 {
 		t.Errorf("the test answer has %d posts and %d threads", len(answer.A), len(answer.B))
 	}
 	compared, _ := succeed(t, "compare %[1]s/dev-key.json %[1]s/dev-answer.json %[2]s/dev-answer.json --json", a, both)
@@ -52,7 +57,8 @@ func TestEveryRecipeRuns(t *testing.T) {
 			t.Run(name+"-"+task, func(t *testing.T) {
 				kind := map[bool]string{true: "openai-gpt", false: "roberta"}[name == "blcu"]
 				out, metrics := train(t, kind, fmt.Sprintf("--task %s --recipe %s --set train_on=train", task, name))
-				if metrics.Dev.Missing != 0 || metrics.Test.Count == 0 || !exists(out, "answer.json") || !exists(out, "model") || exists(out, "unfinished") {
+				if metrics.Dev.Missing != 0 || metrics.Test.Count == 0 || !exists(out, "answer.json") || !exists(out, "model") ||
+					exists(out, "unfinished") {
 					t.Errorf("dev %+v, and the folder holds %v", metrics.Dev, must(os.ReadDir(out)))
 				}
 			})
@@ -65,7 +71,9 @@ func TestTheDefaultMixesItsNetworkWithABagAndRaisesDeny(t *testing.T) {
 		out, _ := train(t, "roberta", "--task A --set floor=false "+flags)
 		return decode[submission.Probabilities](t, text(out, "dev-probabilities.json")).Items
 	}
-	mixed, network, words := probabilities(""), probabilities("--set bag_share=0 --set deny_boost=0"), probabilities("--recipe bag")
+	mixed := probabilities("")
+	network := probabilities("--set bag_share=0 --set deny_boost=0")
+	words := probabilities("--recipe bag")
 	if len(mixed) == 0 {
 		t.Fatal("nothing was predicted")
 	}
@@ -80,15 +88,23 @@ func TestTheDefaultMixesItsNetworkWithABagAndRaisesDeny(t *testing.T) {
 func TestExtraThreadsNeverResembleScoredOnes(t *testing.T) {
 	const line = `{"id": %q, "label": "false", "event": %q, "posts": [{"id": %[1]q, "parent": "", "text": %[3]q}]}` + "\n"
 	scored := must(recipe.ReadData(t.Context(), recipe.SampleData)).Threads[23]
-	extra := write(t, "more.jsonl", fmt.Sprintf(line, "t01", "old", "read before")+fmt.Sprintf(line, "copy", "other", scored.Source().Text)+
-		fmt.Sprintf(line, "new", "comet", "Astronomers expect a green comet"))
+	extra := write(
+		t,
+		"more.jsonl",
+		fmt.Sprintf(line, "t01", "old", "read before")+fmt.Sprintf(line, "copy", "other", scored.Source().Text)+
+			fmt.Sprintf(line, "new", "comet", "Astronomers expect a green comet"),
+	)
 	_, said := succeed(t, "run --task B --data sample --extra %s --out %s", extra, t.TempDir())
-	contains(t, said, "1 of the 3 threads in --extra are left out", "1 of 2 extra threads join", "near-duplicate source: 1")
+	contains(
+		t, said, "1 of the 3 threads in --extra are left out", "1 of 2 extra threads join", "near-duplicate source: 1",
+	)
 }
 
 func TestAVerdictReadsItsEntailmentModel(t *testing.T) {
 	model, out := tiny.Backbone(t, "roberta"), t.TempDir()
-	succeed(t, "run --task B --data sample --set entailment=%s --set signals=spread --set keep_labels=true --out %s", model, out)
+	succeed(
+		t, "run --task B --data sample --set entailment=%s --set signals=spread --set keep_labels=true --out %s", model, out,
+	)
 	plain, _ := train(t, "roberta", "--task B --set signals=spread --set keep_labels=true")
 	if text(out, "test-probabilities.json") == text(plain, "test-probabilities.json") {
 		t.Error("the entailment model changed nothing")
@@ -96,12 +112,16 @@ func TestAVerdictReadsItsEntailmentModel(t *testing.T) {
 	stances, _ := train(t, "roberta", "--task A --recipe bag")
 	shown, _ := succeed(t, "predict ../../sample/thread.json --model %s --model %s", out, stances)
 	contains(t, shown, "Verdict")
-	fail(t, "want roberta", "run --task B --data sample --set entailment=%s --out %s", tiny.Backbone(t, "gpt2"), t.TempDir())
+	fail(
+		t, "want roberta", "run --task B --data sample --set entailment=%s --out %s", tiny.Backbone(t, "gpt2"), t.TempDir(),
+	)
 }
 
 func TestEarlyDetectionAndExplanations(t *testing.T) {
 	out, metrics := train(t, "bert", "--task rumour --recipe clahi --folds random --set fold_count=2 --set early=true")
-	if whole := metrics.Early.ByPosts[len(metrics.Early.ByPosts)-1]; math.Abs(whole.Accuracy-metrics.Folds.Accuracy) > 1e-9 {
+	if whole := metrics.Early.ByPosts[len(metrics.Early.ByPosts)-1]; math.Abs(
+		whole.Accuracy-metrics.Folds.Accuracy,
+	) > 1e-9 {
 		t.Errorf("uncut threads give %+v, the folds %g", whole, metrics.Folds.Accuracy)
 	}
 	contains(t, text(out, "early-by-time.svg"), "<svg", "bag")
@@ -111,9 +131,13 @@ func TestEarlyDetectionAndExplanations(t *testing.T) {
 }
 
 func TestExpansionNeedsItsJudge(t *testing.T) {
-	sets := write(t, "training.csv", `"4","1","Mon","NO_QUERY","user1","Confirmed, the board at the terminal shows every crossing as closed."
+	sets := write(
+		t,
+		"training.csv",
+		`"4","1","Mon","NO_QUERY","user1","Confirmed, the board at the terminal shows every crossing as closed."
 "0","2","Mon","NO_QUERY","user2","zzzz qqqq zzzz qqqq"
-`)
+`,
+	)
 	printed, _ := succeed(t, "inspect %s --json", sets)
 	if got := decode[census](t, printed).Candidates; got["support"] != 1 || got["deny"] != 1 {
 		t.Errorf("candidates: %v", got)
@@ -127,8 +151,13 @@ func TestExpansionNeedsItsJudge(t *testing.T) {
 		contains(t, text(out, "expansion.jsonl"), `"nearest":"t01-1"`, `"distance"`, `"origin"`)
 	}
 	backbone := tiny.Backbone(t, "openai-gpt")
-	fail(t, "judge=nobody", "run --task A --data sample --recipe blcu --set backbone=%s --extra %s --judge nobody", backbone, sets)
-	_, said := succeed(t, "run --task A --data sample --recipe blcu --set backbone=%s --set epochs=1 --out %s", backbone, t.TempDir())
+	fail(
+		t, "judge=nobody", "run --task A --data sample --recipe blcu --set backbone=%s --extra %s --judge nobody", backbone,
+		sets,
+	)
+	_, said := succeed(
+		t, "run --task A --data sample --recipe blcu --set backbone=%s --set epochs=1 --out %s", backbone, t.TempDir(),
+	)
 	contains(t, said, "without expansion", "SQuAD")
 }
 
@@ -140,7 +169,9 @@ func TestInspect(t *testing.T) {
 	printed, _ = succeed(t, "inspect sample --features")
 	contains(t, printed, "question-mark", "chi-squared", "yes")
 	printed, _ = succeed(t, "inspect sample --chain t01-2 --set backbone=%s", tiny.Backbone(t, "gpt2"))
-	contains(t, printed, "⟨start⟩ the eastquay ferry", "late boat at eleven ? ⟨delimiter⟩", "⟨question-mark⟩", "⟨classify⟩")
+	contains(
+		t, printed, "⟨start⟩ the eastquay ferry", "late boat at eleven ? ⟨delimiter⟩", "⟨question-mark⟩", "⟨classify⟩",
+	)
 	fail(t, "no post has the id", "inspect sample --chain nothing")
 }
 
@@ -183,7 +214,10 @@ func TestARunIsNeverOverwritten(t *testing.T) {
 	if first != again || !os.SameFile(written, must(os.Stat(filepath.Join(out, "answer.json")))) {
 		t.Error("the run changed")
 	}
-	fail(t, "files that are not a run", "run --task A --data sample --recipe bag --out %s", filepath.Dir(write(t, "notes.txt", "mine")))
+	fail(
+		t, "files that are not a run", "run --task A --data sample --recipe bag --out %s",
+		filepath.Dir(write(t, "notes.txt", "mine")),
+	)
 }
 
 func TestSweepInShards(t *testing.T) {
@@ -219,8 +253,10 @@ func TestFloorOnRumourEval(t *testing.T) {
 	out := t.TempDir()
 	succeed(t, "run --task A --recipe bag --data %s --folds %s --out %s",
 		testenv.Shared(t, "data/rumoureval2019.tar.bz2"), testenv.Shared(t, "data/event-folds.tsv"), out)
-	metrics, answer := must(recipe.ReadMetrics(recipe.Folder(out))), must(submission.ReadAnswer(filepath.Join(out, "answer.json")))
-	if metrics.Folds.Count != 6702 || metrics.Folds.MacroF1 < 0.48 || metrics.Dev.Count != 1485 || metrics.Test != nil || len(answer.A) != 1827 {
+	metrics := must(recipe.ReadMetrics(recipe.Folder(out)))
+	answer := must(submission.ReadAnswer(filepath.Join(out, "answer.json")))
+	if metrics.Folds.Count != 6702 || metrics.Folds.MacroF1 < 0.48 || metrics.Dev.Count != 1485 || metrics.Test != nil ||
+		len(answer.A) != 1827 {
 		t.Errorf("folds %+v, dev %+v, %d test answers", metrics.Folds, metrics.Dev, len(answer.A))
 	}
 }

@@ -40,7 +40,8 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringArrayVar(&runs, "model", nil, modelHelp)
-	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "where to listen; the server has no login, so keep it behind one of your own")
+	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080",
+		"where to listen; the server has no login, so keep it behind one of your own")
 	cmd.Flags().StringVar(&options.Desk, "desk", "", "keep cases and corrections in this folder (default: keep nothing)")
 	cmd.Flags().BoolVar(&options.AllowLinks, "allow-links", false,
 		"fetch the Bluesky and Mastodon links that users send, from public addresses alone")

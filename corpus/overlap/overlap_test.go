@@ -37,7 +37,9 @@ func TestRemoveFindsEachKindOfOverlap(t *testing.T) {
 	}
 	unrelated := []thread.Thread{post("blank", "", "")}
 	for i := range 8 {
-		unrelated = append(unrelated, post(fmt.Sprint("other", i), fmt.Sprint("story", i), fmt.Sprintf("Police find item%d at place%d", i, i)))
+		unrelated = append(
+			unrelated, post(fmt.Sprint("other", i), fmt.Sprint("story", i), fmt.Sprintf("Police find item%d at place%d", i, i)),
+		)
 	}
 	kept, removed := Remove(slices.Concat(overlapping, unrelated), scored)
 	if !slices.Equal(ids(kept), ids(unrelated)) {

@@ -21,7 +21,9 @@ func readSources(threads []thread.Thread) []source {
 	for i, t := range threads {
 		sources[i].event = strings.Join(split(t.Event), "")
 		if post := t.Source(); !post.StandIn && !post.Blank() {
-			words := slices.DeleteFunc(split(preprocess.Light(post.Text)), func(word string) bool { return word == "http" || word == "url" })
+			words := slices.DeleteFunc(
+				split(preprocess.Light(post.Text)), func(word string) bool { return word == "http" || word == "url" },
+			)
 			slices.Sort(words)
 			sources[i].words = slices.Compact(words)
 		}
@@ -30,7 +32,9 @@ func readSources(threads []thread.Thread) []source {
 }
 
 func split(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(
+		strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) },
+	)
 }
 
 // index finds the scored source that is nearest to another, by the cosine of

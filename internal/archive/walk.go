@@ -34,7 +34,10 @@ func Walk(ctx context.Context, path string, visit func(name string, content io.R
 }
 
 // WalkReader is Walk over a stream that may unpack to maxUnpacked bytes.
-func WalkReader(ctx context.Context, name string, content io.Reader, maxUnpacked int64, visit func(name string, content io.Reader) error) error {
+func WalkReader(
+	ctx context.Context, name string, content io.Reader, maxUnpacked int64,
+	visit func(name string, content io.Reader) error,
+) error {
 	return NewBudget(maxUnpacked).Walk(ctx, name, content, visit)
 }
 

@@ -81,7 +81,10 @@ func walkString(content string, maxUnpacked int64) (map[string]string, error) {
 }
 
 func TestNestedArchivesAreToldApartByContent(t *testing.T) {
-	inner := tarOf("./a.txt", "one", "._a.txt", "x", "inner", zipOf(`b\c`, pack("gz", "two"), "__MACOSX/c", "x", "b/.DS_Store", "x", "empty", ""))
+	inner := tarOf(
+		"./a.txt", "one", "._a.txt", "x", "inner",
+		zipOf(`b\c`, pack("gz", "two"), "__MACOSX/c", "x", "b/.DS_Store", "x", "empty", ""),
+	)
 	want := map[string]string{"in/a.txt": "one", "in/inner/b/c": "two", "in/inner/empty": ""}
 	for _, kind := range []string{"gz", "bz2", "xz", "zst"} {
 		if got, err := walkString(pack(kind, inner), MaxSize); err != nil || !maps.Equal(got, want) {
@@ -97,7 +100,10 @@ func TestFolderWithALinkToItself(t *testing.T) {
 	must(0, os.WriteFile("data/.DS_Store", nil, 0o644))
 	must(0, os.Symlink("..", "data/sub/up"))
 	got := map[string]string{}
-	if err := Walk(t.Context(), "data", collect(got)); err != nil || !maps.Equal(got, map[string]string{"data/sub/z/a": "one"}) {
+	if err := Walk(
+		t.Context(), "data", collect(got),
+	); err != nil ||
+		!maps.Equal(got, map[string]string{"data/sub/z/a": "one"}) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -114,7 +120,9 @@ func TestZstdWindowOfTheRedditDumps(t *testing.T) {
 
 func TestCutOffArchivesAreRefused(t *testing.T) {
 	plain := tarOf("a", strings.Repeat("one ", 200), "b", "two")
-	cuts := map[string]string{"tar inside an entry": plain[:700], "tar between entries": plain[:3*tarBlock], "zip": zipOf("a", "one")[:60]}
+	cuts := map[string]string{
+		"tar inside an entry": plain[:700], "tar between entries": plain[:3*tarBlock], "zip": zipOf("a", "one")[:60],
+	}
 	for _, kind := range []string{"gz", "bz2", "xz", "zst"} {
 		packed := pack(kind, plain)
 		cuts[kind+" half"], cuts[kind+" tail"] = packed[:len(packed)/2], packed[:len(packed)-2]
@@ -142,7 +150,8 @@ func TestLimits(t *testing.T) {
 		nested = pack("gz", nested)
 	}
 	half := strings.Repeat("x", 6000)
-	for name, content := range map[string]string{"nesting": nested, "plain": half + half, "entries add up": zipOf("a", half, "b", half)} {
+	for name, content := range map[string]string{"nesting": nested, "plain": half + half,
+		"entries add up": zipOf("a", half, "b", half)} {
 		if _, err := walkString(content, 10_000); !errors.Is(err, ErrLimit) {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -164,7 +173,10 @@ func TestLimits(t *testing.T) {
 
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	err := WalkReader(ctx, "in", strings.NewReader(zipOf("a", "", "b", "")), MaxSize, func(string, io.Reader) error { cancel(); return nil })
+	err := WalkReader(
+		ctx, "in", strings.NewReader(zipOf("a", "", "b", "")), MaxSize,
+		func(string, io.Reader) error { cancel(); return nil },
+	)
 	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}

@@ -40,7 +40,9 @@ func TestPrintedRecipesLoadAgainHoweverTheyAreSaved(t *testing.T) {
 			if errors.Is(err, ErrOtherTask) {
 				continue
 			}
-			got, again := Load(writeTemp(t, "mine.toml", "\ufeff"+strings.ReplaceAll(want.TOML(), "\n", "\r\n\r\n")), strings.ToLower(taskName))
+			got, again := Load(
+				writeTemp(t, "mine.toml", "\ufeff"+strings.ReplaceAll(want.TOML(), "\n", "\r\n\r\n")), strings.ToLower(taskName),
+			)
 			if loaded++; errors.Join(err, again) != nil || got.Differences(want) != nil {
 				t.Errorf("%s for %s: %v %v", name, taskName, errors.Join(err, again), got.Differences(want))
 			}
@@ -53,7 +55,8 @@ func TestPrintedRecipesLoadAgainHoweverTheyAreSaved(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for setting, want := range map[string]string{
-		"layer=3": "the nearest is layers", "layers=2.5": "a whole number from 0", "dropout=1": "from 0 to 0.9", "rate=NaN": "want a number",
+		"layer=3": "the nearest is layers", "layers=2.5": "a whole number from 0", "dropout=1": "from 0 to 0.9",
+		"rate=NaN":    "want a number",
 		"slice=maybe": "true or false", "tuning=some": "adapters, full, frozen", "layers": "KEY=VALUE",
 		"labels=a": "different names", "labels=a,b,A": "different names", "corpus_weights=a": "NAME:WEIGHT",
 		"signals=luck": `"luck" is none of`,
@@ -63,9 +66,13 @@ func TestMistakesAreNamed(t *testing.T) {
 		}
 	}
 	for content, want := range map[string]string{
-		"layers = [1]": "line 1", "\nlayers = ": "line 2", "[C]\nlayers = 1": "[C] is no task", `extends = "mine.toml"`: "extends itself",
+		"layers = [1]": "line 1", "\nlayers = ": "line 2", "[C]\nlayers = 1": "[C] is no task",
+		`extends = "mine.toml"`: "extends itself",
 	} {
-		if _, err := Load(writeTemp(t, "mine.toml", content), "A"); !strings.Contains(fmt.Sprint(err), want) || !strings.Contains(fmt.Sprint(err), "mine.toml") {
+		if _, err := Load(
+			writeTemp(t, "mine.toml", content), "A",
+		); !strings.Contains(fmt.Sprint(err), want) ||
+			!strings.Contains(fmt.Sprint(err), "mine.toml") {
 			t.Errorf("%q: got %v, want the file and %q", content, err, want)
 		}
 	}

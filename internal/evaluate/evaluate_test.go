@@ -28,11 +28,15 @@ func TestEveryFigureCountsWhatItSays(t *testing.T) {
 			{ID: "1", Text: said}, {ID: "2", Parent: "1", Stance: stance, Basis: basis, Tags: []string{stance, "all"}},
 		}}
 	}
-	request := Request{Model: Model{Predict: parrot, Posts: task.A, Threads: task.B}, Task: task.A, Threads: []thread.Thread{
-		invent("a", "true", "true", "deny", "reason", true), invent("b", "true", "false", "deny", "none", true),
-		invent("c", "false", "unverified", "deny", "", true), invent("d", "unverified", "true", "query", "", true),
-		invent("e", "", "unverified", "comment", "", false),
-	}}
+	request := Request{
+		Model: Model{Predict: parrot, Posts: task.A, Threads: task.B},
+		Task:  task.A,
+		Threads: []thread.Thread{
+			invent("a", "true", "true", "deny", "reason", true), invent("b", "true", "false", "deny", "none", true),
+			invent("c", "false", "unverified", "deny", "", true), invent("d", "unverified", "true", "query", "", true),
+			invent("e", "", "unverified", "comment", "", false),
+		},
+	}
 	got, err := Run(t.Context(), progress.Log{Out: io.Discard}, request)
 	if err != nil {
 		t.Fatal(err)
@@ -40,7 +44,8 @@ func TestEveryFigureCountsWhatItSays(t *testing.T) {
 	if got.Accuracy != 0.6 || got.FloorLabel != "deny" || got.Tags["all"].Count != 5 || got.Tags["query"].Right != 0 {
 		t.Errorf("stances: %+v", got)
 	}
-	if v := got.Verdicts; v.Right != 1 || v.Opposite != 1 || v.Declined != 1 || v.Unverified.Right != 0 || v.NoClaim.Right != 1 {
+	if v := got.Verdicts; v.Right != 1 || v.Opposite != 1 || v.Declined != 1 || v.Unverified.Right != 0 ||
+		v.NoClaim.Right != 1 {
 		t.Errorf("verdicts: %+v", v)
 	}
 	if got.Claim.Right != 4 || *got.Basis != (Share{0.5, 1, 2}) {

@@ -52,7 +52,9 @@ func (r *Runner) Sequences(
 	if at < 0 {
 		return nil, fmt.Errorf("no post has the id %s", postID)
 	}
-	reader, err := r.library.FitReader(ctx, models.Settings(recipe.Network), recipe.TaskName, trainingPart(recipe, threads))
+	reader, err := r.library.FitReader(
+		ctx, models.Settings(recipe.Network), recipe.TaskName, trainingPart(recipe, threads),
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,8 @@ func TestInterruptedWorkGoesOnFromItsLastItem(t *testing.T) {
 	}
 	stop = -1
 	got, err := EachOnce(path, 5, nil, third)
-	if err != nil || !slices.Equal(got, []float64{0, 1.0 / 3, 2.0 / 3, 1, 4.0 / 3}) || !slices.Equal(computed, []int{0, 1, 2, 3, 4}) {
+	if err != nil || !slices.Equal(got, []float64{0, 1.0 / 3, 2.0 / 3, 1, 4.0 / 3}) ||
+		!slices.Equal(computed, []int{0, 1, 2, 3, 4}) {
 		t.Errorf("got %v and %v, after computing %v", got, err, computed)
 	}
 }

@@ -126,7 +126,9 @@ func (m *Mask) fillDense(s *Scope, rows [][]Span, window Window) {
 func (s *Scope) Attend(qkv Tensor, m Mask) Tensor {
 	if !m.dense.Defined() {
 		return s.callNative(func(out *native.Tensor) error {
-			return native.SpanAttention(out, qkv.raw(), m.spanStart.raw(), m.seenStart.raw(), m.seen.raw(), m.rowStart.raw(), m.heads, m.causal)
+			return native.SpanAttention(
+				out, qkv.raw(), m.spanStart.raw(), m.seenStart.raw(), m.seen.raw(), m.rowStart.raw(), m.heads, m.causal,
+			)
 		})
 	}
 	const defaultScale = 1

@@ -168,7 +168,9 @@ func (s *Scope) CrossEntropy(logits Tensor, classes []int, weights Tensor) Tenso
 // LayerNorm normalises the last dimension.
 func (s *Scope) LayerNorm(x, weight, bias Tensor, epsilon float64) Tensor {
 	width := []int64{int64(x.Size(-1))}
-	return s.call(func(out result) { libtch.AtgLayerNorm(out, x.handle, width, 1, weight.handle, bias.handle, epsilon, 0) })
+	return s.call(
+		func(out result) { libtch.AtgLayerNorm(out, x.handle, width, 1, weight.handle, bias.handle, epsilon, 0) },
+	)
 }
 
 // Dropout zeroes a share of x while training.

@@ -15,7 +15,9 @@ func (s *Scope) Affine(x, weight, bias Tensor) Tensor {
 func (s *Scope) Linear(x, weight, bias Tensor) Tensor {
 	switch s.backend.Precision {
 	case Int8:
-		return s.callNative(func(out *native.Tensor) error { return native.Int8Linear(out, x.raw(), weight.raw(), bias.raw()) })
+		return s.callNative(
+			func(out *native.Tensor) error { return native.Int8Linear(out, x.raw(), weight.raw(), bias.raw()) },
+		)
 	case BF16:
 		return s.Single(s.Affine(s.cast(x, bfloat16Type), s.cast(weight, bfloat16Type), s.cast(bias, bfloat16Type)))
 	default:
@@ -58,7 +60,9 @@ func (s *Scope) Adapted(x Tensor, layer Frozen, down, up Tensor) Tensor {
 		return s.Add(s.Adapted(x, layer, Tensor{}, Tensor{}), adapted)
 	case inBytes:
 		return s.callNative(func(out *native.Tensor) error {
-			return native.FrozenLinear(out, x.raw(), layer.weight.raw(), layer.transpose.raw(), layer.bias.raw(), down.raw(), up.raw())
+			return native.FrozenLinear(
+				out, x.raw(), layer.weight.raw(), layer.transpose.raw(), layer.bias.raw(), down.raw(), up.raw(),
+			)
 		})
 	default:
 		return s.Linear(x, layer.weight, layer.bias)

@@ -61,7 +61,9 @@ func (s *Scope) copyIn(data unsafe.Pointer, count int, shape []int, scalarType i
 	if Count(shape) != count {
 		s.Check(fmt.Errorf("%d numbers do not fill the shape %v", count, shape))
 	}
-	t := s.callNative(func(out *native.Tensor) error { return native.CopyIn(out, data, convert[int64](shape), scalarType) })
+	t := s.callNative(
+		func(out *native.Tensor) error { return native.CopyIn(out, data, convert[int64](shape), scalarType) },
+	)
 	if !s.backend.CUDA {
 		return t
 	}

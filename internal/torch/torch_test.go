@@ -89,12 +89,20 @@ func TestAdaptedMatchesPlainPath(t *testing.T) {
 	const inputs, outputs = 144, 400
 	for _, rank := range []int{16, 32, 5} {
 		for _, backend := range []Backend{kernels(t, Int8), {Precision: BF16}} {
-			matchesPlainPath(t, backend, 0.01, [][]int{{53, inputs}, {rank, inputs}, {outputs, rank}}, func(s *Scope, in []Tensor) Tensor {
-				keeper := &Keeper{}
-				defer keeper.Close()
-				layer := s.Freeze(keeper, s.Floats(noise(7, inputs*outputs), outputs, inputs), s.Floats(noise(8, outputs), outputs), true)
-				return s.Adapted(in[0], layer, in[1], in[2])
-			})
+			matchesPlainPath(
+				t,
+				backend,
+				0.01,
+				[][]int{{53, inputs}, {rank, inputs}, {outputs, rank}},
+				func(s *Scope, in []Tensor) Tensor {
+					keeper := &Keeper{}
+					defer keeper.Close()
+					layer := s.Freeze(
+						keeper, s.Floats(noise(7, inputs*outputs), outputs, inputs), s.Floats(noise(8, outputs), outputs), true,
+					)
+					return s.Adapted(in[0], layer, in[1], in[2])
+				},
+			)
 		}
 	}
 }
@@ -112,7 +120,9 @@ func TestVNNIGivesTheBitsOfAVX2(t *testing.T) {
 		both := func(s *Scope, in []Tensor) Tensor {
 			keeper := &Keeper{}
 			defer keeper.Close()
-			layer := s.Freeze(keeper, s.Floats(noise(7, inputs*outputs), outputs, inputs), s.Floats(noise(8, outputs), outputs), true)
+			layer := s.Freeze(
+				keeper, s.Floats(noise(7, inputs*outputs), outputs, inputs), s.Floats(noise(8, outputs), outputs), true,
+			)
 			return s.Add(s.Linear(in[0], in[1], in[2]), s.Adapted(in[0], layer, in[3], in[4]))
 		}
 		native.UseVNNI(true)
@@ -165,9 +175,15 @@ func TestAttentionMatchesPlainPath(t *testing.T) {
 				tokens += rows[r][i].Length
 			}
 		}
-		matchesPlainPath(t, kernels(t, FP32), 1e-5, [][]int{{tokens, 3 * heads * headWidth}}, func(s *Scope, in []Tensor) Tensor {
-			return s.Attend(in[0], s.Mask(rows, heads, headWidth, trial%2 == 0))
-		})
+		matchesPlainPath(
+			t,
+			kernels(t, FP32),
+			1e-5,
+			[][]int{{tokens, 3 * heads * headWidth}},
+			func(s *Scope, in []Tensor) Tensor {
+				return s.Attend(in[0], s.Mask(rows, heads, headWidth, trial%2 == 0))
+			},
+		)
 	}
 }
 
@@ -192,7 +208,8 @@ func TestDropoutAddDropsItsShareInBothDirections(t *testing.T) {
 		if results[1][i] == 0 {
 			scale, dropped = 0, dropped+1
 		}
-		if math.Abs(float64(results[0][i]-x[i]*scale-residual[i])) > 1e-5 || results[1][i] != upstream[i]*scale || results[2][i] != upstream[i] {
+		if math.Abs(float64(results[0][i]-x[i]*scale-residual[i])) > 1e-5 || results[1][i] != upstream[i]*scale ||
+			results[2][i] != upstream[i] {
 			t.Fatalf("entry %d does not follow one mask", i)
 		}
 	}

@@ -23,7 +23,9 @@ const (
 // Read streams the GloVe text, word2vec text or word2vec binary file at path,
 // which may be compressed, and returns the vectors of the wanted words. Of a
 // word that occurs twice, the first counts.
-func Read(ctx context.Context, path string, wanted func(word string) bool) (vectors map[string][]float32, width int, err error) {
+func Read(
+	ctx context.Context, path string, wanted func(word string) bool,
+) (vectors map[string][]float32, width int, err error) {
 	t := &table{wanted: wanted, vectors: map[string][]float32{}}
 	first := ""
 	err = archive.Walk(ctx, path, func(name string, content io.Reader) error {

@@ -82,7 +82,10 @@ func TestEveryFormatGivesTheSameVectors(t *testing.T) {
 
 func TestWordsWithSpacesAndRepeats(t *testing.T) {
 	got, _, err := Read(t.Context(), save(t, t.TempDir(), "a 1 2\n. . . 3 4\na 5 6\nroute 66 7 8\n"), all)
-	if want := map[string][]float32{"a": {1, 2}, ". . .": {3, 4}, "route 66": {7, 8}}; err != nil || !reflect.DeepEqual(got, want) {
+	if want := map[string][]float32{
+		"a": {1, 2}, ". . .": {3, 4}, "route 66": {7, 8},
+	}; err != nil ||
+		!reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -104,7 +107,10 @@ func TestErrorsNameFileAndPlace(t *testing.T) {
 		{zipped(t, "a 1 2\n")[:20], "cut off"},
 	} {
 		path := save(t, t.TempDir(), c.content)
-		if _, _, err := Read(t.Context(), path, all); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), path) {
+		if _, _, err := Read(
+			t.Context(), path, all,
+		); err == nil || !strings.Contains(err.Error(), c.want) ||
+			!strings.Contains(err.Error(), path) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

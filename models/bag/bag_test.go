@@ -23,7 +23,9 @@ func story(id int, label, source string) thread.Thread {
 
 func stories() (threads []thread.Thread) {
 	for i := range 4 {
-		threads = append(threads, story(2*i, thread.True, "the bridge is closed"), story(2*i+1, thread.False, "sharks swim in the mall"))
+		threads = append(
+			threads, story(2*i, thread.True, "the bridge is closed"), story(2*i+1, thread.False, "sharks swim in the mall"),
+		)
 	}
 	return threads
 }
@@ -36,7 +38,8 @@ func TestStanceLearnsAndReloads(t *testing.T) {
 	}
 	rows := model.Predict(threads[0])
 	for i, row := range rows {
-		if got := thread.Stances[floats.MaxIdx(row)]; got != threads[0].Posts[i].Stance || math.Abs(floats.Sum(row)-1) > 1e-9 {
+		if got := thread.Stances[floats.MaxIdx(row)]; got != threads[0].Posts[i].Stance ||
+			math.Abs(floats.Sum(row)-1) > 1e-9 {
 			t.Errorf("post %d: got %s from %v", i, got, row)
 		}
 	}

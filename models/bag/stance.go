@@ -152,7 +152,8 @@ func CrossFit(threads []thread.Thread, seed int64) ([][][]float64, error) {
 	readings := linear.Map(labelled, usual.read)
 	// Model 0 trains on everything, and serves the threads that no model trains on.
 	training := [][][]reading{readings}
-	for _, split := range linear.Splits(linear.Map(labelled, func(t thread.Thread) string { return t.Event }), stanceFolds, seed) {
+	for _, split := range linear.Splits(linear.Map(labelled, func(t thread.Thread) string { return t.Event }), stanceFolds,
+		seed) {
 		for _, i := range split.Held {
 			fold[labelled[i].ID] = len(training)
 		}

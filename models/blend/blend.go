@@ -62,7 +62,9 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 	samples := make([]sample, len(indices))
 	for i, example := range linear.Pick(examples, indices) {
 		if len(example.Sentence) != s.SentenceWidth {
-			return nil, fmt.Errorf("thread %q has a sentence vector of width %d, not %d", example.Thread.ID, len(example.Sentence), s.SentenceWidth)
+			return nil, fmt.Errorf(
+				"thread %q has a sentence vector of width %d, not %d", example.Thread.ID, len(example.Sentence), s.SentenceWidth,
+			)
 		}
 		samples[i] = sample{evidence: gather(example), label: labels[i]}
 		if options.ByEvent {

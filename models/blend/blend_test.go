@@ -34,10 +34,15 @@ var clues = map[string]func(e *Example, class int){
 func stories(n int, kinds ...string) []Example {
 	examples := make([]Example, n)
 	for i := range examples {
-		examples[i].Thread = thread.Thread{ID: fmt.Sprint(i), Label: classes[i%2], Event: fmt.Sprint(i / 4), Posts: []thread.Post{
-			{ID: "s", Text: "some news", Time: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)},
-			{ID: "r", Parent: "s", Text: "a reply"},
-		}}
+		examples[i].Thread = thread.Thread{
+			ID:    fmt.Sprint(i),
+			Label: classes[i%2],
+			Event: fmt.Sprint(i / 4),
+			Posts: []thread.Post{
+				{ID: "s", Text: "some news", Time: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)},
+				{ID: "r", Parent: "s", Text: "a reply"},
+			},
+		}
 		for _, kind := range kinds {
 			clues[kind](&examples[i], i%2)
 		}

@@ -57,7 +57,14 @@ func (p *parts) scores(e evidence) [][]float64 {
 		sentence, neighbours = p.sentence.Scores(linear.Dense(e.sentence)), p.neighbours.Scores(e.sentence)
 	}
 	return [][]float64{
-		p.source.Scores(e.source), p.replies.Scores(e.replies), p.trees.Scores(e.numbers), p.table.Scores(e.numbers), sentence, neighbours,
+		p.source.Scores(
+			e.source,
+		),
+		p.replies.Scores(e.replies),
+		p.trees.Scores(e.numbers),
+		p.table.Scores(e.numbers),
+		sentence,
+		neighbours,
 	}
 }
 
@@ -75,12 +82,18 @@ func (s settings) fitParts(samples []sample) (*parts, error) {
 	}
 	table, err := linear.FitTable(numbers, targets, tableC)
 	return &parts{
-		settings:   s,
-		source:     linear.FitBagSVM(linear.Map(samples, func(l sample) []linear.Terms { return l.source }), targets, maxTerms, sourceC),
-		replies:    linear.FitBagSVM(linear.Map(samples, func(l sample) []linear.Terms { return l.replies }), targets, maxTerms, svmC),
-		trees:      linear.FitTrees(numbers, targets.Labels, targets.Classes, treeCount, s.Seed),
-		table:      table,
-		sentence:   linear.FitSVM(linear.Data{Targets: targets, Rows: linear.Map(sentences, linear.Dense), Columns: s.SentenceWidth}, svmC),
+		settings: s,
+		source: linear.FitBagSVM(
+			linear.Map(samples, func(l sample) []linear.Terms { return l.source }), targets, maxTerms, sourceC,
+		),
+		replies: linear.FitBagSVM(
+			linear.Map(samples, func(l sample) []linear.Terms { return l.replies }), targets, maxTerms, svmC,
+		),
+		trees: linear.FitTrees(numbers, targets.Labels, targets.Classes, treeCount, s.Seed),
+		table: table,
+		sentence: linear.FitSVM(
+			linear.Data{Targets: targets, Rows: linear.Map(sentences, linear.Dense), Columns: s.SentenceWidth}, svmC,
+		),
 		neighbours: linear.FitKernelSVM(remembered, targets.Labels, targets.Classes),
 	}, err
 }

@@ -19,7 +19,9 @@ func profile(source thread.Post, words []string) []float64 {
 		return n
 	}
 	meta := source.Meta
-	followers, likes, reposts := linear.LogCount(meta.Followers), linear.LogCount(meta.Likes), linear.LogCount(meta.Reposts)
+	followers := linear.LogCount(meta.Followers)
+	likes := linear.LogCount(meta.Likes)
+	reposts := linear.LogCount(meta.Reposts)
 	row := []float64{
 		linear.Flag(meta.Verified), followers, linear.LogCount(meta.Friends), linear.LogCount(meta.Statuses),
 		linear.LogCount(meta.Listed) - followers, likes, reposts, likes - reposts, reposts - followers,

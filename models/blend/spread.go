@@ -51,10 +51,23 @@ func spread(t thread.Thread) []float64 {
 	size := float64(len(edges))
 	delays, replyDelays = known(delays), known(replyDelays)
 	row := []float64{
-		size, float64(len(t.Posts)), replies, directReplies, replies / size, directReplies / replies,
-		float64(len(children)) / size, float64(children[0]) / size, float64(largestRelay) / size,
-		float64(single) / float64(len(children)), float64(slices.Max(t.Depths())),
-		quantile(replyDelays, 0.1), quantile(replyDelays, 0.5), quantile(replyDelays, 0.9), quantile(known(indirectDelays), 0.5),
+		size,
+		float64(len(t.Posts)),
+		replies,
+		directReplies,
+		replies / size,
+		directReplies / replies,
+		float64(len(children)) / size,
+		float64(children[0]) / size,
+		float64(largestRelay) / size,
+		float64(single) / float64(len(children)),
+		float64(slices.Max(t.Depths())),
+		quantile(
+			replyDelays, 0.1,
+		),
+		quantile(replyDelays, 0.5),
+		quantile(replyDelays, 0.9),
+		quantile(known(indirectDelays), 0.5),
 		quantile(replyDelays, 0.5) / (quantile(delays, 0.5) + 1),
 		quantile(delays, 0.75) / (quantile(delays, 0.25) + 1),
 	}
@@ -71,7 +84,10 @@ func spread(t thread.Thread) []float64 {
 func replyEdges(t thread.Thread) []thread.Edge {
 	var edges []thread.Edge
 	for i, parent := range t.Parents()[1:] {
-		edges = append(edges, thread.Edge{From: parent, To: i + 1, Minutes: linear.Minutes(t.Source().Time, t.Posts[i+1].Time), Reply: true})
+		edges = append(
+			edges,
+			thread.Edge{From: parent, To: i + 1, Minutes: linear.Minutes(t.Source().Time, t.Posts[i+1].Time), Reply: true},
+		)
 	}
 	return edges
 }

@@ -110,7 +110,11 @@ func TestBalanceMakesClassesEqual(t *testing.T) {
 	if got := Balance([]int{0, 0, 0, 2}, nil); !floats.EqualApprox(got, []float64{2.0 / 3, 2.0 / 3, 2.0 / 3, 2}, 1e-12) {
 		t.Errorf("got %v", got)
 	}
-	if got := GroupWeights([]string{"a", "a", "a", "a", "", ""}); !floats.EqualApprox(got, []float64{0.75, 0.75, 0.75, 0.75, 1.5, 1.5}, 1e-12) {
+	if got := GroupWeights(
+		[]string{"a", "a", "a", "a", "", ""},
+	); !floats.EqualApprox(
+		got, []float64{0.75, 0.75, 0.75, 0.75, 1.5, 1.5}, 1e-12,
+	) {
 		t.Errorf("by group: got %v", got)
 	}
 }
@@ -126,7 +130,10 @@ func TestKernelSVMLearnsWhatNoPlaneSeparates(t *testing.T) {
 	}
 	model := FitKernelSVM(rows, labels, 3)
 	for quarter := range 4 {
-		if scores := model.Scores(direction(float64(quarter) + 0.205)); floats.MaxIdx(scores) != quarter%2 || math.Abs(floats.Max(scores)-1) > 0.2 {
+		if scores := model.Scores(
+			direction(float64(quarter) + 0.205),
+		); floats.MaxIdx(scores) != quarter%2 ||
+			math.Abs(floats.Max(scores)-1) > 0.2 {
 			t.Errorf("quarter %d: got %v", quarter, scores)
 		}
 	}
@@ -171,7 +178,8 @@ func TestPoolFindsTheTrueWeights(t *testing.T) {
 		items, labels = append(items, parts), append(labels, label)
 	}
 	got, err := FitPool(items, Targets{Labels: labels}, Pool{[]float64{1, 1}, []float64{0, 0}}, 1)
-	if err != nil || !floats.EqualApprox(got.Weights, truth.Weights, 0.15) || !floats.EqualApprox(got.Biases, truth.Biases, 0.15) {
+	if err != nil || !floats.EqualApprox(got.Weights, truth.Weights, 0.15) ||
+		!floats.EqualApprox(got.Biases, truth.Biases, 0.15) {
 		t.Errorf("got %v, %v; want about %v", got, err, truth)
 	}
 }
@@ -187,7 +195,8 @@ func TestSplitsHoldOutEachItemOnceAndKeepGroupsWhole(t *testing.T) {
 			}
 			for _, i := range split.Held {
 				held[i]++
-				if slices.Contains(split.Train, i) || several && groups[i] != "" && slices.Contains(Pick(groups, split.Train), groups[i]) {
+				if slices.Contains(split.Train, i) ||
+					several && groups[i] != "" && slices.Contains(Pick(groups, split.Train), groups[i]) {
 					t.Fatalf("item %d or its group is on both sides of %v", i, split)
 				}
 			}

@@ -61,5 +61,7 @@ func (s *Store) PutTable(name string, table Table) {
 
 // Table reads a table for rows of the given width.
 func (s *Store) Table(name string, width, classes int) Table {
-	return Table{Scaler{s.Floats(name+".means", width), s.Floats(name+".scales", width)}, s.Model(name+".weights", width, classes)}
+	return Table{
+		Scaler{s.Floats(name+".means", width), s.Floats(name+".scales", width)}, s.Model(name+".weights", width, classes),
+	}
 }

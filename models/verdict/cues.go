@@ -48,19 +48,26 @@ func (l list) linked(links []string) bool {
 // The lists name ways of speaking, never a topic.
 var (
 	hedges = newList(`reportedly allegedly alleged apparently appears appear possibly possible may might could
-		unconfirmed rumor rumors rumour rumours rumored rumoured believed supposedly seems likely suspected claim claims claimed`)
+		unconfirmed rumor rumors rumour rumours rumored rumoured believed supposedly seems likely suspected
+		claim claims claimed`)
 	attributions  = newList(`says say said according reports report reported tells told sources source via`)
-	confirmations = newList(`confirmed confirms confirm official officially officials statement announces announced identified named`)
-	urgency       = newList(`breaking update urgent developing just_in live latest alert`)
-	personal      = newList(`i me my we our you your`)
-	negations     = newList(`no not never n't didn't don't doesn't isn't wasn't won't`)
-	sensations    = newList(`wow omg shocking amazing unbelievable incredible insane crazy wtf secret exposed truth`)
-	debunking     = newList(`fake hoax false debunked debunk untrue not_true snopes bullshit bs photoshop photoshopped satire
-		myth nonsense misleading incorrect inaccurate fabricated made_up retract correction`)
+	confirmations = newList(
+		`confirmed confirms confirm official officially officials statement announces announced identified named`,
+	)
+	urgency    = newList(`breaking update urgent developing just_in live latest alert`)
+	personal   = newList(`i me my we our you your`)
+	negations  = newList(`no not never n't didn't don't doesn't isn't wasn't won't`)
+	sensations = newList(`wow omg shocking amazing unbelievable incredible insane crazy wtf secret exposed truth`)
+	debunking  = newList(
+		`fake hoax false debunked debunk untrue not_true snopes bullshit bs photoshop photoshopped satire
+		myth nonsense misleading incorrect inaccurate fabricated made_up retract correction`,
+	)
 	accusations = newList(`lie lies lying liar liars propaganda corrupt cover_up coverup smear shame`)
 	doubts      = newList(`source sources proof evidence confirm confirmed confirmation verify verified unconfirmed
 		is_this really true rumor rumour`)
-	sympathy  = newList(`rip pray prayers praying thoughts sad tragic terrible horrible awful condolences heartbreaking safe`)
+	sympathy = newList(
+		`rip pray prayers praying thoughts sad tragic terrible horrible awful condolences heartbreaking safe`,
+	)
 	laughter  = newList(`lol lmao haha hahaha joke funny`)
 	agreement = newList(`agree agreed exactly yes yep yeah right thanks thank indeed correct`)
 	linkWords = newList(bag.Link)

@@ -35,8 +35,12 @@ func fitParts(samples []sample, classes int) (*parts, error) {
 	targets := targetsOf(samples, classes)
 	signals, err := linear.FitTable(linear.Map(samples, func(l sample) []float64 { return l.signals }), targets, signalsC)
 	return &parts{
-		source:  linear.FitBagSVM(linear.Map(samples, func(l sample) []linear.Terms { return l.source }), targets, maxTerms, wordsC),
-		replies: linear.FitBagSVM(linear.Map(samples, func(l sample) []linear.Terms { return l.replies }), targets, maxTerms, wordsC),
+		source: linear.FitBagSVM(
+			linear.Map(samples, func(l sample) []linear.Terms { return l.source }), targets, maxTerms, wordsC,
+		),
+		replies: linear.FitBagSVM(
+			linear.Map(samples, func(l sample) []linear.Terms { return l.replies }), targets, maxTerms, wordsC,
+		),
 		signals: signals,
 	}, err
 }

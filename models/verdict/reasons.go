@@ -43,18 +43,24 @@ func (m *Model) causes(example Example) (signals, replies []cause) {
 		return logits
 	}
 	source := m.parts.source
-	signals = []cause{{signal: "the source's choice of words", logits: effect(sourcePart, source.Model, source.Blocks.Vector(e.source))}}
+	signals = []cause{
+		{signal: "the source's choice of words", logits: effect(sourcePart, source.Model, source.Blocks.Vector(e.source))},
+	}
 	named := m.options.signals()
 	for _, entry := range m.parts.signals.Scaler.Vector(e.signals) {
 		name := named[entry.Column].high
 		if entry.Value < 0 {
 			name = named[entry.Column].low
 		}
-		signals = append(signals, cause{signal: name, logits: effect(signalsPart, m.parts.signals.Model, linear.Vector{entry})})
+		signals = append(
+			signals, cause{signal: name, logits: effect(signalsPart, m.parts.signals.Model, linear.Vector{entry})},
+		)
 	}
 	bags := linear.Map(v.words[1:], func(words []string) linear.Terms { return linear.WordGrams(words) })
 	for i, share := range m.parts.replies.Blocks[0].Shares(e.replies[0], bags) {
-		replies = append(replies, cause{post: v.Thread.Posts[i+1].ID, logits: effect(repliesPart, m.parts.replies.Model, share)})
+		replies = append(
+			replies, cause{post: v.Thread.Posts[i+1].ID, logits: effect(repliesPart, m.parts.replies.Model, share)},
+		)
 	}
 	return signals, replies
 }

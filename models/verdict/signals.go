@@ -54,7 +54,10 @@ var wordingSignals = []signal{
 	{"the source is sensational", "the source is not sensational", sourceHas(sensations)},
 	{"the source speaks of a hoax or of debunking", "the source speaks of no hoax", sourceHas(debunking)},
 	{"the source has a link", "the source has no link", sourceHas(linkWords)},
-	{"the source has a question mark", "the source has no question mark", sourceMark(func(r rune) bool { return r == '?' })},
+	{
+		"the source has a question mark", "the source has no question mark",
+		sourceMark(func(r rune) bool { return r == '?' }),
+	},
 	{"the source exclaims", "the source does not exclaim", sourceMark(func(r rune) bool { return r == '!' })},
 	{"the source gives figures", "the source gives no figures", sourceMark(unicode.IsDigit)},
 	{"replies call it fake", "few replies call it fake", replyShare(debunking)},
@@ -67,31 +70,55 @@ var wordingSignals = []signal{
 
 var siteSignals = []signal{
 	{"the source links to a news outlet", "the source links to no known news outlet", sourceLinks(newsSites)},
-	{"the source links to a site where anyone can post", "the source links to no site where anyone can post", sourceLinks(openSites)},
+	{
+		"the source links to a site where anyone can post", "the source links to no site where anyone can post",
+		sourceLinks(openSites),
+	},
 	{"replies link to news outlets", "replies link to no known news outlet", replyLinks(newsSites)},
 	{"replies link to fact checks or reference sites", "replies link to no fact check", replyLinks(referenceSites)},
 }
 
 var accountSignals = []signal{
-	{"the account is verified", "the account is not verified", func(v *view) float64 { return linear.Flag(v.source.Meta.Verified) }},
-	{"the account has many followers", "the account has few followers", func(v *view) float64 { return linear.LogCount(v.source.Meta.Followers) }},
-	{"the account follows many", "the account follows few", func(v *view) float64 { return linear.LogCount(v.source.Meta.Friends) }},
-	{"the account posts a lot", "the account posts little", func(v *view) float64 { return linear.LogCount(v.source.Meta.Statuses) }},
+	{
+		"the account is verified", "the account is not verified",
+		func(v *view) float64 { return linear.Flag(v.source.Meta.Verified) },
+	},
+	{
+		"the account has many followers", "the account has few followers",
+		func(v *view) float64 { return linear.LogCount(v.source.Meta.Followers) },
+	},
+	{
+		"the account follows many", "the account follows few",
+		func(v *view) float64 { return linear.LogCount(v.source.Meta.Friends) },
+	},
+	{
+		"the account posts a lot", "the account posts little",
+		func(v *view) float64 { return linear.LogCount(v.source.Meta.Statuses) },
+	},
 	{"the account is old", "the account is young", accountAge},
 }
 
 var spreadSignals = []signal{
-	{"the thread has many replies", "the thread has few replies", func(v *view) float64 { return math.Log1p(float64(len(v.Thread.Posts) - 1)) }},
+	{
+		"the thread has many replies", "the thread has few replies",
+		func(v *view) float64 { return math.Log1p(float64(len(v.Thread.Posts) - 1)) },
+	},
 	{"most replies answer the source", "replies answer each other", func(v *view) float64 {
 		return v.mean(everyReply, func(i int) float64 { return linear.Number(direct(v, i)) })
 	}},
 	{"replies come slowly", "replies come quickly", func(v *view) float64 { return math.Log1p(v.medianMinutes) }},
-	{"the source is widely reposted", "the source is seldom reposted", func(v *view) float64 { return linear.LogCount(v.source.Meta.Reposts) }},
+	{
+		"the source is widely reposted", "the source is seldom reposted",
+		func(v *view) float64 { return linear.LogCount(v.source.Meta.Reposts) },
+	},
 }
 
 var entailmentSignals = []signal{
 	{"the first replies restate the claim", "the first replies do not restate the claim", entailmentShare(entails)},
-	{"the first replies contradict the claim", "the first replies do not contradict the claim", entailmentShare(contradicts)},
+	{
+		"the first replies contradict the claim", "the first replies do not contradict the claim",
+		entailmentShare(contradicts),
+	},
 }
 
 func entailmentShare(column int) func(*view) float64 {
@@ -143,7 +170,9 @@ func sourceMark(mark func(rune) bool) func(*view) float64 {
 		if len(v.words[0]) == 0 {
 			return math.NaN()
 		}
-		return linear.Number(slices.ContainsFunc(v.words[0], func(word string) bool { return strings.ContainsFunc(word, mark) }))
+		return linear.Number(
+			slices.ContainsFunc(v.words[0], func(word string) bool { return strings.ContainsFunc(word, mark) }),
+		)
 	}
 }
 
@@ -166,7 +195,10 @@ func sourceLinks(sites list) func(*view) float64 {
 func replyLinks(sites list) func(*view) float64 {
 	return func(v *view) float64 {
 		links := func(i int) []string { return v.Thread.Posts[i].Meta.Links }
-		return v.mean(func(_ *view, i int) bool { return len(links(i)) > 0 }, func(i int) float64 { return linear.Number(sites.linked(links(i))) })
+		return v.mean(
+			func(_ *view, i int) bool { return len(links(i)) > 0 },
+			func(i int) float64 { return linear.Number(sites.linked(links(i))) },
+		)
 	}
 }
 

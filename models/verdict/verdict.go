@@ -41,7 +41,9 @@ type Options struct {
 
 // DefaultOptions switches on all that needs no network, which suits RumourEval alone as well as with extra threads.
 func DefaultOptions() Options {
-	return Options{Source: true, Replies: true, Stances: true, Wording: true, Sites: true, Account: true, Spread: true, Calibrate: true}
+	return Options{
+		Source: true, Replies: true, Stances: true, Wording: true, Sites: true, Account: true, Spread: true, Calibrate: true,
+	}
 }
 
 func (o Options) signals() []signal {

@@ -24,11 +24,26 @@ func story(id int) Example {
 	stance := make([]float64, len(thread.Stances))
 	stance[class] = 1
 	start, followers := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC), 10*id
-	return Example{Thread: thread.Thread{ID: fmt.Sprint(id), Label: thread.Veracities[class], Event: fmt.Sprint(id / 6), Posts: []thread.Post{
-		{ID: "s", Text: fmt.Sprint("the ferry is late at pier", id/6), Time: start, Meta: thread.Meta{Followers: &followers}},
-		{ID: "telling", Parent: "s", Text: []string{"saw it myself", "total hoax", "any proof?"}[class], Time: start.Add(time.Minute)},
-		{ID: "idle", Parent: "telling", Text: "good morning", Time: start.Add(time.Hour)},
-	}}, Stances: [][]float64{{1, 0, 0, 0}, stance, {0, 0, 0, 1}}, Entailments: [][]float64{nil, stance[:2], nil}}
+	return Example{
+		Thread: thread.Thread{
+			ID:    fmt.Sprint(id),
+			Label: thread.Veracities[class],
+			Event: fmt.Sprint(id / 6),
+			Posts: []thread.Post{
+				{
+					ID: "s", Text: fmt.Sprint("the ferry is late at pier", id/6), Time: start,
+					Meta: thread.Meta{Followers: &followers},
+				},
+				{
+					ID: "telling", Parent: "s", Text: []string{"saw it myself", "total hoax", "any proof?"}[class],
+					Time: start.Add(time.Minute),
+				},
+				{ID: "idle", Parent: "telling", Text: "good morning", Time: start.Add(time.Hour)},
+			},
+		},
+		Stances:     [][]float64{{1, 0, 0, 0}, stance, {0, 0, 0, 1}},
+		Entailments: [][]float64{nil, stance[:2], nil},
+	}
 }
 
 func stories(n int) []Example {
@@ -49,7 +64,8 @@ func mustFit(t *testing.T, examples []Example, options Options) *Model {
 }
 
 func TestEachKindOfEvidenceCarriesToANewEvent(t *testing.T) {
-	for _, options := range []Options{everything, {Replies: true}, {Stances: true}, {Entailment: true}, {Wording: true, Calibrate: true}} {
+	for _, options := range []Options{everything, {Replies: true}, {Stances: true}, {Entailment: true},
+		{Wording: true, Calibrate: true}} {
 		model := mustFit(t, stories(36), options)
 		for id := 60; id < 63; id++ {
 			if row := model.Predict(story(id)); floats.MaxIdx(row) != id%3 {
@@ -114,11 +130,15 @@ func TestReasonsNameTheTellingReplyAndAddUp(t *testing.T) {
 	if reply < 0 || reasons[reply].Post != "telling" || reasons[reply].Towards != thread.False {
 		t.Errorf("got %+v", reasons)
 	}
-	if !slices.ContainsFunc(reasons, func(r thread.Reason) bool { return strings.Contains(r.Signal, "deny it") && r.Towards == thread.False }) {
+	if !slices.ContainsFunc(
+		reasons, func(r thread.Reason) bool { return strings.Contains(r.Signal, "deny it") && r.Towards == thread.False },
+	) {
 		t.Errorf("no denial among %+v", reasons)
 	}
 	p := model.parts
-	logits := model.pool.Scores([][]float64{p.source.Model.Scores(nil), p.replies.Model.Scores(nil), p.signals.Model.Scores(nil)})
+	logits := model.pool.Scores(
+		[][]float64{p.source.Model.Scores(nil), p.replies.Model.Scores(nil), p.signals.Model.Scores(nil)},
+	)
 	for _, cause := range slices.Concat(model.causes(example)) {
 		floats.Add(logits, cause.logits)
 	}

@@ -63,7 +63,8 @@ func output(command ...string) string {
 // currentPackages imports from what the compiler has cached.
 func currentPackages(files *token.FileSet) types.Importer {
 	compiled := map[string]string{}
-	for line := range strings.Lines(output("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./...")) {
+	for line := range strings.Lines(output("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}",
+		"./...")) {
 		name, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		compiled[name] = file
 	}

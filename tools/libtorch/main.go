@@ -43,9 +43,14 @@ func main() {
 		log.Fatal("usage: libtorch [flags] FOLDER")
 	}
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		log.Fatalf("no build is pinned for %s/%s; install libtorch %s and set LIBTORCH to its folder", runtime.GOOS, runtime.GOARCH, version)
+		log.Fatalf(
+			"no build is pinned for %s/%s; install libtorch %s and set LIBTORCH to its folder", runtime.GOOS, runtime.GOARCH,
+			version,
+		)
 	}
-	from.zip = fmt.Sprintf("https://download.pytorch.org/libtorch/%[1]s/libtorch-shared-with-deps-%[2]s%%2B%[1]s.zip", *build, version)
+	from.zip = fmt.Sprintf(
+		"https://download.pytorch.org/libtorch/%[1]s/libtorch-shared-with-deps-%[2]s%%2B%[1]s.zip", *build, version,
+	)
 	if *build != "cpu" {
 		from.packages = ""
 	}

@@ -56,14 +56,23 @@ func condaPackage(t *testing.T) []byte {
 func TestInstallChecksAndFallsBack(t *testing.T) {
 	files := map[string][]byte{
 		"/linux-64/torch.conda": condaPackage(t),
-		"/torch.zip":            zipped(t, map[string]string{"libtorch/lib/libtorch.so": "zip", "libtorch/build-version": version + "+cpu"}),
+		"/torch.zip": zipped(
+			t, map[string]string{"libtorch/lib/libtorch.so": "zip", "libtorch/build-version": version + "+cpu"},
+		),
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { w.Write(files[r.URL.Path]) })) //nolint:errcheck // the client checks
+	server := httptest.NewServer(
+		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { w.Write(files[r.URL.Path]) }),
+	) //nolint:errcheck // the client checks
 	defer server.Close()
 	right, wrong := fmt.Sprintf("%x", sha256.Sum256(files["/linux-64/torch.conda"])), strings.Repeat("0", 64)
-	for _, c := range []struct{ condaSum, zipSum, want string }{{right, wrong, "conda"}, {wrong, "", "zip"}, {wrong, wrong, ""}} {
+	for _, c := range []struct{ condaSum, zipSum, want string }{{right, wrong, "conda"}, {wrong, "", "zip"},
+		{wrong, wrong, ""}} {
 		cache := t.TempDir()
-		err := sources{server.URL, c.condaSum + "  torch.conda\n", server.URL + "/torch.zip", c.zipSum}.install(filepath.Join(cache, "torch"))
+		err := sources{
+			server.URL, c.condaSum + "  torch.conda\n", server.URL + "/torch.zip", c.zipSum,
+		}.install(
+			filepath.Join(cache, "torch"),
+		)
 		got, _ := os.ReadFile(filepath.Join(cache, "torch", "lib", "libtorch.so"))
 		left, _ := os.ReadDir(cache)
 		if failed := c.want == ""; string(got) != c.want || (err != nil) != failed || (len(left) == 0) != failed {

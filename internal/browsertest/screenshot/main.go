@@ -57,7 +57,9 @@ func shoot(tab context.Context, page, folder string) error {
 	}
 	address := url.URL{Scheme: "file", Path: path}
 	for _, screen := range screens {
-		if err := chromedp.Do(tab, browsertest.Screen(screen.width, screen.scheme), chromedp.Navigate(address.String())); err != nil {
+		if err := chromedp.Do(
+			tab, browsertest.Screen(screen.width, screen.scheme), chromedp.Navigate(address.String()),
+		); err != nil {
 			return err
 		}
 		picture, err := chromedp.Run(tab, chromedp.FullScreenshot(100))
