@@ -28,10 +28,13 @@ type Backbone struct {
 // OpenBackbone finds a backbone and downloads what is not cached, reporting to progress.
 func OpenBackbone(ctx context.Context, name string, progress io.Writer) (*Backbone, error) {
 	b, err := openBackbone(ctx, name, progress)
-	if err != nil {
-		return nil, fmt.Errorf("backbone %s: %w", name, err)
+	switch {
+	case err == nil:
+		return b, nil
+	case strings.HasPrefix(err.Error(), "model "+name):
+		return nil, fmt.Errorf("backbone %w", err)
 	}
-	return b, nil
+	return nil, fmt.Errorf("backbone %s: %w", name, err)
 }
 
 func openBackbone(ctx context.Context, name string, progress io.Writer) (*Backbone, error) {

@@ -206,7 +206,7 @@ func TestRealBackbonesMatchPyTorch(t *testing.T) {
 				return states
 			}
 			// GPT-2's states reach 200, where fp32 itself has steps of 2e-5.
-			limit, off := 1e-4*max(1, float64(slices.Max(want))/10), largestDifference(hidden(torch.FP32), want)
+			limit, off := 1e-4*max(1, float64(slices.Max(want))/30), largestDifference(hidden(torch.FP32), want)
 			fast := cosine(hidden("auto"), want)
 			if t.Logf("off by %.2g in fp32; the fastest path has a cosine of %.4f", off, fast); !(off < limit && fast > 0.97) {
 				t.Errorf("want less than %g, and more than 0.97", limit)

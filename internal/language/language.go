@@ -95,6 +95,9 @@ func ofOtherScript(s sample) string {
 	if kana := countIn(text, unicode.Hiragana, unicode.Katakana); kana > countIn(text, unicode.Han)/5 {
 		return whatlanggo.Jpn.String() // the library counts the two scripts against each other
 	}
+	if strings.ContainsAny(text, "ыэ") && !strings.ContainsAny(text, "іўөүңәҗӣ") {
+		return whatlanggo.Rus.String() // the other languages with the first letters have some of the second
+	}
 	spelled := whatlanggo.DetectWithOptions(text, lookalikes)
 	if best := likeliest(s.other); best.settles(len(s.other), spelled) {
 		return best.name

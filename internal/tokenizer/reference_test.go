@@ -64,6 +64,31 @@ func TestRealModelsAgreeWithReference(t *testing.T) {
 	}
 }
 
+func TestRealModelsHaveTheSameIDsFromTheirOlderFiles(t *testing.T) {
+	if os.Getenv("HEARSAY_PYTHON") == "" {
+		t.Skip("skipped: it downloads tokenizers; set HEARSAY_PYTHON")
+	}
+	for name, kind := range map[string]string{
+		"FacebookAI/roberta-base": "roberta", "google-bert/bert-base-cased": "bert", "openai-community/gpt2": "gpt2",
+		"distilbert/distilbert-base-uncased": "distilbert", "openai-community/openai-gpt": "openai-gpt",
+	} {
+		repo, err := hub.Open(t.Context(), name, os.Stderr)
+		if err != nil {
+			t.Fatal(err)
+		}
+		older, err := LoadOlder(func(name string) (string, error) { return repo.File(t.Context(), name) }, kind)
+		if err != nil {
+			t.Fatal(err)
+		}
+		whole := fromHub(t, name)
+		for _, text := range append(oddTexts(), "The Council's BRIDGE isn't closed, says the café.") {
+			if got, want := older.Encode(text), whole.Encode(text); !slices.Equal(got, want) {
+				t.Fatalf("%s, %q:\n got %v\nwant %v", name, text, got, want)
+			}
+		}
+	}
+}
+
 func multilingual(t *testing.T) (threads []thread.Thread) {
 	t.Helper()
 	files, _ := filepath.Glob("../../data/multilingual*/*.jsonl")
