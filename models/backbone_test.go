@@ -32,7 +32,8 @@ func untrainedAnswer(t *testing.T, settings Settings) string {
 func TestShardsGiveTheAnswersOfOneFile(t *testing.T) {
 	settings := tinySettings(t, robertaKind)
 	want, whole := untrainedAnswer(t, settings), filepath.Join(settings.Backbone, "model.safetensors")
-	shards, index := map[string]map[string]safetensors.TensorView{"0.safetensors": {}, "1.safetensors": {}}, map[string]string{}
+	shards := map[string]map[string]safetensors.TensorView{"0.safetensors": {}, "1.safetensors": {}}
+	index := map[string]string{}
 	for i, tensor := range must(safetensors.Deserialize(must(os.ReadFile(whole)))).Tensors() {
 		name, shard := "roberta."+tensor.Name, fmt.Sprint(i%2, ".safetensors")
 		shards[shard][name], index[name] = tensor.TensorView, shard
@@ -41,7 +42,8 @@ func TestShardsGiveTheAnswersOfOneFile(t *testing.T) {
 	for name, tensors := range shards {
 		put(t, settings.Backbone, name, must(safetensors.Serialize(tensors, nil)))
 	}
-	put(t, settings.Backbone, "model.safetensors.index.json", fmt.Appendf(nil, `{"weight_map": %s}`, must(json.Marshal(index))))
+	put(t, settings.Backbone, "model.safetensors.index.json",
+		fmt.Appendf(nil, `{"weight_map": %s}`, must(json.Marshal(index))))
 	if got := untrainedAnswer(t, settings); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -58,7 +60,8 @@ func TestPyTorchFilesGiveTheAnswersOfSafetensors(t *testing.T) {
 	}
 	const convert = `import os, sys, torch, safetensors.torch as st
 os.chdir(sys.argv[1])
-state = {name: w.T.contiguous().T if "dense.weight" in name else w for name, w in st.load_file("model.safetensors").items()}
+state = st.load_file("model.safetensors")
+state = {name: w.T.contiguous().T if "dense.weight" in name else w for name, w in state.items()}
 torch.save(state, "pytorch_model.bin", _use_new_zipfile_serialization=sys.argv[2] == "zip")
 os.remove("model.safetensors")`
 	for _, format := range []string{"zip", "older"} {
@@ -116,7 +119,8 @@ func TestSentencesPoolAsTheModelSaysAndStoredModelsAsTheyDid(t *testing.T) {
 	settings, library, texts := tinySettings(t, robertaKind), &Library{}, []string{"the bridge is closed"}
 	defer library.Close()
 	mean := must(must(library.Sentences(t.Context(), settings)).Vectors(t.Context(), texts))[0]
-	put(t, settings.Backbone, "modules.json", []byte(`[{"path": "1_Pooling", "type": "sentence_transformers.models.Pooling"}]`))
+	put(t, settings.Backbone, "modules.json",
+		[]byte(`[{"path": "1_Pooling", "type": "sentence_transformers.models.Pooling"}]`))
 	for _, config := range []string{
 		`{"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false}`, `{"pooling_mode": "cls"}`,
 	} {

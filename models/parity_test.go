@@ -134,7 +134,8 @@ func referenceThreads() []thread.Thread {
 func formulaModel(t *testing.T, settings Settings) *Model {
 	t.Helper()
 	settings.Vectors, settings.Dropout, settings.Width = "in place of a backbone", 0, 16
-	reader := must(new(Library).Reader(t.Context(), settings, Fitted{Words: strings.Fields("0 1 2 3 4 5 6 7 8 9 10 11"), WordWidth: 8}))
+	fitted := Fitted{Words: strings.Fields("0 1 2 3 4 5 6 7 8 9 10 11"), WordWidth: 8}
+	reader := must(new(Library).Reader(t.Context(), settings, fitted))
 	reader.wordVectors = make([]float32, 12*8)
 	m := must(New(reader, thread.Veracities))
 	t.Cleanup(m.Close)
@@ -153,7 +154,8 @@ func TestOtherNetworksMatchPyTorch(t *testing.T) {
 			continue
 		}
 		if len(words) > 1 {
-			settings.Graph, settings.Claim, settings.GraphAttention, settings.EventAttention = words[1], words[2], words[3] == "true", words[4] == "true"
+			settings.Graph, settings.Claim = words[1], words[2]
+			settings.GraphAttention, settings.EventAttention = words[3] == "true", words[4] == "true"
 		}
 		settings.Layout, settings.Batch = chain.Context, 100
 		t.Run(name, func(t *testing.T) {
@@ -193,7 +195,8 @@ func TestRealBackbonesMatchPyTorch(t *testing.T) {
 				tokens = slices.Concat([]int{start}, tokens, []int{end})
 			}
 			var want []float32
-			arguments := append([]string{"testdata/reference.py", name}, strings.Fields(strings.Trim(fmt.Sprint(tokens), "[]"))...)
+			ids := strings.Fields(strings.Trim(fmt.Sprint(tokens), "[]"))
+			arguments := append([]string{"testdata/reference.py", name}, ids...)
 			check(t, json.Unmarshal(must(exec.CommandContext(t.Context(), python, arguments...).Output()), &want))
 			hidden := func(precision string) (states []float32) {
 				reader.settings.Precision = precision

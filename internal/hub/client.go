@@ -130,17 +130,20 @@ func (c *client) send(ctx context.Context, method, address string, offset int64)
 }
 
 func (c *client) describe(ctx context.Context, model, revision, name string) (remoteFile, error) {
-	address := c.endpoint.JoinPath(model, "resolve", url.PathEscape(revision), (&url.URL{Path: name}).EscapedPath()).String()
+	escaped := (&url.URL{Path: name}).EscapedPath()
+	address := c.endpoint.JoinPath(model, "resolve", url.PathEscape(revision), escaped).String()
 	response, err := c.send(ctx, http.MethodHead, address, 0)
 	if err != nil {
 		return remoteFile{}, err
 	}
 	defer response.Body.Close()
 	etag := cmp.Or(response.Header.Get("X-Linked-Etag"), response.Header.Get("Etag"))
-	file := remoteFile{url: address, commit: commitOf(response), checksum: strings.Trim(strings.TrimPrefix(etag, "W/"), `"`), size: -1}
+	checksum := strings.Trim(strings.TrimPrefix(etag, "W/"), `"`)
+	file := remoteFile{url: address, commit: commitOf(response), checksum: checksum, size: -1}
 	// Both become paths in the cache, so nothing but a hash will do.
 	if file.commit == "" || !blobName.MatchString(file.checksum) {
-		return remoteFile{}, fmt.Errorf("%s does not answer like a model hub: it names no commit or no checksum", c.endpoint.Host)
+		return remoteFile{}, fmt.Errorf("%s does not answer like a model hub: it names no commit or no checksum",
+			c.endpoint.Host)
 	}
 	if size, err := strconv.ParseInt(response.Header.Get("X-Linked-Size"), 10, 64); err == nil {
 		file.size = size

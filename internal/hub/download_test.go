@@ -142,7 +142,8 @@ func TestWaitingForTheLockIsShownAndCanBeCancelled(t *testing.T) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if err := repo.download(ctx, remoteFile{checksum: weightsSum}, weightsName); !errors.Is(err, context.DeadlineExceeded) {
+	file := remoteFile{checksum: weightsSum}
+	if err := repo.download(ctx, file, weightsName); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 	held.Close()

@@ -23,7 +23,8 @@ const (
 )
 
 var (
-	modelName  = regexp.MustCompile(`^(` + namePart + `(?:/` + namePart + `)?)(?:@(` + namePart + `(?:/` + namePart + `)*))?$`)
+	modelName = regexp.MustCompile(`^(` + namePart + `(?:/` + namePart + `)?)` +
+		`(?:@(` + namePart + `(?:/` + namePart + `)*))?$`)
 	commitHash = regexp.MustCompile(`^[0-9a-f]{40}$`)
 )
 

@@ -34,7 +34,8 @@ func checkFile(t *testing.T, repo *Repo, name string, want []byte) string {
 
 func checkError(t *testing.T, err error, want string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") || errors.Is(err, fs.ErrNotExist) {
+	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") ||
+		errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v, want one line with %q", err, want)
 	}
 }
@@ -78,7 +79,9 @@ func TestCacheHasThePythonLayoutAndNeedsNoNetwork(t *testing.T) {
 	}
 	use(model)
 	folder := filepath.Join(h.root, "models--owner--tiny")
-	for name, want := range map[string]string{weightsName: "../../blobs/" + weightsSum, "pooling/config.json": "../../../blobs/" + configSum} {
+	for name, want := range map[string]string{
+		weightsName: "../../blobs/" + weightsSum, "pooling/config.json": "../../../blobs/" + configSum,
+	} {
 		if got, err := os.Readlink(filepath.Join(folder, "snapshots", commit, name)); got != want {
 			t.Errorf("%s links to %q: %v", name, got, err)
 		}
@@ -100,7 +103,9 @@ func TestWhereTheCacheIs(t *testing.T) {
 	for _, name := range names {
 		t.Setenv(name, "")
 	}
-	for i, want := range []string{"/home/.cache/huggingface/hub", "/home/0/huggingface/hub", "/home/1/hub", "/home/2", "/home/3"} {
+	for i, want := range []string{
+		"/home/.cache/huggingface/hub", "/home/0/huggingface/hub", "/home/1/hub", "/home/2", "/home/3",
+	} {
 		if i > 0 {
 			t.Setenv(names[i-1], "~/"+"0123"[i-1:i])
 		}
@@ -197,7 +202,8 @@ func TestBadAnswers(t *testing.T) {
 		{http.StatusForbidden, map[string]string{"X-Error-Code": "GatedRepo"}, "it is gated"},
 		{http.StatusBadGateway, nil, "try again later"},
 		{http.StatusOK, nil, "does not answer like a model hub"},
-		{http.StatusOK, map[string]string{"X-Repo-Commit": commit, "Etag": "../../elsewhere"}, "does not answer like a model hub"},
+		{http.StatusOK, map[string]string{"X-Repo-Commit": commit, "Etag": "../../elsewhere"},
+			"does not answer like a model hub"},
 		{http.StatusFound, map[string]string{"Location": "/again"}, "redirects"},
 	} {
 		h := startHub(t)

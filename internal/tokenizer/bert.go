@@ -54,7 +54,8 @@ func (n *bertNormalizer) normalize(text string) string {
 }
 
 func isControl(r rune) bool {
-	return r != '\t' && r != '\n' && r != '\r' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co))
+	return r != '\t' && r != '\n' && r != '\r' &&
+		(r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co))
 }
 
 func dropAccent(r rune) rune {

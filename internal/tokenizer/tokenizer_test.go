@@ -81,7 +81,8 @@ func TestSpecialTokensHaveIDsThatNoTextReaches(t *testing.T) {
 
 func TestVocabularyBounds(t *testing.T) {
 	tokenizer := tiny(t, "bytes")
-	if size := tokenizer.Size(); size != 340 || tokenizer.Token(size-1) == "" || tokenizer.Token(size) != "" || tokenizer.Token(-1) != "" {
+	size := tokenizer.Size()
+	if size != 340 || tokenizer.Token(size-1) == "" || tokenizer.Token(size) != "" || tokenizer.Token(-1) != "" {
 		t.Errorf("size %d, last token %q", size, tokenizer.Token(size-1))
 	}
 	if _, found := tokenizer.ID("no such token"); found {
@@ -187,10 +188,12 @@ func TestRefusedFiles(t *testing.T) {
 		{"cased", `"unk_token": "[UNK]"`, `"unk_token": "[NONE]"`, "unk_token"},
 	} {
 		path := filepath.Join(t.TempDir(), "tokenizer.json")
-		if err := os.WriteFile(path, []byte(strings.Replace(string(fixture(t, c.name)), c.old, c.replacement, 1)), 0o600); err != nil {
+		spoilt := strings.Replace(string(fixture(t, c.name)), c.old, c.replacement, 1)
+		if err := os.WriteFile(path, []byte(spoilt), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Load(path); err == nil || !strings.Contains(err.Error(), c.want) || !strings.HasPrefix(err.Error(), path) {
+		_, err := Load(path)
+		if err == nil || !strings.Contains(err.Error(), c.want) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("%s: got %v, want the path and %q", c.replacement, err, c.want)
 		}
 	}
@@ -217,7 +220,8 @@ func FuzzLoadAndEncode(f *testing.F) {
 			return
 		}
 		ids := tokenizer.Encode(text)
-		if slices.ContainsFunc(ids, func(id int) bool { return id < 0 || id >= tokenizer.Size() }) || !utf8.ValidString(tokenizer.Decode(ids)) {
+		outside := func(id int) bool { return id < 0 || id >= tokenizer.Size() }
+		if slices.ContainsFunc(ids, outside) || !utf8.ValidString(tokenizer.Decode(ids)) {
 			t.Fatalf("%q gave the ids %v of %d", text, ids, tokenizer.Size())
 		}
 	})
