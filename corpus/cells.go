@@ -20,8 +20,9 @@ func (s *sheet) entry(r row, o Options) (e entry, threadID string, err error) {
 		}
 	}
 	e = entry{
-		at: place{s.file, r.line}, scope: s.scope, platform: cmp.Or(strings.ToLower(s.get(r, "platform").present()), s.platform),
-		replies: s.get(r, "reply_count").amount(), comments: s.get(r, "comment_count").amount(),
+		at: place{s.file, r.line}, scope: s.scope,
+		platform: cmp.Or(strings.ToLower(s.get(r, "platform").present()), s.platform),
+		replies:  s.get(r, "reply_count").amount(), comments: s.get(r, "comment_count").amount(),
 	}
 	var errs [7]error
 	e.ID, errs[0] = s.link(r, "id")

@@ -178,7 +178,8 @@ func (u *unknownColumns) Error() string {
 		what = "keys"
 	}
 	return fmt.Sprintf(`%v: its %s are %s; say which holds the "text", and any others, `+
-		"as in --columns text=NAME,id=NAME,parent=NAME,thread=NAME", errUnknownFormat, what, quoted(u.table.written))
+		"as in --columns text=NAME,id=NAME,parent=NAME,thread=NAME, or name them text, id, parent_id and thread_id",
+		errUnknownFormat, what, quoted(u.table.written))
 }
 
 func quoted(names []string) string {

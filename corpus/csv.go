@@ -24,7 +24,7 @@ func (c csvFile) matches(p piece) bool {
 }
 
 func (c csvFile) header(p piece) (textio.Header, bool) {
-	if len(p.head) == 0 || bytes.IndexByte(p.head, 0) >= 0 || jsonName.MatchString(p.path) && !p.named ||
+	if len(p.head) == 0 || jsonName.MatchString(p.path) && !p.named ||
 		p.named && opensMarkup.Match(p.head) {
 		return textio.Header{}, false
 	}
@@ -34,7 +34,7 @@ func (c csvFile) header(p piece) (textio.Header, bool) {
 		alike, unlike := h.Compare(head)
 		return h, !p.typed || alike > unlike || c.vocabulary.score(h.Cells) == len(h.Cells) && !h.Spaced
 	}
-	if !isTable && !p.named {
+	if !isTable && !p.named || bytes.IndexByte(p.head, 0) >= 0 {
 		return textio.Header{}, false
 	}
 	h, alike, unlike := textio.GuessHeader(head)
@@ -47,7 +47,8 @@ func (c csvFile) header(p piece) (textio.Header, bool) {
 // looksLikeNames tells a header from a sentence with a comma in it.
 func looksLikeNames(h textio.Header, rows int) bool {
 	isSentence := func(cell string) bool {
-		return len(strings.Fields(cell)) > 3 || strings.HasSuffix(cell, ".") && len(cell) > 4 || strings.ContainsAny(cell, "!?")
+		return len(strings.Fields(cell)) > 3 || strings.HasSuffix(cell, ".") && len(cell) > 4 ||
+			strings.ContainsAny(cell, "!?")
 	}
 	return !slices.ContainsFunc(h.Cells, isSentence) &&
 		(h.Separator == '\t' || h.Separator == '|' || !h.Spaced && rows > 1)

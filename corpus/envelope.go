@@ -58,8 +58,9 @@ func (flatRecords) matches(p piece) bool { return len(p.members) > 0 }
 func (flatRecords) read(in *input, p piece) error {
 	t := p.batch.table
 	before := len(t.rows)
-	err := addRecord(p, "")
-	if err != nil {
+	if isByColumns(p) {
+		addColumns(p)
+	} else if err := addRecord(p, ""); err != nil {
 		t.rows = t.rows[:before]
 		return err
 	}
@@ -71,6 +72,34 @@ func (flatRecords) read(in *input, p piece) error {
 		return placedError{fmt.Errorf("%s: %w", p.name, err)}
 	}
 	return nil
+}
+
+// isByColumns knows what pandas writes unless told otherwise: each column's cells by the row's number.
+func isByColumns(p piece) bool {
+	return !slices.ContainsFunc(p.members, func(m member) bool {
+		return m.value.Kind() != '{' || !isTableOfIDs(p.inner(m.value))
+	})
+}
+
+func addColumns(p piece) {
+	t, rows := p.batch.table, map[string]int{}
+	for _, column := range p.members {
+		if t.addColumn(column.written) < 0 {
+			continue
+		}
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(column.value), lenient)
+		_ = eachMember(decoder, func(number string) error { // the record is valid
+			if _, seen := rows[number]; !seen {
+				rows[number], t.rows = len(t.rows), append(t.rows, row{line: p.line})
+			}
+			value, err := decoder.ReadValue()
+			t.set(&t.rows[rows[number]], column.written, string(scalarOf(value)))
+			return err
+		})
+	}
+	if len(rows) == 0 { // so that the message shows the columns
+		t.rows = append(t.rows, row{line: p.line})
+	}
 }
 
 func nestedReplies(members []member) (lists []jsontext.Value) {

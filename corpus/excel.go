@@ -40,12 +40,13 @@ func (x excelFile) read(in *input, p piece) (err error) {
 		return !visible
 	})
 	var unknown []error
+	var ours bool
 	for _, sheet := range sheets {
 		f := in.newFile(p.name)
 		if f.path, f.named, f.unit = p.path, p.named, "row"; len(sheets) > 1 {
 			f.name = fmt.Sprintf("%s, sheet %.40q", p.name, sheet)
 		}
-		if err := x.readSheet(in, f, book, sheet); errors.Is(err, errUnknownFormat) {
+		if err := x.readSheet(in, f, book, sheet, &ours); errors.Is(err, errUnknownFormat) {
 			unknown = append(unknown, err)
 		} else if err != nil {
 			return err
@@ -58,7 +59,8 @@ func (x excelFile) read(in *input, p piece) (err error) {
 	return nil
 }
 
-func (x excelFile) readSheet(in *input, f *file, book *excelize.File, sheet string) error {
+// readSheet passes over the sheets after one in our own format, unless they are too: predict quotes its posts there.
+func (x excelFile) readSheet(in *input, f *file, book *excelize.File, sheet string, ours *bool) error {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return fmt.Errorf("%w: %w", errUnknownFormat, damaged("sheet", err)) // such as a chart
@@ -79,6 +81,10 @@ func (x excelFile) readSheet(in *input, f *file, book *excelize.File, sheet stri
 		return fmt.Errorf("%w: the sheet is empty", errUnknownFormat)
 	}
 	t := newTable(x.vocabulary, sheetCells, top[first])
+	m := newMapping(t, nil)
+	if *ours = *ours || m.own; *ours && !m.own && m.mayHold("text") {
+		return errUnknownFormat
+	}
 	t.epoch = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if props, err := book.GetWorkbookProps(); err == nil && props.Date1904 != nil && *props.Date1904 {
 		t.epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)

@@ -105,6 +105,8 @@ func (in *input) readFile(f *file, content io.Reader) error {
 		return fmt.Errorf("%w: the file is empty", errUnknownFormat)
 	case jsonName.MatchString(f.path) && (inPostFolder(f) || !f.named):
 		return errors.New("line 1: broken JSON: it opens with no object or array")
+	case opensMarkup.Match(p.head):
+		return fmt.Errorf("%w: it is a page, a document or a block in ``` marks; give only what it holds", errUnknownFormat)
 	}
 	return fmt.Errorf("%w: it is no JSON, no table (CSV, .xlsx, Parquet) and no text in a .txt file", errUnknownFormat)
 }

@@ -14,9 +14,10 @@ const (
 	numberPattern = `\d[\d.,]*\s?[KkMm]?`
 	agoPattern    = `(?:\d+ ?(?:s|m|h|d|w|mo|y|sec|min|hr|yr|second|minute|hour|day|week|month|year)s?\.? ago|just now)`
 	monthPattern  = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*`
-	dayPattern    = `(?:` + monthPattern + ` \d\d?(?:, \d{4})?|\d\d? ` + monthPattern + `(?:,? \d{4})?|\d\d?[/.]\d\d?[/.]\d{2,4})`
-	clockPattern  = `\d\d?:\d\d(?: ?[AaPp][Mm])?`
-	agePattern    = `(?:now|\d+ ?(?:s|m|h|d|w|mo|y)|` + dayPattern + `)`
+	dayPattern    = `(?:` + monthPattern + ` \d\d?(?:, \d{4})?|\d\d? ` +
+		monthPattern + `(?:,? \d{4})?|\d\d?[/.]\d\d?[/.]\d{2,4})`
+	clockPattern = `\d\d?:\d\d(?: ?[AaPp][Mm])?`
+	agePattern   = `(?:now|\d+ ?(?:s|m|h|d|w|mo|y)|` + dayPattern + `)`
 )
 
 // timelinePage is X's, and Bluesky's, which differs in its handles.
@@ -25,11 +26,13 @@ var timelinePage = page{
 	closes: anyLine(`Discover more`, `More Tweets`, `Relevant people`, `New to X\?`, `What’s happening`, `Trending now`,
 		`Live on X`, `Terms of Service`),
 	headings: timelineHeadings,
-	clutter: anyLine(`[·•]`, `Show more`, `Image`, `GIF`, `ALT`, `Embedded video`, `\d\d?:\d\d(?: / \d\d?:\d\d)?`, `Follow`,
+	clutter: anyLine(`[·•]`, `Show more`, `Image`, `GIF`, `ALT`, `Embedded video`,
+		`\d\d?:\d\d(?: / \d\d?:\d\d)?`, `Follow`,
 		`Following`, `Subscribe`, `Translate(?: post| Tweet)?`, `Show translation`, `Show (?:more )?replies`, `Reply`, `Post`,
 		`Thread`, `See new posts`, `Show (?:probable spam|this thread|additional replies.*)`, `Read (?:\d+ )?more repl\w+`,
 		`Continue thread.*`, `This (?:Post|Tweet) (?:is|was) .* Learn more`, `Parody account`),
-	footer: anyLine(timestampPattern, `Quote(?: Tweet)?`, `Post your reply`, `Write your reply`, `Every(?:body|one) can reply`,
+	footer: anyLine(timestampPattern, `Quote(?: Tweet)?`, `Post your reply`, `Write your reply`,
+		`Every(?:body|one) can reply`,
 		`Readers added context.*`, `(?:`+numberPattern+` ?(?i:views?|reposts?|retweets?|quotes?|likes?|repl(?:y|ies)|saves?|`+
 			`bookmarks?)[ ,·]*)+`,
 		numberPattern+`(?:\s+`+numberPattern+`){2,}`),
@@ -37,7 +40,8 @@ var timelinePage = page{
 	title: func([]string) thread.Post { return thread.Post{} },
 }
 
-const timestampPattern = `(?:Last edited )?(?:` + clockPattern + ` ?· ?` + dayPattern + `|` + dayPattern + `(?: at |,? )` + clockPattern + `).*`
+const timestampPattern = `(?:Last edited )?(?:` + clockPattern + ` ?· ?` + dayPattern + `|` +
+	dayPattern + `(?: at |,? )` + clockPattern + `).*`
 
 var (
 	handleLine    = regexp.MustCompile(`^(?:(.{1,60}?) +)?@([\w.-]+)(?: *([·•]) *(` + agePattern + `)?)?$`)
@@ -153,7 +157,8 @@ var youTubePage = page{
 	headings: youTubeHeadings,
 	clutter: anyLine(`Read more`, `Show (?:less|more replies)`, `Translate to \w+`, `Pinned by .*`, `Sort (?:by|comments)`,
 		`Add a comment.*`, numberPattern+` Comments(?:.{0,3}Sort by)?`, `[·•]`),
-	footer: anyLine(`Reply`, `Like`, `Dislike`, `(?:[·•] )?`+numberPattern+` repl(?:y|ies)`, `Hide replies`, numberPattern+`\s+Reply`),
+	footer: anyLine(`Reply`, `Like`, `Dislike`, `(?:[·•] )?`+numberPattern+` repl(?:y|ies)`, `Hide replies`,
+		numberPattern+`\s+Reply`),
 	likes: func(_ string, footer []string) *int {
 		first, _, _ := strings.Cut(lineAt(footer, 0), "Reply")
 		return scalar(first).tally()
@@ -189,9 +194,11 @@ func youTubeHeadings(lines []string) (_ string, found []heading) {
 }
 
 var redditPage = page{
-	closes:   anyLine(`Community Info Section`, `New to Reddit\?`, `More posts you may like`, `Top Posts`, `Reddit Rules.*`),
+	closes: anyLine(`Community Info Section`, `New to Reddit\?`, `More posts you may like`, `Top Posts`,
+		`Reddit Rules.*`),
 	headings: redditHeadings,
-	clutter: anyLine(`[·•]`, `OP`, `MOD`, `[·•]? ?[Ee]dited `+agoPattern, `\S+ avatar`, `User avatar`, `Profile Badge .*`, `emoji:.*`,
+	clutter: anyLine(`[·•]`, `OP`, `MOD`, `[·•]? ?[Ee]dited `+agoPattern, `\S+ avatar`, `User avatar`,
+		`Profile Badge .*`, `emoji:.*`,
 		`Top \d+% (?:Commenter|Poster)`, `Comment Image`, `Read more`, `Go to \w+`, `Skip to main content`, `Join`,
 		`r/\w+ - .*`, `Archived post\..*`, `Comments Section`, `Sort by:.*`, `Best`),
 	footer: anyLine(`(?:(?:Upvote|Downvote|Vote|Reply|reply|Award|Give Award|Share|Report|Save|Follow|Go to comments|`+
@@ -209,15 +216,16 @@ const redditName = `(?:u/)?([\w-]{3,20}|\[deleted\])`
 var (
 	redditVotes = regexp.MustCompile(`^(?:Upvote )?(-?\d[\d.,]*[KkMm]?)(?: |$)`)
 	// The lines of a heading are joined by blanks before they are matched.
-	redditComments = regexp.MustCompile(`^(?:level (\d+) )?` + redditName + `(?: (?:OP|MOD|Op|Cake icon))* ?[•·] ?` + agoPattern +
-		`(?: ?[•·]? ?[Ee]dited ` + agoPattern + `)?$`)
+	redditComments = regexp.MustCompile(`^(?:level (\d+) )?` + redditName + `(?: (?:OP|MOD|Op|Cake icon))*` +
+		` ?[•·] ?` + agoPattern + `(?: ?[•·]? ?[Ee]dited ` + agoPattern + `)?$`)
 	redditSources = []*regexp.Regexp{
 		regexp.MustCompile(`^r/\w+ ?[•·] ?` + agoPattern + ` ` + redditName + `$`),
 		regexp.MustCompile(`^(?:r/\w+ ?[•·] ?)?Posted by ` + redditName + ` ?[•·]? ?` + agoPattern + `$`),
 	}
-	oldRedditComment = regexp.MustCompile(`^\[[–+-]\] ?` + redditName + `.*?(?: (-?` + numberPattern + `) points?)? ` + agoPattern + `.*$`)
-	oldRedditSource  = regexp.MustCompile(`^submitted ` + agoPattern + `.*? by ` + redditName)
-	oldRedditDomain  = regexp.MustCompile(` \([\w.-]+\)$`)
+	oldRedditComment = regexp.MustCompile(`^\[[–+-]\] ?` + redditName + `.*?(?: (-?` + numberPattern + `) points?)? ` +
+		agoPattern + `.*$`)
+	oldRedditSource = regexp.MustCompile(`^submitted ` + agoPattern + `.*? by ` + redditName)
+	oldRedditDomain = regexp.MustCompile(` \([\w.-]+\)$`)
 )
 
 func redditHeadings(lines []string) (_ string, found []heading) {

@@ -48,6 +48,7 @@ func TestUsualColumns(t *testing.T) {
 				`"text":"Who","user":{"username":"b"}} {"id":3,"conversation_id":1,"parent_id":2,"text":"Me","user":"c"}`, tree,
 		},
 		"records of a database": {`[{"id":10,"parent_id":null,"body":"Fire"},{"id":11,"parent_id":10,"body":"Who"}]`, "Fire -Who"},
+		"by columns":            {`{"author":{"0":"b","1":"c"},"comment":{"0":"Who","1":"Me"}}`, list},
 		"wrapped records":       {`{"comments":[{"comment":"Who","author":"b"},{"comment":"Me","author":"c"}]}`, list},
 		"nested records": {
 			`{"title":"Fire","author":"a","comments":[{"body":"Who","author":"b","replies":[{"body":"Me","author":"c"}]}]}`, tree,

@@ -134,7 +134,8 @@ func (all *releases) addTopic(corpus string, cells []string) error {
 }
 
 func isTableOfIDs(p piece) bool {
-	return len(p.members) > 0 && !slices.ContainsFunc(p.members, func(m member) bool { return !digits.MatchString(m.name) })
+	return len(p.members) > 0 &&
+		!slices.ContainsFunc(p.members, func(m member) bool { return !digits.MatchString(m.name) })
 }
 
 func (all *releases) readReplyTexts(_ *input, p piece) error {

@@ -27,6 +27,9 @@ func (s *scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if err == nil && token.Kind() != 'n' {
 		*s = scalar(token.String())
 	}
+	if err == nil && token.Kind() == '0' { // pandas writes the id 7 as 7.0
+		*s = scalar(strings.TrimSuffix(string(*s), ".0"))
+	}
 	return err
 }
 

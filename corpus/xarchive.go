@@ -24,7 +24,8 @@ var opensArchive = regexp.MustCompile(`^(?:window\.YTD\.(\w+)\.part\d+|Grailbird
 
 // matches also takes the records without the assignment, which users often cut off.
 func (*xArchive) matches(p piece) bool {
-	return opensArchive.Match(p.head) || len(p.members) == 1 && p.hasObject("tweet") && p.inner(p.get("tweet")).has("id_str")
+	return opensArchive.Match(p.head) ||
+		len(p.members) == 1 && p.hasObject("tweet") && p.inner(p.get("tweet")).has("id_str")
 }
 
 func (a *xArchive) read(in *input, p piece) error {

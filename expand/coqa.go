@@ -39,9 +39,8 @@ func readCoqaStory(c *collector, decoder *json.Decoder) error {
 		case !isUnknown:
 			c.skip(answerable)
 		default:
-			if err := c.add(
-				Candidate{Origin: coqa, Stance: thread.Query, Text: tidy(question.Text), Context: passage},
-			); err != nil {
+			candidate := Candidate{Origin: coqa, Stance: thread.Query, Text: tidy(question.Text), Context: passage}
+			if err := c.add(candidate); err != nil {
 				return err
 			}
 		}

@@ -91,9 +91,8 @@ func (s *searcher) nearest(posts index, text string, limit float64) (best match,
 		if found && bound.compare(best) > 0 {
 			break
 		}
-		exact := match{
-			bound.post, relative(levenshtein.ComputeDistance(text, bound.post.text), len(s.text), bound.post.length),
-		}
+		distance := levenshtein.ComputeDistance(text, bound.post.text)
+		exact := match{bound.post, relative(distance, len(s.text), bound.post.length)}
 		if exact.distance < limit && (!found || exact.compare(best) < 0) {
 			best, found = exact, true
 		}

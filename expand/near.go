@@ -112,9 +112,8 @@ func search(ctx context.Context, batch []Candidate, indexes map[string]index, op
 		group.Go(func() {
 			var s searcher
 			for i := worker; i < len(batch) && ctx.Err() == nil; i += workers {
-				matches[i], _ = s.nearest(
-					indexes[options.class(batch[i].Stance)], preprocess.Paper(batch[i].Text), options.limit(batch[i]),
-				)
+				index := indexes[options.class(batch[i].Stance)]
+				matches[i], _ = s.nearest(index, preprocess.Paper(batch[i].Text), options.limit(batch[i]))
 			}
 		})
 	}

@@ -27,11 +27,10 @@ func readSquadArticle(c *collector, decoder *json.Decoder) error {
 	for _, paragraph := range article.Paragraphs {
 		passage := tidy(paragraph.Context)
 		for _, question := range paragraph.Questions {
+			candidate := Candidate{Origin: squad, Stance: thread.Query, Text: tidy(question.Text), Context: passage}
 			if !question.Impossible {
 				c.skip(answerable)
-			} else if err := c.add(Candidate{
-				Origin: squad, Stance: thread.Query, Text: tidy(question.Text), Context: passage,
-			}); err != nil {
+			} else if err := c.add(candidate); err != nil {
 				return err
 			}
 		}

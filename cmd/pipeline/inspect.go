@@ -92,9 +92,8 @@ func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corp
 	case err != nil || len(counts.Origins) == 0:
 		return readErr
 	case i.asJSON:
-		return printJSON(
-			cmd, census{corpus.Summarise(&corpus.Corpus{Skipped: counts.Skipped}), counts.Candidates, counts.Origins},
-		)
+		summary := corpus.Summarise(&corpus.Corpus{Skipped: counts.Skipped})
+		return printJSON(cmd, census{summary, counts.Candidates, counts.Origins})
 	}
 	var rows [][]string
 	for kind, group := range []map[string]int{counts.Candidates, counts.Origins, counts.Skipped} {
@@ -122,9 +121,8 @@ func (i inspection) showFeatures(cmd *cobra.Command, chosen config.Recipe, threa
 		}
 		rows[r] = append(rows[r], fmt.Sprintf("%.1f", rate.ChiSquared), map[bool]string{true: "yes", false: "no"}[rate.Kept])
 	}
-	return report.Table(
-		cmd.OutOrStdout(), slices.Concat([]string{"feature", "level"}, classes, []string{"chi-squared", "kept"}), rows,
-	)
+	header := slices.Concat([]string{"feature", "level"}, classes, []string{"chi-squared", "kept"})
+	return report.Table(cmd.OutOrStdout(), header, rows)
 }
 
 func (i inspection) showChain(cmd *cobra.Command, chosen config.Recipe, threads []thread.Thread) error {

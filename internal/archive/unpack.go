@@ -135,10 +135,8 @@ func (u *unpacker) unzip(name string, source, content io.Reader, depth int) erro
 			return err
 		}
 		if len(data) > maxBufferedZip {
-			return fmt.Errorf(
-				"%s: %w: a zip inside an archive or a stream is larger than %s; save it as a file", name, ErrLimit,
-				inUnits(maxBufferedZip),
-			)
+			return fmt.Errorf("%s: %w: a zip inside an archive or a stream is larger than %s; save it as a file",
+				name, ErrLimit, inUnits(maxBufferedZip))
 		}
 		whole = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 	}
@@ -203,8 +201,7 @@ func entryPath(archive, entry string) (string, error) {
 func (u *unpacker) damaged(name string, err error) error {
 	switch {
 	case u.failure != nil:
-	case errors.Is(err, zstd.ErrWindowSizeExceeded),
-		errors.Is(err, zstd.ErrDecoderSizeExceeded),
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded),
 		errors.Is(err, xz.ErrMemlimit):
 		u.failure = fmt.Errorf("%s: %w: its compression window is too large", name, ErrLimit)
 	default:

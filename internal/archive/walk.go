@@ -35,8 +35,7 @@ func Walk(ctx context.Context, path string, visit func(name string, content io.R
 
 // WalkReader is Walk over a stream that may unpack to maxUnpacked bytes.
 func WalkReader(
-	ctx context.Context, name string, content io.Reader, maxUnpacked int64,
-	visit func(name string, content io.Reader) error,
+	ctx context.Context, name string, content io.Reader, maxUnpacked int64, visit func(string, io.Reader) error,
 ) error {
 	return NewBudget(maxUnpacked).Walk(ctx, name, content, visit)
 }
