@@ -13,13 +13,21 @@ import (
 )
 
 func tweetJSON(id, parent string) string {
-	return fmt.Sprintf(`{"id_str":%q,"in_reply_to_status_id_str":%q,"text":"post %[1]s &amp; more","created_at":"Fri Mar 01 09:00:00 +0000 2024",
-		"retweet_count":3,"user":{"screen_name":"user1","followers_count":7,"verified":false,"description":null,"default_profile_image":true}}`, id, parent)
+	return fmt.Sprintf(
+		`{"id_str":%q,"in_reply_to_status_id_str":%q,"text":"post %[1]s &amp; more","created_at":"Fri Mar 01 09:00:00 `+
+			`+0000 2024",
+		"retweet_count":3,"user":{"screen_name":"user1","followers_count":7,"verified":false,"description":null,`+
+			`"default_profile_image":true}}`,
+		id,
+		parent,
+	)
 }
 
 func rumourEvalFiles() map[string]string {
-	const train, test, reddit = "data/twitter-english/storm/10/", "data/twitter-en-test-data/zoo/20/", "data/reddit-dev-data/aa/"
-	listing := `{"kind":"Listing","data":{"children":[{"kind":"t3","data":{"id":"aa","title":"Is it so?","selftext":"I wonder","edited":1.5e9}}]}}`
+	const train, test, reddit = "data/twitter-english/storm/10/", "data/twitter-en-test-data/zoo/20/",
+		"data/reddit-dev-data/aa/"
+	listing := `{"kind":"Listing","data":{"children":[{"kind":"t3","data":{"id":"aa","title":"Is it so?",` +
+		`"selftext":"I wonder","edited":1.5e9}}]}}`
 	return map[string]string{
 		train + "source-tweet/10.json":  tweetJSON("10", ""),
 		train + "replies/11.json":       tweetJSON("11", "10"),
@@ -34,10 +42,11 @@ func rumourEvalFiles() map[string]string {
 		test + "structure.json":         `{"20":{"21":[],"22":[],"23":[]}}`,
 		reddit + "source-tweet/aa.json": listing,
 		reddit + "raw.json":             "[" + listing + "]",
-		reddit + "replies/b.json":       `{"kind":"t1","data":{"id":"b","parent_id":"t3_aa","body":"[deleted]","replies":""}}`,
-		reddit + "replies/c.json":       `{"kind":"more","data":{"id":"c","parent_id":"t1_b","children":["c"]}}`,
-		"data/train-key.json":           `{"subtaskaenglish":{"10":"support","13":"deny"},"subtaskbenglish":{"10":"true"}}`,
-		"data/answer.json":              `{"subtaskaenglish":{"11":"query"},"subtaskbenglish":{"aa":["true",0.9]}}`,
+		reddit + "replies/b.json": `{"kind":"t1","data":{"id":"b","parent_id":"t3_aa","body":"[deleted]",` +
+			`"replies":""}}`,
+		reddit + "replies/c.json": `{"kind":"more","data":{"id":"c","parent_id":"t1_b","children":["c"]}}`,
+		"data/train-key.json":     `{"subtaskaenglish":{"10":"support","13":"deny"},"subtaskbenglish":{"10":"true"}}`,
+		"data/answer.json":        `{"subtaskaenglish":{"11":"query"},"subtaskbenglish":{"aa":["true",0.9]}}`,
 		"final-eval-key.json": `{"subtaskaenglish":{"22":"query"},"subtaskbenglish":{"20":"false"},
 			"subtaskbdanish":{},"subtaskbrussian":{},"subtaskbdanish":{},"subtaskbrussian":{}}`,
 	}
@@ -55,14 +64,48 @@ func TestRumourEval(t *testing.T) {
 	root := folderOf(t, rumourEvalFiles())
 	c := must(Read(t.Context(), root))
 	equal(t, "trees", shapes(c), "10 11<10 13<11 14<10 | aa b<aa c<b | 20 21<20 22<21 23<20")
-	equal(t, "threads", describe(c), []string{"10,rumoureval,twitter,train,storm,true", "aa,rumoureval,reddit,dev,,", "20,rumoureval,twitter,test,zoo,false"})
+	equal(
+		t,
+		"threads",
+		describe(c),
+		[]string{
+			"10,rumoureval,twitter,train,storm,true",
+			"aa,rumoureval,reddit,dev,,",
+			"20,rumoureval,twitter,test,zoo,false",
+		},
+	)
 	equal(t, "stances", Summarise(c).Stances, map[string]int{"support": 1, "deny": 1, "query": 1})
-	equal(t, "repairs", c.Repairs, map[string]int{repairBridged: 2, thread.RepairExtraRoot: 1, thread.RepairSourceParent: 1})
+	equal(
+		t,
+		"repairs",
+		c.Repairs,
+		map[string]int{repairBridged: 2, thread.RepairExtraRoot: 1, thread.RepairSourceParent: 1},
+	)
 	equal(t, "source", c.Threads[0].Source(), thread.Post{
-		ID: "10", Text: "post 10 & more", Time: time.Date(2024, 3, 1, 9, 0, 0, 0, time.UTC), Stance: thread.Support, Author: "user1",
-		Meta: thread.Meta{Reposts: new(3), Followers: new(7), Verified: new(false), HasDescription: new(false), HasProfileURL: new(false), HasPicture: new(false)},
+		ID:     "10",
+		Text:   "post 10 & more",
+		Time:   time.Date(2024, 3, 1, 9, 0, 0, 0, time.UTC),
+		Stance: thread.Support,
+		Author: "user1",
+		Meta: thread.Meta{
+			Reposts:        new(3),
+			Followers:      new(7),
+			Verified:       new(false),
+			HasDescription: new(false),
+			HasProfileURL:  new(false),
+			HasPicture:     new(false),
+		},
 	})
-	equal(t, "Reddit source", c.Threads[1].Source(), thread.Post{ID: "aa", Text: "Is it so?\n\nI wonder", Meta: thread.Meta{Kind: "t3", HasSelfText: new(true), Edited: new(true)}})
+	equal(
+		t,
+		"Reddit source",
+		c.Threads[1].Source(),
+		thread.Post{
+			ID:   "aa",
+			Text: "Is it so?\n\nI wonder",
+			Meta: thread.Meta{Kind: "t3", HasSelfText: new(true), Edited: new(true)},
+		},
+	)
 	equal(t, "blank posts", Summarise(c).BlankPosts, 2)
 
 	keyFirst := must(Read(t.Context(), filepath.Join(root, "final-eval-key.json"), filepath.Join(root, "data")))
@@ -99,7 +142,13 @@ func TestBadRumourEval(t *testing.T) {
 	files["other-key.json"] = `{"subtaskaenglish":{"77":"deny"}}`
 	equal(t, "warnings of a stray key", len(must(Read(t.Context(), folderOf(t, files))).Warnings), 1)
 
-	if _, err := Read(t.Context(), folderOf(t, map[string]string{"notes.txt": "hello", "a.json": `{"a":1}`})); !errors.Is(err, ErrNoThreads) {
+	if _, err := Read(
+		t.Context(),
+		folderOf(t, map[string]string{"notes.txt": "hello", "a.json": `{"a":1}`}),
+	); !errors.Is(
+		err,
+		ErrNoThreads,
+	) {
 		t.Error(err)
 	}
 }
@@ -115,7 +164,8 @@ func TestPHEME(t *testing.T) {
 	}
 	want := []string{"1,pheme,twitter,,storm,false", "2,pheme,twitter,,storm,non-rumour"}
 	for i, c := range [][2]string{
-		{`"misinformation":"1","true":0`, "false"}, {`"misinformation":1`, "false"}, {`"misinformation":0,"true":"1"`, "true"},
+		{`"misinformation":"1","true":0`, "false"}, {`"misinformation":1`, "false"}, {`"misinformation":0,"true":"1"`,
+			"true"},
 		{`"misinformation":"0","true":0`, "unverified"}, {`"misinformation":1,"true":1`, "rumour"}, {`"true":1`, "rumour"},
 	} {
 		id := fmt.Sprint(i + 3)
@@ -157,8 +207,17 @@ func TestTwitter15And16(t *testing.T) {
 	equal(t, "threads", describe(c), []string{"10,twitter15,twitter,,mill,non-rumour", "10,twitter16,twitter,,,false"})
 	equal(t, "trees", shapes(c), "10 14<10 11<10 13<11 | 10")
 	equal(t, "cascade", c.Threads[0].Cascade, []thread.Edge{
-		{From: 0, To: 1, Minutes: 0, Reply: true}, {From: 1, To: 2, Minutes: 6}, {From: 0, To: 3, Minutes: 1.5},
-		{From: 3, To: 4, Minutes: 2, Reply: true}, {From: 4, To: 5, Minutes: 3, Reply: true}, {From: 5, To: 6, Minutes: 4, Reply: true},
+		{From: 0, To: 1, Minutes: 0, Reply: true},
+		{From: 1, To: 2, Minutes: 6},
+		{From: 0, To: 3, Minutes: 1.5},
+		{
+			From:    3,
+			To:      4,
+			Minutes: 2,
+			Reply:   true,
+		},
+		{From: 4, To: 5, Minutes: 3, Reply: true},
+		{From: 5, To: 6, Minutes: 4, Reply: true},
 	})
 	equal(t, "time", c.Threads[0].Posts[2].Time, cascadeEpoch.Add(2*time.Minute))
 	equal(t, "kinds of repair", len(c.Repairs), 6)
@@ -182,9 +241,17 @@ func TestSample(t *testing.T) {
 func TestRealRumourEval(t *testing.T) {
 	c := must(Read(t.Context(), testenv.Shared(t, "data/rumoureval2019.tar.bz2")))
 	s := Summarise(c)
-	equal(t, "size", []int{s.Threads, s.Posts, s.BlankPosts, s.LargestThread, len(s.Depths)}, []int{446, 8529, 153, 268, 25})
+	equal(
+		t,
+		"size",
+		[]int{s.Threads, s.Posts, s.BlankPosts, s.LargestThread, len(s.Depths)},
+		[]int{446, 8529, 153, 268, 25},
+	)
 	equal(t, "train", *s.Splits[thread.Train], Counts{
-		327, 5217, map[string]int{"support": 925, "deny": 378, "query": 395, "comment": 3519}, map[string]int{"true": 144, "false": 79, "unverified": 104},
+		327,
+		5217,
+		map[string]int{"support": 925, "deny": 378, "query": 395, "comment": 3519},
+		map[string]int{"true": 144, "false": 79, "unverified": 104},
 	})
 	equal(t, "dev and test", []int{s.Splits[thread.Dev].Posts, s.Splits[thread.Test].Posts}, []int{1485, 1827})
 	labelled := slices.DeleteFunc(c.Threads, func(t thread.Thread) bool { return t.Split == thread.Test })
@@ -194,6 +261,16 @@ func TestRealRumourEval(t *testing.T) {
 func TestRealRumourCorpora(t *testing.T) {
 	s := Summarise(must(Read(t.Context(), testenv.Shared(t, "data/pheme-veracity.tsv"),
 		testenv.Shared(t, "data/pheme-rnr-dataset.tar.xz"), testenv.Shared(t, "data/twitter15-16.tar.xz"))))
-	equal(t, "PHEME", *s.Corpora[PHEME], Counts{5802, 102440, map[string]int{}, map[string]int{"true": 1008, "false": 393, "unverified": 571, "non-rumour": 3830}})
+	equal(
+		t,
+		"PHEME",
+		*s.Corpora[PHEME],
+		Counts{
+			5802,
+			102440,
+			map[string]int{},
+			map[string]int{"true": 1008, "false": 393, "unverified": 571, "non-rumour": 3830},
+		},
+	)
 	equal(t, "Twitter15 and 16", []int{s.Corpora[Twitter15].Threads, s.Corpora[Twitter16].Threads}, []int{1490, 818})
 }

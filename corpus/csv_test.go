@@ -20,7 +20,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	equal(t, "the clean file", describe(&Corpus{Threads: want}), []string{"t,,,,storm,true"})
 	changed := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(cleanCSV) }
 	const pretty = "{\n \"ID\": \"t\", \"label\": true, \"event\": \"storm\", \"posts\": [\n" +
-		`{"id": 1, "text": "The café is shut", "time": 1709285400000, "stance": "Support"}, {"id": 2, "parent_id": 1, "text": "Is it?", "stance": "query"}]}`
+		`{"id": 1, "text": "The café is shut", "time": 1709285400000, "stance": "Support"}, {"id": 2, "parent_id": 1, ` +
+		`"text": "Is it?", "stance": "query"}]}`
 	for name, content := range map[string]string{
 		"BOM and CRLF":  "\ufeff" + changed("\n", "\r\n"),
 		"CR":            changed("\n", "\r"),
@@ -78,7 +79,14 @@ func TestGuardedTextComesBack(t *testing.T) {
 			cell = "'" + text
 		}
 		var file strings.Builder
-		must(0, csv.NewWriter(&file).WriteAll([][]string{{"thread_id", "id", "parent_id", "text"}, {"t", "'580000000000000001", "", cell}}))
+		must(
+			0,
+			csv.NewWriter(
+				&file,
+			).WriteAll(
+				[][]string{{"thread_id", "id", "parent_id", "text"}, {"t", "'580000000000000001", "", cell}},
+			),
+		)
 		if got := must(parse(file.String())).Threads[0].Source(); got.Text != text || got.ID != "580000000000000001" {
 			t.Fatalf("got %q, %q", got.ID, got.Text)
 		}

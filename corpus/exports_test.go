@@ -21,10 +21,30 @@ func TestEveryFormatGivesTheSameThread(t *testing.T) {
 	const plain, at = "1 2<1 3<2", "at://user1/app.bsky.feed.post/"
 	link := []string{"https://example.com/mill"}
 	xMeta := thread.Meta{
-		Likes: new(5), Reposts: new(2), Followers: new(12), Friends: new(3), Listed: new(0), Statuses: new(40), Verified: new(true),
-		HasDescription: new(false), HasPicture: new(true), AccountCreated: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC), Links: link,
+		Likes: new(
+			5,
+		),
+		Reposts:   new(2),
+		Followers: new(12),
+		Friends:   new(3),
+		Listed:    new(0),
+		Statuses:  new(40),
+		Verified:  new(true),
+		HasDescription: new(
+			false,
+		),
+		HasPicture:     new(true),
+		AccountCreated: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC),
+		Links:          link,
 	}
-	redditMeta := thread.Meta{Likes: new(5), Kind: "t3", HasSelfText: new(false), Archived: new(false), Edited: new(true), Links: link}
+	redditMeta := thread.Meta{
+		Likes:       new(5),
+		Kind:        "t3",
+		HasSelfText: new(false),
+		Archived:    new(false),
+		Edited:      new(true),
+		Links:       link,
+	}
 	const onX, onReddit = "https://x.com/user1/status/1", "https://www.reddit.com/comments/1/"
 	addresses := map[string]string{
 		"x-pages.jsonl": onX, "x-flat.jsonl": onX, "x-v1.jsonl": onX, "reddit-listing.json": onReddit,
@@ -40,8 +60,10 @@ func TestEveryFormatGivesTheSameThread(t *testing.T) {
 		{"x-v1.jsonl", twitter, plain, 0, thread.Meta{Likes: new(5), HasDescription: new(false), HasProfileURL: new(false)}},
 		{"reddit-listing.json", reddit, "t3_1 t1_2<t3_1 t1_3<t1_2", 1, redditMeta},
 		{"reddit-dump.jsonl", reddit, plain, 0, redditMeta},
-		{"bluesky.json", bluesky, at + "1 " + at + "2<" + at + "1 " + at + "3<" + at + "2", 2, thread.Meta{Likes: new(5), HasPicture: new(false)}},
-		{"mastodon-context.json mastodon-status.json", mastodon, plain, 0, thread.Meta{Likes: new(5), Followers: new(12), Edited: new(false), Links: link}},
+		{"bluesky.json", bluesky, at + "1 " + at + "2<" + at + "1 " + at + "3<" + at + "2", 2,
+			thread.Meta{Likes: new(5), HasPicture: new(false)}},
+		{"mastodon-context.json mastodon-status.json", mastodon, plain, 0, thread.Meta{Likes: new(5),
+			Followers: new(12), Edited: new(false), Links: link}},
 		{"utterances.jsonl conversations.json", reddit, plain, 0, thread.Meta{Likes: new(5)}},
 		{"own.jsonl", "", plain, 0, thread.Meta{}},
 		{"own.csv", "", plain, 0, thread.Meta{}},
@@ -56,10 +78,20 @@ func TestEveryFormatGivesTheSameThread(t *testing.T) {
 				equal(t, "text", got.Posts[i].Text, text)
 				equal(t, "time", got.Posts[i].Time, time.Date(2024, 3, 1, 9, i, 0, 0, time.UTC))
 			}
-			equal(t, "id, platform and author", []string{got.ID, got.Platform, got.Source().Author}, []string{got.Source().ID, format.platform, "user1"})
+			equal(
+				t,
+				"id, platform and author",
+				[]string{got.ID, got.Platform, got.Source().Author},
+				[]string{got.Source().ID, format.platform, "user1"},
+			)
 			format.meta.URL = addresses[format.files]
 			equal(t, "meta", got.Source().Meta, format.meta)
-			equal(t, "repairs, skips and warnings", []int{len(c.Repairs), len(c.Skipped), len(c.Warnings)}, []int{0, format.skipped, 0})
+			equal(
+				t,
+				"repairs, skips and warnings",
+				[]int{len(c.Repairs), len(c.Skipped), len(c.Warnings)},
+				[]int{0, format.skipped, 0},
+			)
 			slices.Reverse(paths)
 			equal(t, "in the other order", must(Read(t.Context(), paths...)), c)
 		})
@@ -93,7 +125,15 @@ func TestOrderOfLinesDoesNotMatter(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var lines []string
 		for id := range rapid.IntRange(1, 12).Draw(t, "posts") {
-			lines = append(lines, fmt.Sprintf(`{"id":"c%d","link_id":"t3_%d","parent_id":"t1_c%d","body":"x"}`, id, id%3, rapid.IntRange(0, 14).Draw(t, "parent")))
+			lines = append(
+				lines,
+				fmt.Sprintf(
+					`{"id":"c%d","link_id":"t3_%d","parent_id":"t1_c%d","body":"x"}`,
+					id,
+					id%3,
+					rapid.IntRange(0, 14).Draw(t, "parent"),
+				),
+			)
 		}
 		read := func(lines []string) []string {
 			return slices.Sorted(strings.SplitSeq(shapes(must(parse(strings.Join(lines, "\n")))), " | "))
@@ -109,7 +149,13 @@ func TestStreamLetsGoOfWholeThreads(t *testing.T) {
 	for i := range 2 * streamWindow {
 		fmt.Fprintf(&lines, `{"id":%d,"posts":[{"id":1,"text":"x"}]}`+"\n", i)
 	}
-	root := folderOf(t, map[string]string{"good": lines.String() + fixture("reddit-listing.json") + fixture("reddit-dump.jsonl"), "bad": lines.String() + "{"})
+	root := folderOf(
+		t,
+		map[string]string{
+			"good": lines.String() + fixture("reddit-listing.json") + fixture("reddit-dump.jsonl"),
+			"bad":  lines.String() + "{",
+		},
+	)
 	var streamed []thread.Thread
 	collect := func(t thread.Thread) error { streamed = append(streamed, t); return nil }
 
@@ -164,7 +210,16 @@ func TestLimits(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	names := []string{"in", "e/1/replies/2.json", "e/1/structure.json", "annotation.json", "dev-key.json", "conversations.json", "tree/10.txt", "source_tweets.txt"}
+	names := []string{
+		"in",
+		"e/1/replies/2.json",
+		"e/1/structure.json",
+		"annotation.json",
+		"dev-key.json",
+		"conversations.json",
+		"tree/10.txt",
+		"source_tweets.txt",
+	}
 	for _, entry := range must(os.ReadDir("testdata")) {
 		if !entry.IsDir() {
 			f.Add(uint8(0), fixture(entry.Name()))
@@ -189,7 +244,8 @@ func FuzzParse(f *testing.F) {
 // Random bytes seldom stay JSON, so this swaps each value of each fixture in turn.
 func TestAnyValueInAnyPlace(t *testing.T) {
 	value := regexp.MustCompile(`: ("[^"]*"|[\w.]+)`)
-	for _, path := range slices.Concat(must(filepath.Glob("testdata/*.json*")), must(filepath.Glob("testdata/tools/[rstxy]*.js*"))) {
+	for _, path := range slices.Concat(must(filepath.Glob("testdata/*.json*")),
+		must(filepath.Glob("testdata/tools/[rstxy]*.js*"))) {
 		content := string(must(os.ReadFile(path)))
 		for _, at := range value.FindAllStringSubmatchIndex(content, -1) {
 			for _, other := range []string{"null", `""`, `"1"`, "-1e999", "[null]", "{}"} {

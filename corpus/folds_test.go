@@ -75,7 +75,8 @@ func TestHoldOutIsStratified(t *testing.T) {
 		threads := drawThreads(t)
 		share := rapid.Float64Range(0.01, 0.99).Draw(t, "share")
 		rest, held := HoldOut(threads, share, rapid.Uint64().Draw(t, "seed"))
-		if len(rest) == 0 || len(held) == 0 || len(rest)+len(held) != len(threads) || math.Abs(float64(len(held))-share*float64(len(threads))) > 1 {
+		if len(rest) == 0 || len(held) == 0 || len(rest)+len(held) != len(threads) ||
+			math.Abs(float64(len(held))-share*float64(len(threads))) > 1 {
 			t.Fatalf("%d and %d", len(rest), len(held))
 		}
 		heldLabels := Summarise(&Corpus{Threads: held}).Labels
@@ -89,7 +90,10 @@ func TestHoldOutIsStratified(t *testing.T) {
 
 func TestFoldsFromAFileAndMistakes(t *testing.T) {
 	root := folderOf(t, map[string]string{
-		"good": "\ufeffID;Fold\r\na;3\r\n\r\nb;1\r\nc;2\r\nunused;4\r\n", "short": "a\t1\nb\t2\n", "words": "id\tfold\na\tone\n", "twice": "a,1\na,2\n",
+		"good":  "\ufeffID;Fold\r\na;3\r\n\r\nb;1\r\nc;2\r\nunused;4\r\n",
+		"short": "a\t1\nb\t2\n",
+		"words": "id\tfold\na\tone\n",
+		"twice": "a,1\na,2\n",
 	})
 	threads := []thread.Thread{{ID: "a", Event: "storm"}, {ID: "b", Event: "Storm"}, {ID: "c", Event: "zoo"}}
 	equal(t, "folds", must(Folds(threads, filepath.Join(root, "good"), 5, 0)), []int{2, 0, 1})

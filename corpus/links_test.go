@@ -25,7 +25,12 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 func TestBlueskyLink(t *testing.T) {
 	var calls atomic.Int32
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		equal(t, "request", r.URL.Path+" "+r.FormValue("uri")+" "+r.FormValue("depth"), "/xrpc/app.bsky.feed.getPostThread at://user1/app.bsky.feed.post/2 1000")
+		equal(
+			t,
+			"request",
+			r.URL.Path+" "+r.FormValue("uri")+" "+r.FormValue("depth"),
+			"/xrpc/app.bsky.feed.getPostThread at://user1/app.bsky.feed.post/2 1000",
+		)
 		if calls.Add(1) == 1 {
 			w.Header().Set("Retry-After", "1")
 			w.WriteHeader(http.StatusTooManyRequests)
@@ -50,7 +55,8 @@ func TestMastodonLink(t *testing.T) {
 			"/api/v1/statuses/7/context": `{"ancestors":[],"descendants":[]}`,
 		}[r.URL.Path]))
 	})
-	for _, path := range []string{"/@user1/2", "/users/user1/statuses/2", "/ap/users/109/statuses/2", "/deck/@user1@example.com/2/"} {
+	for _, path := range []string{"/@user1/2", "/users/user1/statuses/2", "/ap/users/109/statuses/2",
+		"/deck/@user1@example.com/2/"} {
 		c := must(Read(t.Context(), address+path))
 		equal(t, path, shapes(c), "1 2<1 3<2")
 		equal(t, "warnings", len(c.Warnings), 0)
@@ -131,7 +137,12 @@ func TestDownload(t *testing.T) {
 	equal(t, "the cached path", must(Download(t.Context(), address+"/good", sum, cache)), path)
 	equal(t, "requests", calls.Load(), 1)
 	must(0, os.WriteFile(path, []byte("damaged"), 0o644))
-	equal(t, "a damaged copy is fetched again", string(must(os.ReadFile(must(Download(t.Context(), address+"/good", sum, cache))))), content)
+	equal(
+		t,
+		"a damaged copy is fetched again",
+		string(must(os.ReadFile(must(Download(t.Context(), address+"/good", sum, cache))))),
+		content,
+	)
 }
 
 type countingTransport struct{ calls atomic.Int32 }

@@ -45,8 +45,9 @@ func TestExcel(t *testing.T) {
 		"Posts": {{"id", "title"}, {"p", "Fire"}}, "Comments": {{"post_id", "comment"}, {"p", "Who"}},
 	}))), "Fire -Who")
 	for content, want := range map[string]string{
-		workbook(map[string][][]any{"Sheet1": {{"Nr", "Kommentar"}, {1, "x"}}}):   `"Nr", "Kommentar"`,
-		workbook(map[string][][]any{"A": {{"id", "text"}, {}, {"5.8E+17", "x"}}}): `in, sheet "A": row 3: the id 5.8E+17 was rounded`,
+		workbook(map[string][][]any{"Sheet1": {{"Nr", "Kommentar"}, {1, "x"}}}): `"Nr", "Kommentar"`,
+		workbook(map[string][][]any{"A": {{"id", "text"}, {}, {"5.8E+17", "x"}}}): `in, sheet "A": row 3: the id ` +
+			`5.8E+17 was rounded`,
 		oldOfficeMagic + "\x00":                "save it as .xlsx",
 		zipped("xl/workbook.xml", "<workbook"): "in: ",
 	} {
@@ -80,7 +81,10 @@ func TestParquet(t *testing.T) {
 	links := []string{"https://a.example/1", "https://a.example/2"}
 	source := parquetRow{ID: 1900000000000000101, Text: "Fire", Created: posted, URLs: links}
 	source.User.Name = "a"
-	content := parquetOf(source, parquetRow{ID: 1900000000000070102, Parent: new(float64(source.ID)), Text: "Who", Created: posted})
+	content := parquetOf(
+		source,
+		parquetRow{ID: 1900000000000070102, Parent: new(float64(source.ID)), Text: "Who", Created: posted},
+	)
 	c, err := parse(content)
 	equal(t, "thread", outline(c, err), "a:Fire -Who")
 	got := c.Threads[0].Source()

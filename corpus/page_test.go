@@ -14,7 +14,8 @@ var copiedPages = map[string]struct {
 		"To view keyboard shortcuts, press question mark|Home|Explore|Post|Me Myself|@me|Post|See new posts|Conversation|" +
 			"Quill Fen|@quillfen|The ferry has sunk, says|@harbour|today.|Image|9:30 AM · Mar 3, 2025|·|12.5K| Views|3|5|40|2|" +
 			"Me Myself|Post your reply|Reply|Marrow|@marrowick|·|Mar 3|Who said so?|Quote|News|@news|·|2h|Unrelated|1|88|" +
-			"Shop|@shop|Ad|Buy now|5|Tollan|@tollan_b|·|2h|Replying to |@marrowick| and |@quillfen|I did.|Show more|1|2|7|1.2K|" +
+			"Shop|@shop|Ad|Buy now|5|Tollan|@tollan_b|·|2h|Replying to |@marrowick| and |@quillfen|I did.|Show more|1|2|" +
+			"7|1.2K|" +
 			"Discover more|Other|@other|·|1h|Cats",
 		"quillfen:The ferry has sunk, says @harbour today. -marrowick:Who said so? --tollan_b:I did.", 7,
 	},
@@ -22,18 +23,27 @@ var copiedPages = map[string]struct {
 		"Quill|@quillfen|·|3h|Sunk.|4|9|Marrow|@marrowick|Who?|9:30 AM · Mar 3, 2025|Tollan @tollan_b · 2h|Me.|3 Likes",
 		"quillfen:Sunk. -marrowick:Who? --tollan_b:Me.", 3,
 	},
-	"X, a selection": {"Quill|@quillfen|Sunk.|12|Marrow|@marrowick · 2h|Who?|1|0|4|90", "quillfen:Sunk. -marrowick:Who?", 4},
+	"X, a selection": {
+		"Quill|@quillfen|Sunk.|12|Marrow|@marrowick · 2h|Who?|1|0|4|90",
+		"quillfen:Sunk. -marrowick:Who?",
+		4,
+	},
 	"Bluesky": {
-		"Post|Quill|\u202a@quill.bsky.social\u202c|Follow|Sunk.|March 3, 2025 at 9:30 AM|Everybody can reply|2 reposts|9 likes|" +
-			"Write your reply|\u202aMarrow\u202c|\u202a@marrow.example\u202c|·|2h|Who?|1|\u202a@tollan.bsky.social\u202c|· 1h|No.|1|2|5",
-		"quill.bsky.social:Sunk. -marrow.example:Who? -tollan.bsky.social:No.", 5,
+		"Post|Quill|\u202a@quill.bsky.social\u202c|Follow|Sunk.|March 3, 2025 at 9:30 AM|Everybody can reply|2 " +
+			"reposts|9 likes|" +
+			"Write your reply|\u202aMarrow\u202c|\u202a@marrow.example\u202c|·|2h|Who?|1|\u202a@tollan.bsky.social\u202c|" +
+			"· 1h|No.|1|2|5",
+		"quill.bsky.social:Sunk. -marrow.example:Who? -tollan.bsky.social:No.",
+		5,
 	},
 	"Reddit": {
-		"Skip to main content|Go to orvale|r/orvale|•|5h ago|quillfen|Sunk|In the harbour.|Upvote|215|Downvote|54|Go to comments|" +
+		"Skip to main content|Go to orvale|r/orvale|•|5h ago|quillfen|Sunk|In the harbour.|Upvote|215|Downvote|54|Go " +
+			"to comments|" +
 			"Share|Shop|•|Promoted|Buy now|Sort by:|Best|Comments Section|u/marrowick avatar|marrowick|•|4h ago|" +
 			"Top 1% Commenter|Who?|Really.|Upvote 88 Downvote Reply Award Share|2 more replies|u/quillfen avatar|quillfen|OP|" +
 			"• 3h ago|• Edited 2h ago|Me.|Upvote|12|Downvote|Reply|reply|Award|Share|Community Info Section|r/orvale",
-		"quillfen:Sunk\nIn the harbour. -marrowick:Who?\nReally. -quillfen:Me.", 12,
+		"quillfen:Sunk\nIn the harbour. -marrowick:Who?\nReally. -quillfen:Me.",
+		12,
 	},
 	"Reddit with levels": {
 		"Posted by u/quillfen|5 hours ago|Sunk|2 Comments|Share|level 1|marrowick|·|4 hr. ago|Who?|3|Reply|" +
@@ -46,9 +56,11 @@ var copiedPages = map[string]struct {
 		"quillfen:Sunk -marrowick:Who?", 12,
 	},
 	"YouTube": {
-		"Sunk|Orvale News|12K subscribers|Subscribe|97 Comments|Add a comment...|@marrowick|2 days ago|Who?|3|Reply|1 reply|" +
+		"Sunk|Orvale News|12K subscribers|Subscribe|97 Comments|Add a comment...|@marrowick|2 days ago|Who?|3|Reply|1 " +
+			"reply|" +
 			"@tollan_b 1 day ago (edited)|@marrowick Me.|1.2K|Reply",
-		"Orvale News:Sunk -@marrowick:Who? --@tollan_b:@marrowick Me.", 1200,
+		"Orvale News:Sunk -@marrowick:Who? --@tollan_b:@marrowick Me.",
+		1200,
 	},
 	"YouTube's comments alone": {"2 Comments|Sort by|@marrowick|2 days ago|Who?|4|Reply", "? -@marrowick:Who?", 4},
 }

@@ -12,19 +12,40 @@ import (
 )
 
 func TestXUnderItsNewNames(t *testing.T) {
-	renamed := strings.NewReplacer("referenced_tweets", "referenced_posts", "note_tweet", "note_post", `"tweets"`, `"posts"`,
-		"tweet_count\": 40", "post_count\": 40", "retweet_count", "repost_count")
+	renamed := strings.NewReplacer(
+		"referenced_tweets",
+		"referenced_posts",
+		"note_tweet",
+		"note_post",
+		`"tweets"`,
+		`"posts"`,
+		"tweet_count\": 40",
+		"post_count\": 40",
+		"retweet_count",
+		"repost_count",
+	)
 	for _, name := range []string{"x-pages.jsonl", "x-flat.jsonl"} {
 		equal(t, name, must(parse(renamed.Replace(fixture(name)))), must(parse(fixture(name))))
 	}
 }
 
 func TestXLongAndRetweetedPosts(t *testing.T) {
-	c := must(parse(`{"id":"9","author_id":"7","text":"RT","referenced_tweets":[{"type":"retweeted","id":"1","username":"user1","text":"The…",
-		"entities":{"urls":[{"url":"a"},{"url":"photo"}]},"note_tweet":{"text":"The mill","entities":{"urls":[{"url":"a"},{"url":"b"}]}}}]}
-		{"id":"2","conversation_id":"1","text":"No","referenced_tweets":[{"type":"replied_to","id":"1"}]}`))
+	c := must(
+		parse(
+			`{"id":"9","author_id":"7","text":"RT","referenced_tweets":[{"type":"retweeted","id":"1","username":"user1",` +
+				`"text":"The…",
+		"entities":{"urls":[{"url":"a"},{"url":"photo"}]},"note_tweet":{"text":"The mill",` +
+				`"entities":{"urls":[{"url":"a"},{"url":"b"}]}}}]}
+		{"id":"2","conversation_id":"1","text":"No","referenced_tweets":[{"type":"replied_to","id":"1"}]}`,
+		),
+	)
 	source := c.Threads[0].Source()
-	equal(t, "tree, text and author", []string{shapes(c), source.Text, source.Author}, []string{"1 2<1", "The mill", "user1"})
+	equal(
+		t,
+		"tree, text and author",
+		[]string{shapes(c), source.Text, source.Author},
+		[]string{"1 2<1", "The mill", "user1"},
+	)
 	equal(t, "links", source.Meta.Links, []string{"a", "b", "photo"})
 }
 
@@ -48,7 +69,12 @@ func TestRedditArchives(t *testing.T) {
 		{"id":"c","link_id":"t3_a","parent_id":36,"body":"Removed by Reddit?","edited":false,"_meta":{"is_edited":true}}`))
 	equal(t, "tree", shapes(c), "a 10<a c<10")
 	posts := c.Threads[0].Posts
-	equal(t, "texts", []string{posts[0].Text, posts[1].Text, posts[2].Text}, []string{"Fire", "[removed]", "Removed by Reddit?"})
+	equal(
+		t,
+		"texts",
+		[]string{posts[0].Text, posts[1].Text, posts[2].Text},
+		[]string{"Fire", "[removed]", "Removed by Reddit?"},
+	)
 	equal(t, "edited", posts[2].Meta.Edited, new(true))
 }
 
@@ -58,7 +84,8 @@ func TestBlueskyLinksAndNames(t *testing.T) {
 		`"embed":{"record":{"record":{"uri":"at://q"}},"media":{"external":{"uri":"b"}}}`:       {"b"},
 		`"entities":[{"type":"mention","value":"did:plc:2"},{"type":"link","value":"c"}]`:       {"c"},
 	} {
-		source := must(parse(`{"thread":{"post":{"uri":"at://1","like_count":3,"author":{"did":"did:plc:1","handle":"handle.invalid"},
+		source := must(parse(`{"thread":{"post":{"uri":"at://1","like_count":3,"author":{"did":"did:plc:1",` +
+			`"handle":"handle.invalid"},
 			"record":{"text":"x","created_at":"2024-03-01T10:00:00.123456+01:00",` + record + `}}}}`)).Threads[0].Source()
 		equal(t, "post", source, thread.Post{
 			ID: "at://1", Text: "x", Author: "did:plc:1", Time: time.Date(2024, 3, 1, 9, 0, 0, 123456000, time.UTC),
@@ -82,7 +109,8 @@ func TestMastodonQuotedAndDeleted(t *testing.T) {
 func TestConvoKitStraysAndTitles(t *testing.T) {
 	c := must(Read(t.Context(), folderOf(t, map[string]string{
 		"a/conversations.json": `{"0":{"meta":{"title":"Mill"}}}`,
-		"a/utterances.jsonl": `{"id":"3","conversation_id":null,"reply-to":"2"} {"id":"2","conversation_id":null,"reply-to":"1"}
+		"a/utterances.jsonl": `{"id":"3","conversation_id":null,"reply-to":"2"} {"id":"2","conversation_id":null,` +
+			`"reply-to":"1"}
 			{"id":"1","conversation_id":"0","reply-to":null,"text":"Fire"}`,
 		"b/utterances.jsonl": `{"id":"1","conversation_id":"0","reply-to":null,"text":"Flood"}`,
 	})))
@@ -96,7 +124,8 @@ func TestSideTablesAsPeopleSaveThem(t *testing.T) {
 			"e/rumours/1/source-tweet/1.json": tweetJSON("1", ""), "twitter15/source_tweets.txt": "1\tx\r2\ty\r", name: content,
 		}))
 	}
-	for _, table := range []string{"id\tveracity\r1\tfalse\r", "Labels\n\nVeracity;ID\nFALSE;'1\n", ",id,veracity\n0,1.0,false\n"} {
+	for _, table := range []string{"id\tveracity\r1\tfalse\r", "Labels\n\nVeracity;ID\nFALSE;'1\n",
+		",id,veracity\n0,1.0,false\n"} {
 		equal(t, table, must(read("v.tsv", table)).Threads[0].Label, thread.False)
 	}
 	for _, table := range []string{"true\tzoo\t1\rtrue\tmill\t2\r", "Topics\n\"true\";\" mill\";\"2\"\n"} {
@@ -104,7 +133,8 @@ func TestSideTablesAsPeopleSaveThem(t *testing.T) {
 	}
 	equal(t, "labels", must(read("twitter15/label.txt", "true:1\rfalse:2\r")).Threads[2].Label, thread.False)
 	for table, want := range map[string]string{
-		"id,veracity\n5.5E+17,true": "rounded", "id,veracity\n1,true\n1,false": "both true and false", "true\tzoo\t1\ntrue\tzoo\t2,000": "only digits",
+		"id,veracity\n5.5E+17,true": "rounded", "id,veracity\n1,true\n1,false": "both true and false",
+		"true\tzoo\t1\ntrue\tzoo\t2,000": "only digits",
 	} {
 		_, err := read("table.txt", table)
 		wantError(t, err, want)

@@ -14,29 +14,34 @@ import (
 func TestUsualColumns(t *testing.T) {
 	const tree, list = "a:Fire -b:Who --c:Me", "? -b:Who -c:Me"
 	for name, c := range map[string]struct{ content, want string }{
-		"API 1.1": {"id_str,in_reply_to_status_id,full_text,screen_name\n1,,Fire,a\n2,1,Who,b\n3,2,Me,c\n4,,RT @a: Fire,d", tree},
-		"forum":   {"Comment ID;Reply To;Comment;Username\n1;0;Fire;a\n2;1;Who;b\n3;2;Me;c", tree},
+		"API 1.1": {"id_str,in_reply_to_status_id,full_text,screen_name\n1,,Fire,a\n2,1,Who,b\n3,2,Me,c\n4,,RT @a: " +
+			"Fire,d", tree},
+		"forum": {"Comment ID;Reply To;Comment;Username\n1;0;Fire;a\n2;1;Who;b\n3;2;Me;c", tree},
 		"conversation": {
 			"conversationId,id,inReplyToTweetId,content,user\n1,1,,Fire,\"{'username': 'a'}\"\n1,2,1,Who,b\n1,3,2,Me,c", tree,
 		},
 		"posts among comments": {
 			"id,link_id,parent_id,title,body,author\np,,,Fire,,a\nx,t3_p,t3_p,,Who,b\ny,t3_p,t1_x,,Me,c", tree,
 		},
-		"kinds":        {"thread,type,text,author\n7,post,Fire,a\n7,comment,Who,b", "a:Fire -b:Who"},
-		"post_id":      {"post_id,parent_id,message,user\n1,,Fire,a\n2,1,Who,b\n3,2,Me,c", tree},
-		"list":         {"author,comment,likes\nb,Who,1\nc,Me,2", list},
-		"one column":   {"comment\nWho, me?\n\"Yes\" you", "? -Who, me? -\"Yes\" you"},
-		"top level":    {"video_id,comment_id,parent_id,text,author\nv,1,,Who,b\nv,2,,Me,c", list},
-		"titled":       {"video_title,comment,author\nFire,Who,b\nFire,Me,c", "Fire -b:Who -c:Me"},
-		"wide":         {"post_id,post_title,selftext,comment_id,comment_body\np,Fire,now,x,Who\np,Fire,now,y,Me", "Fire\n\nnow -Who -Me"},
+		"kinds":      {"thread,type,text,author\n7,post,Fire,a\n7,comment,Who,b", "a:Fire -b:Who"},
+		"post_id":    {"post_id,parent_id,message,user\n1,,Fire,a\n2,1,Who,b\n3,2,Me,c", tree},
+		"list":       {"author,comment,likes\nb,Who,1\nc,Me,2", list},
+		"one column": {"comment\nWho, me?\n\"Yes\" you", "? -Who, me? -\"Yes\" you"},
+		"top level":  {"video_id,comment_id,parent_id,text,author\nv,1,,Who,b\nv,2,,Me,c", list},
+		"titled":     {"video_title,comment,author\nFire,Who,b\nFire,Me,c", "Fire -b:Who -c:Me"},
+		"wide": {"post_id,post_title,selftext,comment_id,comment_body\np,Fire,now,x,Who\np,Fire,now,y,Me",
+			"Fire\n\nnow -Who -Me"},
 		"pairs":        {"source_text,reply_text\nFire,Who\nFlood,No\nFire,Me", "Fire -Who -Me | Flood -No"},
 		"pairs by id":  {"thread_id,id,source_text,reply_text\n1,1,Fire,Who\n1,2,Fire,Me", "Fire -Who -Me"},
 		"claims":       {"claim,reply\nA fire broke out,Who", "A fire broke out -Who"},
 		"count beside": {"text,comment\nWho,3", "? -Who"},
-		"downloader":   {"\ufeffcid;text;time;author;votes;reply\nU;Who;1 day ago;b;1.2K;False\nU.1;Me;now;c;0;True", "? -b:Who --c:Me"},
-		"data tools":   {"id\ttext\tauthorName\tauthorChannelId\tisReplyTo\nU\t\"Who\" now\tb\tx\t\nV\tMe\tc\ty\tU", "? -b:\"Who\" now --c:Me"},
+		"downloader": {"\ufeffcid;text;time;author;votes;reply\nU;Who;1 day ago;b;1.2K;False\nU.1;Me;now;c;0;True",
+			"? -b:Who --c:Me"},
+		"data tools": {"id\ttext\tauthorName\tauthorChannelId\tisReplyTo\nU\t\"Who\" now\tb\tx\t\nV\tMe\tc\ty\tU",
+			"? -b:\"Who\" now --c:Me"},
 		"floats": {
-			"id,in_reply_to_status_id,text,user\n1900000000000000101,,Fire,a\n1900000000000070102,1.9000000000000000e+18,Who,b", "a:Fire -b:Who",
+			"id,in_reply_to_status_id,text,user\n1900000000000000101,,Fire,a\n1900000000000070102,1.9000000000000000e+18," +
+				"Who,b", "a:Fire -b:Who",
 		},
 		"old twarc": {
 			"id,conversation_id,text,referenced_tweets,__twarc.url\n1,1,Fire\\nnow,,u\n" +
@@ -47,11 +52,13 @@ func TestUsualColumns(t *testing.T) {
 			`{"id":1,"conversation_id":1,"text":"Fire","user":{"username":"a"}} {"id":2,"conversation_id":1,"parent_id":1,` +
 				`"text":"Who","user":{"username":"b"}} {"id":3,"conversation_id":1,"parent_id":2,"text":"Me","user":"c"}`, tree,
 		},
-		"records of a database": {`[{"id":10,"parent_id":null,"body":"Fire"},{"id":11,"parent_id":10,"body":"Who"}]`, "Fire -Who"},
-		"by columns":            {`{"author":{"0":"b","1":"c"},"comment":{"0":"Who","1":"Me"}}`, list},
-		"wrapped records":       {`{"comments":[{"comment":"Who","author":"b"},{"comment":"Me","author":"c"}]}`, list},
+		"records of a database": {`[{"id":10,"parent_id":null,"body":"Fire"},{"id":11,"parent_id":10,"body":"Who"}]`,
+			"Fire -Who"},
+		"by columns":      {`{"author":{"0":"b","1":"c"},"comment":{"0":"Who","1":"Me"}}`, list},
+		"wrapped records": {`{"comments":[{"comment":"Who","author":"b"},{"comment":"Me","author":"c"}]}`, list},
 		"nested records": {
-			`{"title":"Fire","author":"a","comments":[{"body":"Who","author":"b","replies":[{"body":"Me","author":"c"}]}]}`, tree,
+			`{"title":"Fire","author":"a","comments":[{"body":"Who","author":"b","replies":[{"body":"Me",` +
+				`"author":"c"}]}]}`, tree,
 		},
 		"a video with its comments": {
 			`{"id":"v","title":"Fire","author":"a","comments":[{"id":"x","parent":"root","text":"Who","author":"b"},` +
@@ -59,7 +66,8 @@ func TestUsualColumns(t *testing.T) {
 		},
 		"snscrape on Reddit": {
 			`{"id":"t3_p","title":"Fire","selftext":null,"author":"a","subreddit":"s","date":"2024-03-01"}
-			{"id":"t1_x","parentId":"t3_p","body":"Who","author":"b","subreddit":"s","url":"https://old.reddit.com/r/s/comments/p/_/x/"}`,
+			{"id":"t1_x","parentId":"t3_p","body":"Who","author":"b","subreddit":"s",` +
+				`"url":"https://old.reddit.com/r/s/comments/p/_/x/"}`,
 			"a:Fire -b:Who",
 		},
 	} {
@@ -72,9 +80,11 @@ func TestPostsAndCommentsInTwoFiles(t *testing.T) {
 		{"id,title\np,Fire\nq,Flood", "comment_id,post_id,parent_id,comment\nx,p,,Who\ny,p,x,Me"},
 		{"post_id,text\n1,Fire\n2,Flood", "id,post_id,parent_id,body\n1,1,,Who\n2,1,1,Me"},
 		{"id,text\np,Fire\nq,Flood", "id,parent_id,body\nx,t3_p,Who\ny,t1_x,Me"},
-		{`{"id":"p","title":"Fire","selftext":""}{"id":"q","title":"Flood","selftext":""}`, "id,link_id,parent_id,body\nx,t3_p,t3_p,Who\ny,t3_p,t1_x,Me"},
+		{`{"id":"p","title":"Fire","selftext":""}{"id":"q","title":"Flood","selftext":""}`,
+			"id,link_id,parent_id,body\nx,t3_p,t3_p,Who\ny,t3_p,t1_x,Me"},
 	} {
-		for _, files := range [][]string{{"posts.csv", c[0], "comments.csv", c[1]}, {"comments.csv", c[1], "posts.csv", c[0]}} {
+		for _, files := range [][]string{{"posts.csv", c[0], "comments.csv", c[1]}, {"comments.csv", c[1],
+			"posts.csv", c[0]}} {
 			equal(t, files[1], outline(upload(Options{}, files...)), "Fire -Who --Me | Flood")
 		}
 	}
@@ -96,13 +106,15 @@ func TestColumnsOption(t *testing.T) {
 		{"", table, `"Nr", "Kommentar", "Antwort auf"; say which holds the "text"`},
 		{"", `{"Kommentar":"x","wer":{"name":"a"}}`, `its keys are "Kommentar", "wer.name"`},
 		{"", "id,Kommentar,stance\n1,x,deny", `"Kommentar"`},
-		{"", "body,comment\nWho,Me", `both the columns "body" and "comment" could be the text; choose one, as in --columns text=body`},
+		{"", "body,comment\nWho,Me", `both the columns "body" and "comment" could be the text; choose one, as in ` +
+			`--columns text=body`},
 		{"text=Kommentar,parent=Bezug", table, `--columns names "Bezug", but its columns are "Nr"`},
 	} {
 		_, err := read(c[0], c[1])
 		wantError(t, err, c[2])
 	}
-	for flag, want := range map[string]string{"text": "FIELD=NAME", "txt=a": `"txt" is none of text, id`, "id=a,id=b": "twice"} {
+	for flag, want := range map[string]string{"text": "FIELD=NAME", "txt=a": `"txt" is none of text, id`,
+		"id=a,id=b": "twice"} {
 		_, err := ParseColumns(flag)
 		wantError(t, err, want)
 	}
@@ -110,13 +122,24 @@ func TestColumnsOption(t *testing.T) {
 
 func TestWhatARowTellsOfItsPost(t *testing.T) {
 	c := must(upload(Options{}, "in.csv", "id,title,score,num_comments,permalink,url,subreddit,date\n"+
-		`p,Fire &amp; smoke,"1,204",7,/r/s/comments/p/fire/,https://a.example/x,s,01/02/2024 09:30`+"\nq,Flood,,,,,s,13/02/2024"))
+		`p,Fire &amp; smoke,"1,204",7,/r/s/comments/p/fire/,https://a.example/x,s,01/02/2024 09:30`+"\nq,Flood,,,,,s,"+
+		"13/02/2024"))
 	equal(t, "post", c.Threads[0].Source(), thread.Post{
-		ID: "p", Text: "Fire & smoke", Time: time.Date(2024, 2, 1, 9, 30, 0, 0, time.UTC),
-		Meta: thread.Meta{Likes: new(1204), URL: "https://www.reddit.com/r/s/comments/p/fire/", Links: []string{"https://a.example/x"}},
+		ID:   "p",
+		Text: "Fire & smoke",
+		Time: time.Date(2024, 2, 1, 9, 30, 0, 0, time.UTC),
+		Meta: thread.Meta{
+			Likes: new(1204),
+			URL:   "https://www.reddit.com/r/s/comments/p/fire/",
+			Links: []string{"https://a.example/x"},
+		},
 	})
 	equal(t, "missing", c.Threads[0].Missing, 7)
-	wantWarning(t, must(upload(Options{}, "in.csv", "comment,date\nWho,01/02/2024")), `line 2: the time "01/02/2024" is unclear`)
+	wantWarning(
+		t,
+		must(upload(Options{}, "in.csv", "comment,date\nWho,01/02/2024")),
+		`line 2: the time "01/02/2024" is unclear`,
+	)
 }
 
 func TestOurOwnNewerFields(t *testing.T) {
@@ -125,13 +148,15 @@ func TestOurOwnNewerFields(t *testing.T) {
 		Meta: thread.Meta{Likes: new(3), URL: "https://a.example/1"},
 	}}}
 	for _, content := range []string{
-		"thread_id,id,parent_id,text,stance,basis,tags,corpus,claim,likes,url\nt,1,,Fire,deny,Witness,sarcasm; short,Mine,No,3,https://a.example/1",
+		"thread_id,id,parent_id,text,stance,basis,tags,corpus,claim,likes,url\nt,1,,Fire,deny,Witness,sarcasm; short," +
+			"Mine,No,3,https://a.example/1",
 		`{"id":"t","corpus":"Mine","claim":"no","posts":[{"id":1,"text":"Fire","stance":"deny","basis":"witness",
 			"tags":["sarcasm","short"],"likes":3,"url":"https://a.example/1"}]}`,
 	} {
 		equal(t, content, must(parse(content)).Threads[0], want)
 	}
-	for cell, want := range map[string]*bool{"yes": new(true), "TRUE": new(true), "0": new(false), "n": new(false), "": nil, "A fire": nil} {
+	for cell, want := range map[string]*bool{"yes": new(true), "TRUE": new(true), "0": new(false), "n": new(false),
+		"": nil, "A fire": nil} {
 		equal(t, cell, must(parse("thread_id,id,parent_id,text,claim\nt,1,,Fire," + cell)).Threads[0].Claim, want)
 	}
 	odd := must(parse(`{"claim":{},"posts":[{"id":1,"text":"x","url":"javascript:x()","likes":[],"tags":{}}]}`))
@@ -149,7 +174,8 @@ func TestStanceTable(t *testing.T) {
 	equal(t, "labels", got, []string{"support/", "deny/witness", "query/", "/"})
 	equal(t, "claims", []*bool{c.Threads[0].Claim, c.Threads[1].Claim}, []*bool{new(false), nil})
 	equal(t, "skipped", c.Skipped, map[string]int{skippedStance: 1})
-	for table, want := range map[string]string{"id,stance\n1,deny\n1,query": "line 3: the post has another stance", "id,stance\n1,no": "none of"} {
+	for table, want := range map[string]string{"id,stance\n1,deny\n1,query": "line 3: the post has another stance",
+		"id,stance\n1,no": "none of"} {
 		_, err := upload(Options{}, "labels.csv", table, "in.csv", threads)
 		wantError(t, err, want)
 	}
@@ -162,14 +188,24 @@ func TestClassesOfTheUser(t *testing.T) {
 	equal(t, "stances", Summarise(c).Stances, map[string]int{"agree": 1, "disagree": 1, "none": 1})
 	_, err := upload(o, "in.csv", fmt.Sprintf(pairs, "disagre"))
 	wantError(t, err, "line 4", `"disagre" is none of agree, disagree, none`)
-	wantWarning(t, must(upload(Options{}, "in.csv", fmt.Sprintf(pairs, "disagree"))), `line 2: the column "label" is not read`, "--set labels=")
+	wantWarning(
+		t,
+		must(upload(Options{}, "in.csv", fmt.Sprintf(pairs, "disagree"))),
+		`line 2: the column "label" is not read`,
+		"--set labels=",
+	)
 
 	const own = "thread_id,id,parent_id,text,stance,label\nt,1,,Fire,Agree,Satire"
 	for _, o := range []Options{{Stances: []string{"agree"}, Labels: []string{"satire"}}, AnyLabels()} {
 		got := must(upload(o, "in.csv", own)).Threads[0]
 		equal(t, "classes", []string{got.Label, got.Source().Stance}, []string{"satire", "agree"})
 	}
-	equal(t, "labels of threads", must(parse("source_text,reply_text,label\nFire,Who,false")).Threads[0].Label, thread.False)
+	equal(
+		t,
+		"labels of threads",
+		must(parse("source_text,reply_text,label\nFire,Who,false")).Threads[0].Label,
+		thread.False,
+	)
 }
 
 func TestClaim(t *testing.T) {
@@ -189,9 +225,10 @@ func TestClaim(t *testing.T) {
 
 func TestLostParentsAreWarnedOf(t *testing.T) {
 	for rows, want := range map[string]string{
-		"t,2,ann,x,b\nt,3,ann,x,c\nt,4,1,x,d": `2 of 3 replies (67%) are not found, so the tree is flatter than it was; likely a parent such as "ann" is an author's name`,
-		"t,2,c_1,x,b\nt,3,c_2,x,c":            `written differently, such as "c_1" and "1"`,
-		"t,2,8,x,b\nt,3,9,x,c":                "deleted or not collected",
+		"t,2,ann,x,b\nt,3,ann,x,c\nt,4,1,x,d": `2 of 3 replies (67%) are not found, so the tree is flatter than it ` +
+			`was; likely a parent such as "ann" is an author's name`,
+		"t,2,c_1,x,b\nt,3,c_2,x,c": `written differently, such as "c_1" and "1"`,
+		"t,2,8,x,b\nt,3,9,x,c":     "deleted or not collected",
 	} {
 		wantWarning(t, must(parse("thread_id,id,parent_id,text,author\nt,1,,Fire,ann\n"+rows)), want)
 	}
@@ -205,7 +242,12 @@ func TestThreadsWithOneID(t *testing.T) {
 		equal(t, "ids", []string{c.Threads[0].ID, c.Threads[1].ID, outline(c, nil)}, []string{"t", "t#2", "Fire | Flood"})
 		wantWarning(t, c, `"t" is in a: line 1, and again in `)
 	}
-	equal(t, "a thread in two records", outline(parse(a+`{"id":"t","posts":[{"id":2,"parent":1,"text":"Who"}]}`)), "Fire -Who")
+	equal(
+		t,
+		"a thread in two records",
+		outline(parse(a+`{"id":"t","posts":[{"id":2,"parent":1,"text":"Who"}]}`)),
+		"Fire -Who",
+	)
 	_, err := parse("thread_id,id,parent_id,text\n1,1,,Fire\n1,2,1,Who\n1,1,,Flood")
 	wantError(t, err, "line 4: a second thread has the id", "from line 2")
 }
@@ -219,7 +261,8 @@ func TestSkipBad(t *testing.T) {
 		places  []string
 	}{
 		{
-			line("a") + line("b")[:20] + "\n" + line("c")[:9] + "\nnot JSON\n" + line("caf\xe9") + line(long) + line("z") + `{"posts":`,
+			line("a") + line("b")[:20] + "\n" + line("c")[:9] + "\nnot JSON\n" +
+				"" + line("caf\xe9") + line(long) + line("z") + `{"posts":`,
 			map[string]int{"record of broken JSON": 3, "record that is not UTF-8": 1, "record past a limit": 1},
 			[]string{"in: line 2:", "line 3:", "line 5:", "line 6:", "line 8:"},
 		},
@@ -239,8 +282,15 @@ func TestSkipBad(t *testing.T) {
 	for i := range maxPosts + 5 {
 		fmt.Fprintf(&rows, "big,%d,0,x\n", i)
 	}
-	c := must(upload(Options{SkipBad: true}, "in", "thread_id,id,parent_id,text\n"+rows.String()+"z,1,,z", "photo.jpg", "\x00"))
-	equal(t, "past a limit", []any{outline(c, nil), c.Skipped}, []any{"z", map[string]int{"thread past a limit": 1, "bad file": 1}})
+	c := must(
+		upload(Options{SkipBad: true}, "in", "thread_id,id,parent_id,text\n"+rows.String()+"z,1,,z", "photo.jpg", "\x00"),
+	)
+	equal(
+		t,
+		"past a limit",
+		[]any{outline(c, nil), c.Skipped},
+		[]any{"z", map[string]int{"thread past a limit": 1, "bad file": 1}},
+	)
 }
 
 func TestUploadsShareOneLimit(t *testing.T) {
@@ -262,7 +312,13 @@ func TestExpansionSetsAreNoThreads(t *testing.T) {
 			}
 		}
 	}
-	if _, err := (Options{Text: true}).Read(t.Context(), testenv.Shared(t, "data/external.tar.xz")); !errors.Is(err, ErrNoThreads) {
+	if _, err := (Options{Text: true}).Read(
+		t.Context(),
+		testenv.Shared(t, "data/external.tar.xz"),
+	); !errors.Is(
+		err,
+		ErrNoThreads,
+	) {
 		t.Error(err)
 	}
 }

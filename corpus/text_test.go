@@ -11,7 +11,8 @@ func FuzzLines(f *testing.F) {
 			t.Fatalf("%d posts of %d lines", len(parsed.Posts), len(lines))
 		}
 		for i, parent := range parsed.Parents() {
-			if i > 0 && (parsed.Posts[parent].ID != parsed.Posts[i].Parent || parent > 0 && indentOf(lines[parent]) >= indentOf(lines[i])) {
+			if i > 0 &&
+				(parsed.Posts[parent].ID != parsed.Posts[i].Parent || parent > 0 && indentOf(lines[parent]) >= indentOf(lines[i])) {
 				t.Fatalf("line %d is under line %d", i, parent)
 			}
 		}

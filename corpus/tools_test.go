@@ -48,7 +48,12 @@ func TestToolsOfXGiveOneThread(t *testing.T) {
 			[]any{"marrowick", "Who reported this?", 31, new(1), "https://x.com/marrowick/status/1900000000000000102"})
 	}
 	equal(t, "twarc's line break", readTool(t, "twarc-csv.csv").Threads[0].Posts[3].Text, "Untrue.\nI am aboard it now.")
-	equal(t, "extended", readTool(t, "x-v1-extended.jsonl").Threads[0].Source().Meta.Links, []string{"https://www.bbc.co.uk/news/mill"})
+	equal(
+		t,
+		"extended",
+		readTool(t, "x-v1-extended.jsonl").Threads[0].Source().Meta.Links,
+		[]string{"https://www.bbc.co.uk/news/mill"},
+	)
 	equal(t, "statuses", shapes(readTool(t, "x-v1-search.json")), "201")
 }
 
@@ -60,24 +65,31 @@ func TestVariantsOfTools(t *testing.T) {
 	)
 	for name, c := range map[string]struct{ content, want string }{
 		"timeline": {`{"data":{"home":{"entries":[
-			{"entryId":"tweet-1","tweet_results":{"result":{"__typename":"x","tweet":{` + legacy + "," + byA + "," + note + `}}}},
+			{"entryId":"tweet-1","tweet_results":{"result":{"__typename":"x",` +
+			`"tweet":{` + legacy + "," + byA + "," + note + `}}}},
 			{"entryId":"tweet-2","tweet_results":{}}, {"entryId":"tweet-3","tweet_results":{"result":{"tombstone":{}}}},
 			{"entryId":"tweet-4","tweet_results":{"result":{"legacy":{"id_str":"4","retweeted_status_result":{}}}}},
-			{"entryId":"promoted-tweet-5","tweet_results":{"result":{"legacy":{"id_str":"5","full_text":"Buy"}}}}]}}}`, "a:Fire"},
-		"adaptive": {`{"globalObjects":{"tweets":{"1":{"full_text":"Fire","user_id_str":"7"}},"users":{"7":{"screen_name":"a"}}}}`, "a:Fire"},
+			{"entryId":"promoted-tweet-5","tweet_results":{"result":{"legacy":{"id_str":"5","full_text":"Buy"}}}}]}}}`,
+			"a:Fire"},
+		"adaptive": {`{"globalObjects":{"tweets":{"1":{"full_text":"Fire","user_id_str":"7"}},` +
+			`"users":{"7":{"screen_name":"a"}}}}`, "a:Fire"},
 		"Zeeschuimer's adaptive": {
-			`{"source_platform":"twitter.com","data":{"id":"1","type":"adaptive","user":{"screen_name":"a"},` + legacy + `}}`, "a:Fi…",
+			`{"source_platform":"twitter.com","data":{"id":"1","type":"adaptive",` +
+				`"user":{"screen_name":"a"},` + legacy + `}}`, "a:Fi…",
 		},
-		"old archive": {`Grailbird.data.tweets_2014_03 = [{"id_str":"1","text":"Fire","user":{"screen_name":"a"}}]`, "a:Fire"},
+		"old archive": {`Grailbird.data.tweets_2014_03 = [{"id_str":"1","text":"Fire","user":{"screen_name":"a"}}]`,
+			"a:Fire"},
 		"cut archive": {`[{"tweet":{"id_str":"1","full_text":"Fire"}}]`, "Fire"},
 		"old snscrape": {`{"id":1,"conversationId":1,"content":"Fire","user":{"username":"a"},"outlinks":[]}
 			{"id":2,"conversationId":1,"content":"Who","user":{"username":"b"}}`, "a:Fire -b:Who"},
-		"YouTube's three lists": {`{"items":[{"kind":"youtube#comment","id":"U.1","snippet":{"parentId":"U","textDisplay":"I<br>&amp;"}}]}
+		"YouTube's three lists": {`{"items":[{"kind":"youtube#comment","id":"U.1","snippet":{"parentId":"U",` +
+			`"textDisplay":"I<br>&amp;"}}]}
 			{"items":[{"id":"U","snippet":{"videoId":"v","topLevelComment":{"snippet":{"textOriginal":"Who"}}}}]}
 			{"items":[{"kind":"youtube#video","id":"v","snippet":{"title":"Fire","channelTitle":"a"}}]}`, "a:Fire -Who --I\n&"},
 		"Telegram account": {`{"about":"Data from Telegram.","contacts":{"list":[]},"chats":{"about":"x","list":[
 			{"name":"a","type":"public_channel","id":1,"messages":[{"id":1,"text":["Fi",{"type":"bold","text":"re"}]}]},
-			{"type":"private_supergroup","id":2,"messages":[{"id":1,"type":"service"},{"id":2,"reply_to_message_id":1,"text":"Flood"},
+			{"type":"private_supergroup","id":2,"messages":[{"id":1,"type":"service"},{"id":2,"reply_to_message_id":1,` +
+			`"text":"Flood"},
 			{"id":3,"reply_to_message_id":2,"from":"b","text":"Who"}]}]}}`, "a:Fire | Flood -b:Who"},
 		"Bluesky search": {`{"posts":[{"uri":"at://1","author":{"handle":"a"},"record":{"text":"Fire"}}]}`, "a:Fire"},
 	} {
@@ -95,13 +107,19 @@ func TestNaN(t *testing.T) {
 		equal(t, name, shapes(readTool(t, name)), "u1 u2<u1")
 	}
 	const content = `{"a":[-Infinity,-1,Infinity],"posts":[{"id":1,"parent":NaN,"text":"\\\"NaN\\"}],"b":NaN}`
-	equal(t, "text stays", outline(Parse(t.Context(), "in", iotest.OneByteReader(strings.NewReader(content)), 1000)), `\"NaN\`)
+	equal(
+		t,
+		"text stays",
+		outline(Parse(t.Context(), "in", iotest.OneByteReader(strings.NewReader(content)), 1000)),
+		`\"NaN\`,
+	)
 }
 
 func TestBlueskyFacetsAndHiddenAccounts(t *testing.T) {
 	equal(t, "a link cut short", readTool(t, "bluesky-short-link.json"), readTool(t, "bluesky-full-link.json"))
 	const answer = `{"thread":{"post":{"uri":"1","replyCount":1,"record":{"text":"é this report","facets":[
-		{"index":{"byteStart":3,"byteEnd":14},"features":[{"uri":"https://a.example"}]},{"index":{"byteStart":1,"byteEnd":99}}]}},
+		{"index":{"byteStart":3,"byteEnd":14},"features":[{"uri":"https://a.example"}]},{"index":{"byteStart":1,` +
+		`"byteEnd":99}}]}},
 		"replies":[{"post":{"uri":"2","author":{"labels":[{"val":"!no-unauthenticated"}]},"record":{"text":"Mine"}},
 		"replies":[{"post":{"uri":"3","record":{"text":"Who"}}}]}]}}`
 	c := must(parse(answer))
@@ -112,8 +130,10 @@ func TestBlueskyFacetsAndHiddenAccounts(t *testing.T) {
 
 func TestMissingReplies(t *testing.T) {
 	listing := func(total string) string {
-		return `[{"kind":"Listing","data":{"children":[{"kind":"t3","data":{"id":"a","title":"Fire","num_comments":` + total + `}}]}},
-			{"kind":"Listing","data":{"children":[{"kind":"more","data":{"count":5,"parent_id":"t3_a","children":["c2","c3"]}}]}}]`
+		return `[{"kind":"Listing","data":{"children":[{"kind":"t3","data":{"id":"a","title":"Fire",` +
+			`"num_comments":` + total + `}}]}},
+			{"kind":"Listing","data":{"children":[{"kind":"more","data":{"count":5,"parent_id":"t3_a","children":["c2",` +
+			`"c3"]}}]}}]`
 	}
 	for content, want := range map[string]int{
 		listing("9"): 9, listing("null"): 5, listing("2") + fixture("tools/reddit-morechildren.json"): 1,
@@ -123,5 +143,10 @@ func TestMissingReplies(t *testing.T) {
 		c := must(parse(content))
 		equal(t, content, []int{len(c.Threads), c.Threads[0].Missing}, []int{1, want})
 	}
-	equal(t, "morechildren", readTool(t, "reddit-morechildren.json").Threads[0].Source(), thread.Post{ID: "t3_a", StandIn: true})
+	equal(
+		t,
+		"morechildren",
+		readTool(t, "reddit-morechildren.json").Threads[0].Source(),
+		thread.Post{ID: "t3_a", StandIn: true},
+	)
 }

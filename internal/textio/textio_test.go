@@ -15,7 +15,8 @@ import (
 )
 
 func TestDecode(t *testing.T) {
-	for content, want := range map[string]string{"\ufeffé": "é", "\xff\xfe\xe9\x00": "é", "\xfe\xff\x00\xe9": "é", "\xe9": "\xe9"} {
+	for content, want := range map[string]string{"\ufeffé": "é", "\xff\xfe\xe9\x00": "é", "\xfe\xff\x00\xe9": "é",
+		"\xe9": "\xe9"} {
 		if got, err := DecodeBytes([]byte(content)); string(got) != want || err != nil {
 			t.Errorf("%q gave %q, %v", content, got, err)
 		}
@@ -48,7 +49,15 @@ func TestRowsGoOnAfterABadOne(t *testing.T) {
 	if got := all(Dialect{Separator: ','}, content, 1, 10_000); !slices.Equal(got, want) {
 		t.Errorf("%q", got)
 	}
-	if got := all(Dialect{Separator: '\t'}, "\"No\" he said\ta\nb\tc", 0, 100); !slices.Equal(got, []string{`1 "No" he said/a`, "2 b/c"}) {
+	if got := all(
+		Dialect{Separator: '\t'},
+		"\"No\" he said\ta\nb\tc",
+		0,
+		100,
+	); !slices.Equal(
+		got,
+		[]string{`1 "No" he said/a`, "2 b/c"},
+	) {
 		t.Errorf("%q", got)
 	}
 }
