@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	_ "hearsay/internal/allocator" // a program may tune malloc; the library may not
 	"hearsay/internal/torch"

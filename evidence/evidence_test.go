@@ -1,12 +1,13 @@
 package evidence
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/crowd"
 	"hearsay/thread"

@@ -1,9 +1,10 @@
 package expand
 
 import (
-	"encoding/json"
 	"regexp"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/thread"
 )

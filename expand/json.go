@@ -1,11 +1,12 @@
 package expand
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/textio"
 )

@@ -128,7 +128,7 @@ func TestDamageIsNamedWithItsPlace(t *testing.T) {
 		{questions[:200], "file: entry 1 of the squad2 data: the file is cut off"},
 		{questions[:len(questions)-2], "the file is cut off"},
 		{questions + questions, "more follows"},
-		{strings.Replace(questions, "true", `"yes"`, 1), `unexpected string at "data.paragraphs.qas.is_impossible"`},
+		{strings.Replace(questions, "true", `"yes"`, 1), `unexpected string at "data.paragraphs.0.qas.1.is_impossible"`},
 	} {
 		if _, _, err := parse(c.content); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)

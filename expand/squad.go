@@ -1,8 +1,9 @@
 package expand
 
 import (
-	"encoding/json"
 	"regexp"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/thread"
 )

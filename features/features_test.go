@@ -1,13 +1,13 @@
 package features
 
 import (
-	"encoding/json"
 	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	json "github.com/go-json-experiment/json/v1"
 	"pgregory.net/rapid"
 
 	"hearsay/thread"

@@ -1,9 +1,10 @@
 package models
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/torch"
 )

@@ -2,7 +2,6 @@ package models
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -10,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/atomicfile"
 	"hearsay/internal/torch"

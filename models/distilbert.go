@@ -1,8 +1,9 @@
 package models
 
 import (
-	"encoding/json"
 	"errors"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 const distilBERTKind = "distilbert"

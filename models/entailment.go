@@ -2,12 +2,13 @@ package models
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/chain"
 	"hearsay/internal/torch"

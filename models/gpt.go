@@ -2,9 +2,10 @@ package models
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"math"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/torch"
 )

@@ -2,11 +2,12 @@ package models
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/torch"
 )

@@ -2,13 +2,14 @@ package models
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/hub"
 	"hearsay/internal/tokenizer"

@@ -3,8 +3,9 @@
 package recipe
 
 import (
-	"encoding/json"
 	"reflect"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/features"
 	"hearsay/internal/config"

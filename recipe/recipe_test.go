@@ -1,11 +1,12 @@
 package recipe
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/config"
 	"hearsay/models"

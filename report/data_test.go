@@ -2,12 +2,13 @@ package report
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/corpus"
 	"hearsay/thread"

@@ -1,9 +1,10 @@
 package server
 
 import (
-	"encoding/json"
 	"io"
 	"net/http"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/report"
 )

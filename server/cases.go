@@ -1,9 +1,10 @@
 package server
 
 import (
-	"encoding/json"
 	"net/http"
 	"strconv"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/desk"
 	"hearsay/thread"

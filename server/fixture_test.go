@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/evidence"
 	"hearsay/internal/crowd"

@@ -1,10 +1,11 @@
 package server
 
 import (
-	"encoding/json"
 	"fmt"
 	"html/template"
 	"net/http"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/report"
 	"hearsay/thread"

@@ -5,12 +5,13 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/bzip2"
-	"encoding/json"
 	"io"
 	"io/fs"
 	"os"
 	"strings"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/testenv"
 )

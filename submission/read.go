@@ -3,13 +3,14 @@ package submission
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/textio"
 )

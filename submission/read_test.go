@@ -3,13 +3,13 @@ package submission
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	json "github.com/go-json-experiment/json/v1"
 	"golang.org/x/text/encoding/unicode"
 
 	"hearsay/thread"

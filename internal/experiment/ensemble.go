@@ -2,12 +2,13 @@ package experiment
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/config"
 	"hearsay/internal/rundir"

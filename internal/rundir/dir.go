@@ -3,7 +3,6 @@
 package rundir
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/atomicfile"
 )

@@ -3,10 +3,11 @@ package tokenizer
 import (
 	"bytes"
 	"container/heap"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // none stands for no token and no neighbour.

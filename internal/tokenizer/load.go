@@ -1,11 +1,11 @@
 package tokenizer
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 
+	json "github.com/go-json-experiment/json/v1"
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 

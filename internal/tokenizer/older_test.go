@@ -1,13 +1,14 @@
 package tokenizer
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // olderFiles takes a fixture apart into the files that came before tokenizer.json, with Windows' line ends.

@@ -1,7 +1,6 @@
 package tokenizer
 
 import (
-	"encoding/json"
 	"flag"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
+	json "github.com/go-json-experiment/json/v1"
 	"pgregory.net/rapid"
 )
 

@@ -3,7 +3,6 @@ package linear
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	json "github.com/go-json-experiment/json/v1"
 	"github.com/google/renameio/v2"
 	"github.com/nlpodyssey/safetensors"
 
