@@ -66,16 +66,29 @@ func FuzzRead(f *testing.F) {
 	f.Add(fixture(f, "zip"))
 	f.Add(fixture(f, "older"))
 	f.Add(append(fixture(f, "older")[:15], "\x8e\x00\x00\x00\x00\x00\x10\x00\x00"...))
-	f.Fuzz(func(t *testing.T, content []byte) {
-		tensors, _ := Read(content)
-		for name, tensor := range tensors {
-			size := int(tensor.Type.Size())
-			for _, length := range tensor.Shape {
-				size *= length
-			}
-			if size != len(tensor.Data) {
-				t.Fatalf("%s: %d bytes for the shape %v", name, len(tensor.Data), tensor.Shape)
+	f.Fuzz(checkSizes)
+}
+
+func TestAChangedByteGivesAnErrorOrWholeTensors(t *testing.T) {
+	for _, format := range []string{"zip", "older"} {
+		content := fixture(t, format)
+		for at, original := range content {
+			for _, content[at] = range []byte{0, 0x8e, 0xff, original + 1, original} {
+				checkSizes(t, content)
 			}
 		}
-	})
+	}
+}
+
+func checkSizes(t *testing.T, content []byte) {
+	tensors, _ := Read(content)
+	for name, tensor := range tensors {
+		size := int(tensor.Type.Size())
+		for _, length := range tensor.Shape {
+			size *= length
+		}
+		if size != len(tensor.Data) {
+			t.Fatalf("%s: %d bytes for the shape %v", name, len(tensor.Data), tensor.Shape)
+		}
+	}
 }
