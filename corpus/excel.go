@@ -39,6 +39,9 @@ func (x excelFile) read(in *input, p piece) (err error) {
 		visible, _ := book.GetSheetVisible(sheet)
 		return !visible
 	})
+	if slices.Equal(sheets, []string{"Posts", "Threads", "Evidence", "Links"}) {
+		sheets = sheets[:1] // in a workbook that predict wrote, the others only quote it
+	}
 	var unknown []error
 	var ours bool
 	for _, sheet := range sheets {

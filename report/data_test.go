@@ -98,3 +98,22 @@ func TestCSVFeedsBackToTheReader(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorkbookFeedsBackToTheReader(t *testing.T) {
+	want, path := dam(), filepath.Join(t.TempDir(), "corrected.xlsx")
+	if err := asWorkbook(t, want).SaveAs(path); err != nil {
+		t.Fatal(err)
+	}
+	read, err := corpus.Read(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(read.Threads) != 1 || read.Threads[0].Label != want.Veracity || len(read.Threads[0].Posts) != len(want.Posts) {
+		t.Fatalf("%d threads, the first of %d posts", len(read.Threads), len(read.Threads[0].Posts))
+	}
+	for i, p := range read.Threads[0].Posts {
+		if w := want.Posts[i]; p.Text != w.Text || p.Stance != w.Stance || p.Basis != w.Basis || p.Meta.URL != w.URL {
+			t.Errorf("got %+v, want %+v", p, w)
+		}
+	}
+}
