@@ -59,7 +59,8 @@ func TestEveryWayToSendAThread(t *testing.T) {
 		[2]string{"context.json", `{"ancestors":[],"descendants":[` + status("102", `"101"`, "no") + `]}`},
 		[2]string{"status.json", status("101", "null", "claim")}))
 	check("lines", typed)("text/plain; charset=utf-8", "\ufeff  claim\r\n\r\n no \r\n")
-	check("a text file in UTF-16", typed)(upload("", [2]string{"A.TXT", "\xff\xfec\x00l\x00a\x00i\x00m\x00\n\x00n\x00o\x00"}))
+	const wide = "\xff\xfec\x00l\x00a\x00i\x00m\x00\n\x00n\x00o\x00"
+	check("a text file in UTF-16", typed)(upload("", [2]string{"A.TXT", wide}))
 	check("a bracket", "1<:[Breaking] claim | 2<1:no")(upload("[Breaking] claim\nno"))
 	check("nested lines", "1<:s | 2<1:a | 3<2:b | 4<3:c | 5<2:d | 6<1:e")(upload("s\na\n\tb\n      c\n  d\ne"))
 }
@@ -96,7 +97,8 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 
 	ofNoStatedLength := io.MultiReader(strings.NewReader(strings.Repeat("a", 2001)))
 	s.send(t.Context(), http.MethodPost, "/v1/predict", ofNoStatedLength, nil).expect(t, 413, "larger than")
-	start(t, &echo{}, DefaultLimits).post(t.Context(), "text/plain", strings.Repeat("a", 100_001)).expect(t, 413, `is longer than`)
+	start(t, &echo{}, DefaultLimits).post(t.Context(), "text/plain", strings.Repeat("a", 100_001)).
+		expect(t, 413, `is longer than`)
 }
 
 func TestOtherSitesAreRefused(t *testing.T) {
@@ -107,9 +109,11 @@ func TestOtherSitesAreRefused(t *testing.T) {
 	}{
 		{"Sec-Fetch-Site", "cross-site", 403}, {"Sec-Fetch-Site", "same-site", 403}, {"Sec-Fetch-Site", "same-origin", 200},
 		{"Origin", "http://other.example", 403}, {"Origin", s.url(""), 200},
-		{"Host", "other.example:80", 403}, {"Host", "localhost.example", 403}, {"Host", "LocalHost:80", 200}, {"Host", "[::1]:80", 200},
+		{"Host", "other.example:80", 403}, {"Host", "localhost.example", 403},
+		{"Host", "LocalHost:80", 200}, {"Host", "[::1]:80", 200},
 	} {
-		got := s.send(t.Context(), http.MethodPost, "/v1/predict", strings.NewReader(jsonThread("a", "no")), map[string]string{c.name: c.value})
+		got := s.send(t.Context(), http.MethodPost, "/v1/predict", strings.NewReader(jsonThread("a", "no")),
+			map[string]string{c.name: c.value})
 		if got.status != c.status {
 			t.Errorf("%s: %s gives %d, want %d", c.name, c.value, got.status, c.status)
 		}
@@ -137,7 +141,8 @@ func TestAResultIsSavedAndReadAgainWithNoDesk(t *testing.T) {
 	s := start(t, literal{}, DefaultLimits)
 	answer := s.post(t.Context(), "text/plain", "Look at this picture\nYes, the café is shut")
 	for format, part := range map[string]string{
-		"html": "<!doctype html>", "csv": "\ufeffthread_id,", "xlsx": "xl/workbook.xml", "json": `"note":"rang"`, "md": "\nrang\n",
+		"html": "<!doctype html>", "csv": "\ufeffthread_id,", "xlsx": "xl/workbook.xml",
+		"json": `"note":"rang"`, "md": "\nrang\n",
 	} {
 		saved := s.call(t, "POST /v1/save?note=rang&format="+format, answer.body)
 		saved.expect(t, 200, part)
@@ -160,7 +165,8 @@ func TestAResultIsSavedAndReadAgainWithNoDesk(t *testing.T) {
 // FuzzResult sends back results that no model gave, which must be shown or refused.
 func FuzzResult(f *testing.F) {
 	f.Add(`{"threads":[{"posts":[{}]}]}`)
-	f.Add(`{"threads":[{"posts":[{"id":"a","parent":"a","stance":"x"},{"id":"a"}],"reasons":[{"post":"b"}]}],"cases":[1,2]}`)
+	f.Add(`{"threads":[{"posts":[{"id":"a","parent":"a","stance":"x"},{"id":"a"}],` +
+		`"reasons":[{"post":"b"}]}],"cases":[1,2]}`)
 	f.Add(`{"threads":[{"posts":[{"id":"a"}],"classes":[],"evidence":{"denials":[{"post":"b"}],"copies":[{}],` +
 		`"bursts":[{}],"links":[{"url":"javascript:a","posts":["c"]}]}}]}`)
 	handler := Handler(literal{}, DefaultLimits)

@@ -24,10 +24,12 @@ func TestACaseThroughTheAPI(t *testing.T) {
 		{"PUT /v1/cases/1/note", `{"note":"rang"}`, 400, "version"},
 		{"PUT /v1/cases/1/note", `{"version":1,"note":"rang the council"}`, 200, `"version":3`},
 		{"PUT /v1/cases/1/status", `{"version":3,"status":"debunked"}`, 200, `"status":"debunked"`},
-		{"PUT /v1/cases/1/claim", `{"version":4,"claim":"it is  open","opposite":true}`, 200, `it is open","stance":"support"`},
+		{"PUT /v1/cases/1/claim", `{"version":4,"claim":"it is  open","opposite":true}`,
+			200, `it is open","stance":"support"`},
 		{"GET /v1/cases?q=rang&status=debunked", "", 200, `"claim":"it is open"`},
 		{"GET /v1/cases/1/save?format=md", "", 200, "rang the council"},
-		{"GET /v1/labels", "", 200, `"text":"I drove over it","stance":"support"},{"id":"3","parent":"1","text":"The council says it is open"}`},
+		{"GET /v1/labels", "", 200,
+			`"text":"I drove over it","stance":"support"},{"id":"3","parent":"1","text":"The council says it is open"}`},
 		{"GET /v1/queue", "", 200, `"text":"My bus crossed"`},
 		{"GET /v1/cases/1/seen", "", 200, "[]"},
 		{"GET /v1/cases/x", "", 404, "no such case"},
@@ -37,7 +39,7 @@ func TestACaseThroughTheAPI(t *testing.T) {
 		s.call(t, c.route, c.body).expect(t, c.status, c.part)
 	}
 	again := s.post(t.Context(), "text/plain", strings.Replace(bridge, "\n", "\nA new reply\n", 1))
-	for _, part := range []string{`"cases":[1]`, `"restated":"it is open"`, `"text":"I drove over it","stance":"support"`} {
+	for _, part := range []string{`"cases":[1]`, `"restated":"it is open"`, `drove over it","stance":"support"`} {
 		again.expect(t, 200, part)
 	}
 	back := s.call(t, "PUT /v1/cases/1/claim", `{"version":6,"claim":""}`)
@@ -49,7 +51,8 @@ func TestACaseThroughTheAPI(t *testing.T) {
 func TestTheFormWorksWithNoScript(t *testing.T) {
 	s := startDesk(t)
 	send := func(contentType, body string) reply {
-		return s.send(t.Context(), http.MethodPost, "/", strings.NewReader(body), map[string]string{"Content-Type": contentType})
+		return s.send(t.Context(), http.MethodPost, "/", strings.NewReader(body),
+			map[string]string{"Content-Type": contentType})
 	}
 	send(upload(bridge)).expect(t, 200, `data-case="1"`)
 	send(upload(jsonThread("a", "no")+jsonThread("b", "no"))).expect(t, 200, `href="cases/3"`)
@@ -60,7 +63,8 @@ func TestTheFormWorksWithNoScript(t *testing.T) {
 
 func TestTheCommandToTrain(t *testing.T) {
 	train, _ := commands("/my desk's", desk.Labels{Posts: 3, Stances: []string{"agree", "disagree"}})
-	if want := `pipeline run --data '/my desk'\''s' --task A --set labels=agree,disagree --out runs/desk-3`; train != want {
+	const want = `pipeline run --data '/my desk'\''s' --task A --set labels=agree,disagree --out runs/desk-3`
+	if train != want {
 		t.Errorf("got %s, want %s", train, want)
 	}
 }

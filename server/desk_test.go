@@ -60,7 +60,8 @@ func TestCorrectingInABrowser(t *testing.T) {
 
 	tab.Do(chromedp.Focus(chromedp.CSS("#case-status")))
 	press(tab, kb.ArrowDown, "The status is checking.")
-	tab.Do(click("#restating summary"), fill("#restating textarea", "it is open"), click("[name=opposite]"), click("#restating button"))
+	tab.Do(click("#restating summary"), fill("#restating textarea", "it is open"),
+		click("[name=opposite]"), click("#restating button"))
 	tab.Await(shown("h1"), "it is open")
 	tab.Expect(marked, "query,deny")
 	expectDownload(t, tab, click("a[href$=html]"), "case-1.html", "just mine")
@@ -76,7 +77,8 @@ func TestTheListAndTheQueueInABrowser(t *testing.T) {
 	s, tab := startDesk(t), browsertest.Open(t)
 	s.post(t.Context(), "text/plain", bridge)
 	s.post(t.Context(), jsonType, manyThreads(50))
-	s.post(t.Context(), jsonType, `{"id":"x","posts":[{"id":"x","text":"Closed: the <i>bridge</i>"},{"id":"a/\"é %","parent":"x","text":"?"}]}`)
+	s.post(t.Context(), jsonType, `{"id":"x","posts":[{"id":"x","text":"Closed: the <i>bridge</i>"},`+
+		`{"id":"a/\"é %","parent":"x","text":"?"}]}`)
 	count := func(selector string) string { return fmt.Sprintf("document.querySelectorAll(%q).length", selector) }
 
 	tab.Do(browsertest.Screen(browsertest.Phone, "light"))

@@ -48,7 +48,9 @@ func (e *echo) Predict(ctx context.Context, t thread.Thread) (thread.Reading, er
 	case "panic":
 		panic(http.ErrAbortHandler)
 	}
-	reading := thread.Reading{ID: t.ID, Veracity: thread.False, Leaning: thread.False, Confidence: 0.7, Caveat: "Not a fact check."}
+	reading := thread.Reading{
+		ID: t.ID, Veracity: thread.False, Leaning: thread.False, Confidence: 0.7, Caveat: "Not a fact check.",
+	}
 	for i, post := range t.Posts {
 		stance := thread.Stances[i%len(thread.Stances)]
 		reading.Posts = append(reading.Posts, thread.PostReading{
@@ -76,7 +78,8 @@ func (literal) Predict(_ context.Context, t thread.Thread) (thread.Reading, erro
 }
 
 // bridge is an invented thread, whose replies literal takes for comments.
-const bridge = "The bridge is closed\nI drove over it\nThe council says it is open\nThat photo is from 2011\nMy bus crossed"
+const bridge = "The bridge is closed\nI drove over it\nThe council says it is open\n" +
+	"That photo is from 2011\nMy bus crossed"
 
 // site is a server on loopback, which lasts until stop or the end of the test.
 type site struct {
@@ -107,7 +110,8 @@ func serve(t *testing.T, handler http.Handler) site {
 		t.Fatal(err)
 	}
 	ctx, stop := context.WithCancel(t.Context())
-	s := site{listener.Addr().String(), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}}, stop, make(chan struct{})}
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}}
+	s := site{listener.Addr().String(), client, stop, make(chan struct{})}
 	go func() {
 		defer close(s.stopped)
 		if err := Serve(ctx, listener, handler); err != nil {
@@ -149,7 +153,8 @@ func (s site) send(ctx context.Context, method, path string, body io.Reader, hea
 }
 
 func (s site) post(ctx context.Context, contentType, body string) reply {
-	return s.send(ctx, http.MethodPost, "/v1/predict", strings.NewReader(body), map[string]string{"Content-Type": contentType})
+	return s.send(ctx, http.MethodPost, "/v1/predict", strings.NewReader(body),
+		map[string]string{"Content-Type": contentType})
 }
 
 // call sends a body of JSON, or none, to a route such as "GET /healthz".
@@ -188,5 +193,6 @@ func (r reply) outline() string {
 }
 
 func jsonThread(id, reply string) string {
-	return fmt.Sprintf(`{"id":%[1]q,"posts":[{"id":%[1]q,"text":"claim"},{"id":"%[1]sr","parent":%[1]q,"text":%q}]}`+"\n", id, reply)
+	return fmt.Sprintf(`{"id":%[1]q,"posts":[{"id":%[1]q,"text":"claim"},{"id":"%[1]sr","parent":%[1]q,"text":%q}]}`+"\n",
+		id, reply)
 }

@@ -58,7 +58,8 @@ func TestWhatIsPublic(t *testing.T) {
 func TestALinkIsFetchedAndItsRedirectsAreGuarded(t *testing.T) {
 	routes := http.NewServeMux()
 	for path, body := range map[string]string{
-		"101": status("101", "null", "claim"), "101/context": `{"ancestors":[],"descendants":[` + status("102", `"101"`, "no") + `]}`,
+		"101":         status("101", "null", "claim"),
+		"101/context": `{"ancestors":[],"descendants":[` + status("102", `"101"`, "no") + `]}`,
 	} {
 		routes.HandleFunc("/api/v1/statuses/"+path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
 	}

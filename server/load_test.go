@@ -63,7 +63,8 @@ func TestAFullQueueAsksForPatience(t *testing.T) {
 		t.Error("no Retry-After")
 	}
 	contentType, form := upload("typed with care")
-	page := s.send(t.Context(), http.MethodPost, "/", strings.NewReader(form), map[string]string{"Content-Type": contentType})
+	page := s.send(t.Context(), http.MethodPost, "/", strings.NewReader(form),
+		map[string]string{"Content-Type": contentType})
 	page.expect(t, 429, "typed with care</textarea>")
 	s.send(t.Context(), http.MethodGet, "/healthz", nil, nil).expect(t, 200, "ok")
 	close(model.release)

@@ -73,8 +73,9 @@ func TestOpenAPIIsWhole(t *testing.T) {
 		}
 	}
 	for name, kind := range map[string]reflect.Type{
-		"Result": reflect.TypeFor[result](), "Error": reflect.TypeFor[refusal](), "Reading": reflect.TypeFor[thread.Reading](),
-		"Case": reflect.TypeFor[desk.Case](), "List": reflect.TypeFor[desk.List](), "Seen": reflect.TypeFor[desk.Seen](),
+		"Result": reflect.TypeFor[result](), "Error": reflect.TypeFor[refusal](),
+		"Reading": reflect.TypeFor[thread.Reading](),
+		"Case":    reflect.TypeFor[desk.Case](), "List": reflect.TypeFor[desk.List](), "Seen": reflect.TypeFor[desk.Seen](),
 		"Doubt": reflect.TypeFor[desk.Doubt](),
 	} {
 		check(name, kind)

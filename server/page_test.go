@@ -32,8 +32,8 @@ func shows(selector, part string) string {
 
 // inView is JavaScript for whether the focus is on such an element, and that is in the window.
 func inView(selector string) string {
-	return fmt.Sprintf(`(box => box.top >= 0 && box.bottom <= innerHeight)(document.querySelector(%q).getBoundingClientRect())`,
-		selector+":focus")
+	return fmt.Sprintf(`(box => box.top >= 0 && box.bottom <= innerHeight)`+
+		`(document.querySelector(%q).getBoundingClientRect())`, selector+":focus")
 }
 
 // drop drags files or folders onto the page, as from a file manager.

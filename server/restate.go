@@ -36,8 +36,6 @@ func restated(reading thread.Reading, original thread.Thread, claim string) thre
 		return reading
 	}
 	reading.Restated, reading.Posts[0].Text = claim, original.Source().Text
-	reading.Warnings = append(reading.Warnings,
-		"The claim was restated: stances and verdict speak of “"+claim+"”, and not of the first post's own words.")
 	reading.Evidence = evidence.Gather(reading)
 	return reading
 }

@@ -83,7 +83,8 @@ func TestWhatTheDeskCannotTake(t *testing.T) {
 	check(ErrInvalid)(b.SetStatus(ctx, c.ID, c.Version, "lost"))
 	check(ErrInvalid)(b.SetNote(ctx, c.ID, c.Version, strings.Repeat("é", MaxNote+1)))
 	check(ErrNotFound)(b.SetNote(ctx, 9, 1, "a"))
-	expect(t, "the case", fmt.Sprint(must(b.Case(ctx, c.ID)).Version, outline(c)), fmt.Sprint(c.Version, "claim .a=disagree"))
+	expect(t, "the case", fmt.Sprint(must(b.Case(ctx, c.ID)).Version, outline(c)),
+		fmt.Sprint(c.Version, "claim .a=disagree"))
 }
 
 func TestSendingAgainKeepsCorrections(t *testing.T) {
@@ -91,11 +92,14 @@ func TestSendingAgainKeepsCorrections(t *testing.T) {
 		first, second thread.Reading
 		post, want    string
 	}{
-		"lines that moved":  {pasted("s", "a", "b"), pasted("s", "c", "a", "b"), "3", "s .c .a .b=deny"},
-		"one text twice":    {pasted("s", "a", ">x", "b", ">x"), pasted("s", "b", ">x", "a", ">x"), "5", "s .b ..x=deny .a ..x"},
+		"lines that moved": {pasted("s", "a", "b"), pasted("s", "c", "a", "b"), "3", "s .c .a .b=deny"},
+		"one text twice": {
+			pasted("s", "a", ">x", "b", ">x"), pasted("s", "b", ">x", "a", ">x"), "5", "s .b ..x=deny .a ..x",
+		},
 		"a reply that went": {pasted("s", "a", ">b", "c"), pasted("s", "c", "d"), "3", "s .c .d .a ..b=deny"},
 		"an edited source": {
-			onPlatform("abc123", pasted("s", "a")), onPlatform("abc123", pasted("edited", "a!", "b")), "p2", "edited .a!=deny .b",
+			onPlatform("abc123", pasted("s", "a")), onPlatform("abc123", pasted("edited", "a!", "b")),
+			"p2", "edited .a!=deny .b",
 		},
 		"a deleted reply": {
 			onPlatform("abc123", pasted("s", "a")), onPlatform("abc123", pasted("s", "[deleted]")), "p2", "s .a=deny",

@@ -63,11 +63,13 @@ func TestCorrectionsSurviveAKill(t *testing.T) {
 
 func TestTheFirstVersionOpensAndMigrates(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
-	expect(t, "copying", os.WriteFile(filepath.Join(dir, fileName), must(os.ReadFile("testdata/version-1.sqlite")), 0o600), nil)
+	first := must(os.ReadFile("testdata/version-1.sqlite"))
+	expect(t, "copying", os.WriteFile(filepath.Join(dir, fileName), first, 0o600), nil)
 	b := open(t, dir)
 	check := func() {
 		c := must(b.Case(ctx, 1))
-		expect(t, "the case", c.Status+"; "+c.Reading.Note+"; "+outline(c), "checking; invented; The bridge is closed .It is open=deny")
+		expect(t, "the case", c.Status+"; "+c.Reading.Note+"; "+outline(c),
+			"checking; invented; The bridge is closed .It is open=deny")
 		expect(t, "search", b.found(Query{Words: "bridge"}), "[1]")
 	}
 	check()
@@ -85,7 +87,8 @@ func TestOtherFilesAreRefusedUnchanged(t *testing.T) {
 	other := open(t, t.TempDir())
 	must(other.db.Exec("PRAGMA application_id = 7"))
 	for cause, content := range map[string][]byte{
-		"is no desk": must(os.ReadFile(filepath.Join(other.dir, fileName))), "not a database": bytes.Repeat([]byte("text "), 200),
+		"is no desk":     must(os.ReadFile(filepath.Join(other.dir, fileName))),
+		"not a database": bytes.Repeat([]byte("text "), 200),
 	} {
 		path := filepath.Join(t.TempDir(), fileName)
 		expect(t, "writing", os.WriteFile(path, content, 0o600), nil)

@@ -23,7 +23,8 @@ func TestTheListIsSortedAndSearched(t *testing.T) {
 	expect(t, "by status", b.found(Query{Words: "mill", Status: "debunked"}), "[1]")
 	expect(t, "past the end", b.found(Query{Page: 1 << 62}), "[]")
 	for typed, want := range map[string]string{
-		"MILL": "[3 1]", "mill fire": "[3]", "cafe strasse": "[1]", "clos": "[1]", "决堤": "[2]", "堤决": "[]", "बाँध": "[2]",
+		"MILL": "[3 1]", "mill fire": "[3]", "cafe strasse": "[1]", "clos": "[1]",
+		"决堤": "[2]", "堤决": "[]", "बाँध": "[2]",
 		"owner": "[1]", "town.example": "[1]", `" OR mill`: "[]", "%": "[]", "NOT": "[3 1]", " ": "[3 1 2]",
 	} {
 		expect(t, typed, b.found(Query{Words: typed}), want)

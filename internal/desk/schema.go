@@ -92,7 +92,8 @@ func (t *transaction) pending(steps []string) []string {
 	case !empty && cell[int](t, "PRAGMA application_id") != applicationID:
 		t.fail(errors.New("this database is no desk"))
 	case version > len(steps):
-		t.fail(fmt.Errorf("a newer Hearsay wrote this desk: it has version %d, and this one reads up to %d", version, len(steps)))
+		t.fail(fmt.Errorf("a newer Hearsay wrote this desk: it has version %d, and this one reads up to %d",
+			version, len(steps)))
 	default:
 		return steps[version:]
 	}

@@ -5,7 +5,8 @@ const byID = (id) => document.getElementById(id);
 const caseOf = (element) => (element.closest("[data-case]") ?? byID("case")).dataset;
 
 const bar = Object.assign(document.createElement("div"), { id: "bar" });
-bar.innerHTML = `<span role="status"></span><button class="action" id="undo" hidden>Undo</button><button class="action" id="dismiss">Close</button>`;
+bar.innerHTML = `<span role="status"></span><button class="action" id="undo" hidden>Undo</button>
+<button class="action" id="dismiss">Close</button>`;
 document.body.append(bar);
 
 const undoable = []; // the corrections made on this page, each as the change that takes it back
@@ -74,7 +75,8 @@ function change(work) {
   });
 }
 
-const asJSON = (body) => ({ method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+const headers = { "Content-Type": "application/json" };
+const asJSON = (body) => ({ method: "PUT", headers, body: JSON.stringify(body) });
 const put = (id, part, body) => call(`v1/cases/${id}/${part}`, asJSON(body)).then(JSON.parse);
 const verdict = ({ reading }) => (byID("case") && !reading.declined ? ` The verdict is ${reading.veracity}.` : "");
 
@@ -119,7 +121,7 @@ function saveNote() {
       if (failure.status !== 409) throw failure;
       const theirs = JSON.parse(await call(`v1/cases/${id}`));
       [box.value, noteSeen] = [`${theirs.reading.note ?? ""}\n\n${box.value}`.trim(), theirs.version];
-      throw { advice: "Not saved: the note was changed in another tab. Both are now in the box; edit them, and save again." };
+      throw { advice: "Not saved: the note was changed in another tab. Both are now in the box; save again." };
     }
   });
 }
@@ -171,7 +173,10 @@ document.addEventListener("change", ({ target }) => {
   if (target.id === "note") saveNote();
   if (target.id !== "case-status") return;
   const [held, status] = [caseOf(target), target.value];
-  change(() => put(held.case, "status", { version: Number(held.version), status }).then(() => `The status is ${status}.`));
+  change(async () => {
+    await put(held.case, "status", { version: Number(held.version), status });
+    return `The status is ${status}.`;
+  });
 });
 
 document.addEventListener("submit", async (event) => {
@@ -201,7 +206,8 @@ document.addEventListener("keydown", (event) => {
   const judge = (target.closest(".post") ?? linked)?.querySelector(".judge");
   const choices = [...(judge?.querySelectorAll("[aria-pressed]") ?? [])];
   const named = choices.filter((button) => button.value[0] === key);
-  const choice = choices[event.code.match(/^(?:Digit|Numpad)([1-9])$/)?.[1] - 1] ?? (named.length === 1 ? named[0] : null);
+  const digit = event.code.match(/^(?:Digit|Numpad)([1-9])$/)?.[1];
+  const choice = choices[digit - 1] ?? (named.length === 1 ? named[0] : null);
   if (key === "j" || key === "k") {
     const all = key === "j" ? judges() : judges().reverse();
     focusOn(all.slice(all.indexOf(judge) + 1).find((other) => other.checkVisibility()));

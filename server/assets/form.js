@@ -13,7 +13,8 @@ async function call(path, options) {
   }
   if (response.ok) return body;
   const ours = response.headers.get("Content-Type") === "application/json";
-  throw { status: response.status, ...(ours ? JSON.parse(body) : { error: `The server answered ${response.status}.` }) };
+  const { status } = response;
+  throw { status, ...(ours ? JSON.parse(body) : { error: `The server answered ${status}.` }) };
 }
 
 // fail shows a form's failure, brings it into view and has it read out.
@@ -70,7 +71,8 @@ document.addEventListener("submit", async (event) => {
   try {
     // A browser that is refused in mid-upload may show a broken connection, not the reason.
     if (new Blob([...body.values()]).size > Number(form.dataset.limit)) {
-      throw { advice: "This is too large for the page. Zip it, or send a part of it.", error: "`pipeline predict` takes larger input" };
+      const error = "`pipeline predict` takes larger input";
+      throw { advice: "This is too large for the page. Zip it, or send a part of it.", error };
     }
     await Promise.all(body.getAll("file").filter((file) => file.name).map(checkReadable));
     show(await callSlowly(form, "v1/predict", { method: "POST", body }));
@@ -79,11 +81,9 @@ document.addEventListener("submit", async (event) => {
   }
 });
 
-const folderAdvice = "Open it and drop the files inside, or zip it and drop the zip.";
-
 async function checkReadable(file) {
   await file.slice(0, 1).arrayBuffer().catch(() => {
-    throw { advice: `“${file.name}” could not be opened. If it has changed, choose it again. If it is a folder: ${folderAdvice}` };
+    throw { advice: `“${file.name}” has changed, or is a folder. Choose it again, or the files inside it.` };
   });
 }
 
@@ -100,8 +100,9 @@ document.addEventListener("drop", (event) => {
   event.preventDefault();
   document.body.classList.remove("dragging");
   sender.closest("details")?.setAttribute("open", "");
-  const folder = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).find((entry) => entry?.isDirectory);
-  if (folder) return fail(sender, { advice: `“${folder.name}” is a folder. ${folderAdvice}` });
+  const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
+  const folder = entries.find((entry) => entry?.isDirectory);
+  if (folder) return fail(sender, { advice: `“${folder.name}” is a folder. Drop the files in it, or a zip.` });
   sender.elements.file.files = event.dataTransfer.files;
   sender.querySelector(".go").scrollIntoView({ block: "nearest" });
   sender.requestSubmit();
