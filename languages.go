@@ -9,7 +9,7 @@ import (
 	"hearsay/thread"
 )
 
-// Multilingual, among Options.Runs, names the model that ships for other languages than English.
+// Multilingual is the name, in Options.Runs, of the model that ships for languages other than English.
 const Multilingual = "multilingual"
 
 // route chooses the model for a thread, and starts its reading with what the language means for it.
