@@ -115,7 +115,7 @@ func (c convoKit) readTitles(p piece) error {
 	return withLine(err, decoder, guard)
 }
 
-func (c convoKit) finish(in *input) error {
+func (c convoKit) finish(in *input) error { //nolint:unparam // it is a finisher
 	for key, title := range c.titles {
 		if d := in.drafts[key]; d != nil {
 			d.title = title

@@ -73,11 +73,12 @@ func (c csvFile) read(in *input, p piece) error {
 				err = fmt.Errorf("the row has %d cells and the header %d; put a text with %q in quotes",
 					len(cells), len(h.Cells), h.Separator)
 			}
-			if err == nil {
+			switch {
+			case err == nil:
 				t.add(line, cells)
-			} else if !in.skipBad {
+			case !in.skipBad:
 				return in.bad(place{p.file, line}, "row", err)
-			} else {
+			default:
 				t.rows = append(t.rows, row{line: line, err: err})
 			}
 			return in.checkRows(len(t.rows))

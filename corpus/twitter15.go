@@ -158,7 +158,7 @@ var cascadeEpoch = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 const skippedNoText = "reply with no text"
 
-func (all *releases) finish(in *input) error {
+func (all *releases) finish(in *input) error { //nolint:unparam // it is a finisher
 	var threads []thread.Thread
 	seen := map[scoped]bool{}
 	for _, dir := range slices.Sorted(maps.Keys(all.byFolder)) {
