@@ -12,7 +12,7 @@ import (
 	"hearsay/thread"
 )
 
-// BiasesFile, beside a manifest, holds a bias in log-odds for each class.
+// BiasesFile lies beside a manifest, and holds a bias in log-odds for each class.
 const BiasesFile = "biases.json"
 
 // ReadBiases returns nil for a model that has none.

@@ -174,7 +174,7 @@ func (e *evaluation) read(cmd *cobra.Command, r *evaluate.Request) error {
 	}
 	if e.task == "" && !slices.ContainsFunc(r.Threads, r.Task.Labelled) {
 		r.Task, e.task = r.Model.Threads, r.Model.Threads.Name
-		known := append(r.Map.ReadOptions(r.Task).Labels, "")
+		known := slices.Concat(r.Map.ReadOptions(r.Task).Labels, []string{""})
 		if slices.ContainsFunc(r.Threads, func(t thread.Thread) bool { return !slices.Contains(known, t.Label) }) {
 			return e.read(cmd, r) // again, for the error with its row
 		}

@@ -32,7 +32,7 @@ func (f *recipeFlags) register(cmd *cobra.Command, defaultTask, defaultRecipe st
 
 // load takes each of the flags named in aliases as the setting of the same name.
 func (f *recipeFlags) load(cmd *cobra.Command, aliases ...string) (config.Recipe, error) {
-	settings := append(f.settings, aliasSettings(cmd, aliases...)...)
+	settings := slices.Concat(f.settings, aliasSettings(cmd, aliases...))
 	noteOverrides(cmd, settings)
 	return config.Load(f.name, f.task, append(f.inherited, settings...)...)
 }

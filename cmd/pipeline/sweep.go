@@ -86,7 +86,7 @@ func (s *sweeping) run(cmd *cobra.Command, paths []string) error {
 
 func (s *sweeping) override(cmd *cobra.Command, grid *sweep.Sweep) {
 	o := s.overrides
-	grid.Out, grid.Overrides = cmp.Or(o.Out, grid.Out), append(o.Overrides, aliasSettings(cmd, "judge")...)
+	grid.Out, grid.Overrides = cmp.Or(o.Out, grid.Out), slices.Concat(o.Overrides, aliasSettings(cmd, "judge"))
 	noteOverrides(cmd, grid.Overrides)
 	if data := given(o.Data); len(data) > 0 {
 		grid.Data = data

@@ -101,7 +101,7 @@ func (r Request) labelled(log progress.Log) ([]thread.Thread, error) {
 	}
 	all := len(threads)
 	threads = slices.DeleteFunc(threads, func(t thread.Thread) bool {
-		return !scored.Labelled(t) && t.Claim == nil && !(r.Task.Posts && task.B.Labelled(t))
+		return !scored.Labelled(t) && t.Claim == nil && (!r.Task.Posts || !task.B.Labelled(t))
 	})
 	if len(threads) < all {
 		log.Notef("%d of %d threads have no label of task %s, and are left out", all-len(threads), all, r.Task.Name)
