@@ -80,7 +80,9 @@ func TestDirection(t *testing.T) {
 	for text, want := range map[string]string{
 		"@user1 @user2@social.example هذا غير صحيح":                 "rtl",
 		"RT @user1: זה לא נכון https://news.example/a-long-address": "rtl",
-		"BBC تقول إن السد سليم":                                     "rtl", "The sign says שלום and no more": "ltr", "@user1 no": "ltr", "": "ltr",
+		"BBC تقول إن السد سليم":                                     "rtl",
+
+		"The sign says שלום and no more": "ltr", "@user1 no": "ltr", "": "ltr",
 	} {
 		if got := direction(text); got != want {
 			t.Errorf("%q is %s", text, got)

@@ -31,7 +31,8 @@ func Judge(r *thread.Reading) {
 	r.Probabilities = map[string]float64{thread.True: p[0], thread.False: p[1], thread.Unverified: p[2]}
 }
 
-// probabilities are in the order of thread.Veracities. Each side's odds rise with its own weight and fall with the other's.
+// probabilities are in the order of thread.Veracities.
+// Each side's odds rise with its own weight and fall with the other's.
 func probabilities(support, deny float64) []float64 {
 	odds := func(own, other float64) float64 {
 		const mostLogOdds = 3 // no crowd makes a claim certain
