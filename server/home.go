@@ -31,7 +31,8 @@ func (s *service) writeForm(w http.ResponseWriter, sent input, failure error) {
 // answerPage answers the form where no script does.
 func (s *service) answerPage(w http.ResponseWriter, r *http.Request) {
 	s.admit(w, r, s.queue, func(busy error) {
-		answer, sent, err := result{}, input{}, busy
+		var sent input
+		answer, err := result{}, busy
 		if busy == nil {
 			answer, sent, err = s.answer(r)
 		} else {
