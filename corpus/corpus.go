@@ -60,7 +60,7 @@ func Read(ctx context.Context, paths ...string) (*Corpus, error) {
 // Stream is Read that hands each thread to visit and keeps none. Where a record
 // is a whole thread (our JSON Lines, Bluesky, Reddit listings), it holds only
 // the latest few thousand posts. Other formats may scatter a thread over the
-// input, so their threads come at the end.
+// input, so their threads come at the end; a large Reddit dump waits under $TMPDIR.
 func Stream(ctx context.Context, paths []string, visit func(thread.Thread) error) (*Corpus, error) {
 	return Options{}.Stream(ctx, paths, visit)
 }

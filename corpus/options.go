@@ -42,8 +42,10 @@ func (o Options) Read(ctx context.Context, paths ...string) (*Corpus, error) {
 
 // Stream is the function Stream with these options.
 func (o Options) Stream(ctx context.Context, paths []string, visit func(thread.Thread) error) (*Corpus, error) {
+	ctx, release := context.WithCancel(ctx) // of what is on disk
+	defer release()
 	in := o.newInput(ctx)
-	in.visit, in.window = visit, streamWindow
+	in.visit, in.window, in.scattered = visit, streamWindow, &scattered{room: heldScattered}
 	return in.readPaths(paths)
 }
 

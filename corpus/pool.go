@@ -42,6 +42,7 @@ type pool struct {
 	// once it holds more than window posts of them.
 	whole        []*pooled
 	held, window int
+	scattered    *scattered // nil where all is held in memory
 	// loose posts name their parent but not their thread.
 	loose []*entry
 	// above says by scope what a post lies below, in case it is absent.
@@ -166,9 +167,10 @@ func (in *input) releaseAll() error {
 	if err := in.gatherLoose(); err != nil {
 		return err
 	}
-	drafts := slices.SortedFunc(maps.Values(in.drafts), func(a, b *pooled) int {
-		return cmp.Or(a.at.index-b.at.index, a.at.line-b.at.line, a.order-b.order)
-	})
+	drafts, err := in.releaseScattered(slices.SortedFunc(maps.Values(in.drafts), byFirstPost))
+	if err != nil {
+		return err
+	}
 	for i, d := range drafts {
 		drafts[i] = nil
 		if err := in.release(d); err != nil {
@@ -176,6 +178,10 @@ func (in *input) releaseAll() error {
 		}
 	}
 	return nil
+}
+
+func byFirstPost(a, b *pooled) int {
+	return cmp.Or(a.at.index-b.at.index, a.at.line-b.at.line, a.order-b.order)
 }
 
 func (in *input) release(d *pooled) error {

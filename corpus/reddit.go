@@ -260,7 +260,7 @@ func (redditDumps) read(in *input, p piece) error {
 		return err
 	}
 	if data.Link != "" || data.Parent != "" {
-		return in.addPost(data.entry(p.place, redditComment))
+		return in.addScattered(data.entry(p.place, redditComment))
 	}
-	return in.addPost(data.entry(p.place, redditSubmission))
+	return in.addScattered(data.entry(p.place, redditSubmission))
 }
