@@ -17,6 +17,7 @@ const modelHelp = "a finished run, or multilingual, in place of the model that s
 
 type prediction struct {
 	inputFlags
+	bulkFlags
 	runs                        []string
 	asJSON, asCSV, trees, brief bool
 	pages, workbooks            []string
@@ -34,7 +35,8 @@ func predictCommand() *cobra.Command {
   pipeline predict thread.json --brief > brief.md
   pipeline predict comments.xlsx --columns text=Kommentar --claim "The ferry has sunk."
   pipeline predict export.jsonl.gz --html threads.html
-  pipeline predict export.jsonl --model runs/a --csv > to-correct.csv`,
+  pipeline predict export.jsonl --model runs/a --csv > to-correct.csv
+  pipeline predict RS.zst RC.zst --out parts --parquet`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: p.run,
 	}
@@ -50,10 +52,14 @@ func predictCommand() *cobra.Command {
 	flags.StringArrayVar(&p.pages, "html", nil, "also write a page that works offline, to this `file`")
 	flags.StringArrayVar(&p.workbooks, "xlsx", nil, "also write a workbook for Excel, to this `file`")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv", "trees", "brief")
+	p.registerBulk(cmd)
 	return cmd
 }
 
 func (p *prediction) run(cmd *cobra.Command, inputs []string) error {
+	if inBulk(cmd) {
+		return p.predictParts(cmd, inputs)
+	}
 	files, err := createFiles(inputs, p.pages, p.workbooks)
 	if err != nil {
 		return err
@@ -85,16 +91,24 @@ func (p prediction) view(cmd *cobra.Command, besideFiles bool) report.Writer {
 	return report.NewTerminal(out, report.TerminalOptions{Colour: colour, Width: width, Trees: p.trees})
 }
 
-func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...report.Writer) error {
+func (p prediction) stream(cmd *cobra.Command, inputs []string, to func(thread.Thread) error) (*corpus.Corpus, error) {
 	options, err := p.withInput(corpus.AnyLabels())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	options.Claim, options.Text = p.claim, true
+	return experiment.StreamData(cmd.Context(), options, inputs, to)
+}
+
+func (p prediction) load(cmd *cobra.Command) (*hearsay.Model, error) {
+	return hearsay.Load(cmd.Context(), hearsay.Options{Runs: p.runs, Progress: cmd.ErrOrStderr()})
+}
+
+func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...report.Writer) error {
 	var model *hearsay.Model
-	read, err := experiment.StreamData(cmd.Context(), options, inputs, func(t thread.Thread) (err error) {
+	read, err := p.stream(cmd, inputs, func(t thread.Thread) (err error) {
 		if model == nil { // only now, so that a bad input is refused before any download
-			if model, err = hearsay.Load(cmd.Context(), hearsay.Options{Runs: p.runs, Progress: cmd.ErrOrStderr()}); err != nil {
+			if model, err = p.load(cmd); err != nil {
 				return err
 			}
 		}

@@ -18,6 +18,7 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/experiment"
 	"hearsay/internal/rundir"
+	"hearsay/internal/shard"
 )
 
 // Sweep is a grid of runs: every row, with every combination of Grid, under
@@ -209,15 +210,13 @@ func (j Job) Finished() bool { return rundir.At(j.Out).Has(rundir.RecordFile) }
 
 // Shard returns part I of N, written I/N and counted from 0. An empty spec is all.
 func Shard[J any](jobs []J, spec string) ([]J, error) {
-	first, second, _ := strings.Cut(cmp.Or(spec, "0/1"), "/")
-	index, indexErr := strconv.Atoi(first)
-	count, countErr := strconv.Atoi(second)
-	if indexErr != nil || countErr != nil || index < 0 || index >= count {
-		return nil, fmt.Errorf("--shard %s: want I/N, with I from 0 to N-1", spec)
+	ours, err := shard.Parse(spec)
+	if err != nil {
+		return nil, err
 	}
 	var part []J
 	for i, job := range jobs {
-		if i%count == index {
+		if ours.Has(i) {
 			part = append(part, job)
 		}
 	}
