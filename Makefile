@@ -1,5 +1,5 @@
 # make run [DATA=PATH]   build, then train and score both subtasks
-# make test | race | compat | lint   the checks
+# make test | race | compat | lint | test-python   the checks
 # make install | dist    the binary with its libraries
 # See docs/install.md for LIBTORCH, CUDA and the rest.
 
@@ -79,6 +79,22 @@ compat: toolchain
 lint: toolchain
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
+
+CHECKERS := $(CACHE)/python-venv
+
+# A copy of the list, since the age of a checked-out file says nothing.
+python-venv:
+	@cmp -s python/requirements-dev.txt $(CHECKERS)/installed || { \
+		python3 -m venv --clear $(CHECKERS) && \
+		$(CHECKERS)/bin/pip install -q --disable-pip-version-check --no-compile -r python/requirements-dev.txt && \
+		cp python/requirements-dev.txt $(CHECKERS)/installed; }
+
+.PHONY: python-venv test-python
+test-python: build python-venv
+	$(CHECKERS)/bin/ruff check --no-cache .
+	$(CHECKERS)/bin/ruff format --no-cache --check .
+	cd python && $(CHECKERS)/bin/mypy --cache-dir $(CHECKERS)/mypy src
+	cd python && $(CHECKERS)/bin/pytest -q -p no:cacheprovider
 
 FUZZTIME ?= 30s
 

@@ -58,15 +58,23 @@ Task = Callable[[], tuple[float, float]]  # does a piece; returns its work and t
 def usual(job: Job) -> dict[str, Task]:
     """Full fine-tuning in fp32 on pairs, 16 to a batch. Work is counted in padded tokens."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(job["Backbone"], revision=job["Revision"])
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(job["Backbone"], revision=job["Revision"], num_labels=4)
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(
+        job["Backbone"], revision=job["Revision"], num_labels=4
+    )
     optimiser = torch.optim.AdamW(model.parameters(), lr=2e-5, fused=True)
 
     def batches(pairs: list[Pair]) -> tuple[Iterator[dict[str, Tensor]], int]:
         made = []
         for first in range(0, len(pairs), 16):
-            some = pairs[first:first + 16]
-            encoded = tokenizer([p["Context"] for p in some], [p["Target"] for p in some], padding=True, truncation=True,
-                                max_length=256, return_tensors="pt")
+            some = pairs[first : first + 16]
+            encoded = tokenizer(
+                [p["Context"] for p in some],
+                [p["Target"] for p in some],
+                padding=True,
+                truncation=True,
+                max_length=256,
+                return_tensors="pt",
+            )
             made.append({**encoded, "labels": torch.tensor([p["Class"] for p in some])})
         return cycle(random.sample(made, len(made))), sum(batch["input_ids"].numel() for batch in made)
 
@@ -129,7 +137,10 @@ def lay_out(rows: list[Row]) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
         for i, segment in enumerate(row["Segments"]):
             start, length = spans[-1].stop if spans else 0, len(segment["Tokens"])
             spans.append(slice(start, start + length))
-            ids[r, spans[i]], positions[r, spans[i]] = torch.tensor(segment["Tokens"]), torch.arange(length) + segment["Position"] + 2
+            ids[r, spans[i]], positions[r, spans[i]] = (
+                torch.tensor(segment["Tokens"]),
+                torch.arange(length) + segment["Position"] + 2,
+            )
             for seen in [*(segment["Sees"] or []), i]:
                 mask[r, 0, spans[i], spans[seen]] = True
             if str(i) in row["Classes"]:
@@ -142,9 +153,11 @@ def lay_out(rows: list[Row]) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
 def same(job: Job) -> dict[str, Task]:
     """Hearsay's default recipe, on Hearsay's own rows. Work is counted in real tokens."""
     has_bf16 = torch.cpu._is_avx512_bf16_supported()
-    backbone = transformers.AutoModel.from_pretrained(job["Backbone"], revision=job["Revision"]).eval().requires_grad_(False)
+    backbone = (
+        transformers.AutoModel.from_pretrained(job["Backbone"], revision=job["Revision"]).eval().requires_grad_(False)
+    )
     dtype = torch.bfloat16 if has_bf16 else torch.float32
-    blocks = nn.ModuleList(Block(layer, job["Rank"], dtype) for layer in backbone.encoder.layer[:job["Layers"]])
+    blocks = nn.ModuleList(Block(layer, job["Rank"], dtype) for layer in backbone.encoder.layer[: job["Layers"]])
     embeddings, head = backbone.embeddings, nn.Linear(backbone.config.hidden_size, 4)
     del backbone
     weights = [w for w in [*blocks.parameters(), *head.parameters()] if w.requires_grad]

@@ -30,9 +30,20 @@ STACKED_OR_TURNED = [".self.", ".dense.", ".c_", "q_lin", "k_lin", "v_lin"]
 VARIANTS = [
     ("gpt2", {"scale_attn_weights": False, "scale_attn_by_inverse_layer_idx": True, "activation_function": "gelu"}),
     ("roberta", {"hidden_act": "gelu_fast", "pad_token_id": 3}),
-    ("modernbert", {"norm_bias": True, "attention_bias": True, "mlp_bias": True, "local_rope_theta": 50, "norm_eps": 0.01}),
-    ("modernbert", {"layer_types": ["sliding_attention", "full_attention"], "rope_parameters": {
-        "full_attention": {"rope_type": "default", "rope_theta": 7}, "sliding_attention": {"rope_type": "default", "rope_theta": 90}}}),
+    (
+        "modernbert",
+        {"norm_bias": True, "attention_bias": True, "mlp_bias": True, "local_rope_theta": 50, "norm_eps": 0.01},
+    ),
+    (
+        "modernbert",
+        {
+            "layer_types": ["sliding_attention", "full_attention"],
+            "rope_parameters": {
+                "full_attention": {"rope_type": "default", "rope_theta": 7},
+                "sliding_attention": {"rope_type": "default", "rope_theta": 90},
+            },
+        },
+    ),
 ]
 
 Result = dict[str, list[float] | dict[str, float]]
@@ -49,7 +60,9 @@ def values(name: str, *shape: int) -> Tensor:
 def result(output: Tensor, weights: dict[str, Tensor]) -> Result:
     """The output, and each weight's gradient reduced to one number."""
     (output.flatten() * values("upstream", output.numel())).sum().backward()
-    probe = {name: (w.grad * values("probe", *w.shape)).sum().item() for name, w in weights.items() if w.grad is not None}
+    probe = {
+        name: (w.grad * values("probe", *w.shape)).sum().item() for name, w in weights.items() if w.grad is not None
+    }
     return {"output": output.flatten().tolist(), "gradients": probe}
 
 
@@ -62,12 +75,21 @@ def fill(model: torch.nn.Module) -> dict[str, Tensor]:
 
 
 def encoder_config(kind: str, **settings: object) -> transformers.PretrainedConfig:
-    sizes = dict(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=128, type_vocab_size=2, layer_norm_eps=1e-5)
+    sizes = dict(
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=128,
+        type_vocab_size=2,
+        layer_norm_eps=1e-5,
+    )
     if kind == "distilbert":
         sizes = dict(dim=32, n_layers=2, n_heads=2, hidden_dim=128)
     if kind == "modernbert":
         sizes |= dict(intermediate_size=48, local_attention=8, pad_token_id=0)
-    return transformers.AutoConfig.for_model(kind, vocab_size=400, max_position_embeddings=258, num_labels=3, **sizes | settings)
+    return transformers.AutoConfig.for_model(
+        kind, vocab_size=400, max_position_embeddings=258, num_labels=3, **sizes | settings
+    )
 
 
 def entailment() -> Result:
@@ -77,7 +99,8 @@ def entailment() -> Result:
         weight.data = values(name.removeprefix("roberta."), *weight.shape)
     logits = [
         model(input_ids=torch.tensor([tokens]), position_ids=torch.arange(len(tokens))[None] + 2).logits[0, [2, 0, 1]]
-        for tokens, _ in SEGMENTS[:2]]
+        for tokens, _ in SEGMENTS[:2]
+    ]
     return {"output": torch.cat(logits).tolist()}
 
 
@@ -87,7 +110,8 @@ def encoder(kind: str, **settings: object) -> Result:
     owner = [i for i, (tokens, _) in enumerate(SEGMENTS) for _ in tokens]
     sees = torch.tensor([[k == q or k in SEGMENTS[q][1] for k in owner] for q in owner])
     positions = torch.tensor(
-        [sum(len(SEGMENTS[s][0]) for s in seen) + i for tokens, seen in SEGMENTS for i in range(len(tokens))])
+        [sum(len(SEGMENTS[s][0]) for s in seen) + i for tokens, seen in SEGMENTS for i in range(len(tokens))]
+    )
 
     def additive(open_cells: Tensor) -> Tensor:
         return torch.zeros(sees.shape).masked_fill(~open_cells, -1e30)[None, None]
@@ -99,14 +123,24 @@ def encoder(kind: str, **settings: object) -> Result:
     hidden = model(
         input_ids=torch.tensor([[t for tokens, _ in SEGMENTS for t in tokens]]),
         position_ids=positions[None] + (model.config.pad_token_id + 1 if "roberta" in kind else 0),
-        attention_mask=mask).last_hidden_state
+        attention_mask=mask,
+    ).last_hidden_state
     return result(hidden, weights)
 
 
 def gpt(kind: str, **settings: object) -> Result:
     """The hidden states of one chain, followed by its language-model loss."""
     config = transformers.AutoConfig.for_model(
-        kind, vocab_size=400, n_positions=258, n_embd=32, n_layer=2, n_head=2, bos_token_id=0, eos_token_id=1, **settings)
+        kind,
+        vocab_size=400,
+        n_positions=258,
+        n_embd=32,
+        n_layer=2,
+        n_head=2,
+        bos_token_id=0,
+        eos_token_id=1,
+        **settings,
+    )
     model = transformers.AutoModel.from_config(config)
     weights = fill(model)
     tokens = torch.tensor([t for tokens, _ in SEGMENTS[:3] for t in tokens])
@@ -174,7 +208,9 @@ def clahi(net: Net, h: Tensor, parents: list[int], graph: str, claim: str, atten
             h = convolve(hears, h).relu()
             continue
         v = h.reshape(len(h), HEADS, -1).transpose(0, 1)
-        listen, tell = (v @ net.weight(f"{name}.{half}", HEADS, v.shape[2])[:, :, None] for half in ["listening", "telling"])
+        listen, tell = (
+            v @ net.weight(f"{name}.{half}", HEADS, v.shape[2])[:, :, None] for half in ["listening", "telling"]
+        )
         v = F.leaky_relu(listen + tell.transpose(1, 2), 0.2).masked_fill(~hears, -torch.inf).softmax(2) @ v
         h = (v.mean(0) if layer == 1 else v.transpose(0, 1).flatten(1)).relu()
     pooled = h.mean(0)
@@ -188,6 +224,7 @@ def clahi(net: Net, h: Tensor, parents: list[int], graph: str, claim: str, atten
 def bigcn(net: Net, x: Tensor, parents: list[int]) -> Tensor:
     down, pooled = adjacency(parents, "directed"), []
     for name, hears in [("down", down), ("up", down.T)]:
+
         def layer(part: str, h: Tensor) -> Tensor:
             weight = net.weight(f"{name}.{part}.weight", WIDTH, h.shape[1])
             return convolve(hears, h @ weight.T) + net.weight(f"{name}.{part}.bias", WIDTH)
@@ -200,7 +237,10 @@ def bigcn(net: Net, x: Tensor, parents: list[int]) -> Tensor:
 
 def over_threads(classify: Callable[[Net, Tensor, list[int]], Tensor]) -> Result:
     net = Net()
-    return result(torch.stack([classify(net, net.posts(texts), parents) for texts, parents in zip(TEXTS, PARENTS)]), net.weights)
+    return result(
+        torch.stack([classify(net, net.posts(texts), parents) for texts, parents in zip(TEXTS, PARENTS, strict=True)]),
+        net.weights,
+    )
 
 
 def esim() -> Result:
@@ -210,7 +250,9 @@ def esim() -> Result:
         context, above = [], PARENTS[0][post]
         while above >= 0:
             context, above = TEXTS[0][above] + context, PARENTS[0][above]
-        a, b = (net.lstm("encoding", net.embed(tokens), WIDTH)[0] for tokens in [[START, *context, DELIMITER], [*text, END]])
+        a, b = (
+            net.lstm("encoding", net.embed(tokens), WIDTH)[0] for tokens in [[START, *context, DELIMITER], [*text, END]]
+        )
         pooled = []
         for own, other in [(a, b), (b, a)]:
             aligned = (own @ other.T).softmax(1) @ other
@@ -222,7 +264,12 @@ def esim() -> Result:
 
 
 def tiny_networks() -> dict[str, Result]:
-    results = {"bert": encoder("bert"), "roberta": encoder("roberta"), "openai-gpt": gpt("openai-gpt"), "gpt2": gpt("gpt2")}
+    results = {
+        "bert": encoder("bert"),
+        "roberta": encoder("roberta"),
+        "openai-gpt": gpt("openai-gpt"),
+        "gpt2": gpt("gpt2"),
+    }
     results |= {kind: encoder(kind) for kind in ["xlm-roberta", "distilbert", "modernbert"]}
     for kind, settings in VARIANTS:
         name = f"{kind} {json.dumps(settings)}"
@@ -230,16 +277,27 @@ def tiny_networks() -> dict[str, Result]:
     results |= {"entailment": entailment(), "esim": esim(), "bigcn": over_threads(bigcn)}
     full = "undirected+siblings"
     variants = [(graph, "gate", True, True) for graph in [full, "undirected", "directed+siblings", "directed"]]
-    variants += [(full, "concat", True, True), (full, "gate", True, False), (full, "none", True, True), (full, "none", False, False)]
+    variants += [
+        (full, "concat", True, True),
+        (full, "gate", True, False),
+        (full, "none", True, True),
+        (full, "none", False, False),
+    ]
     for variant in variants:
-        results["clahi " + " ".join(map(str, variant)).lower()] = over_threads(lambda net, x, parents: clahi(net, x, parents, *variant))
+        results["clahi " + " ".join(map(str, variant)).lower()] = over_threads(
+            lambda net, x, parents: clahi(net, x, parents, *variant)
+        )
     return results
 
 
 def main() -> None:
     if len(sys.argv) > 1:
         model = transformers.AutoModel.from_pretrained(sys.argv[1]).eval()
-        print(json.dumps(model(input_ids=torch.tensor([list(map(int, sys.argv[2:]))])).last_hidden_state.flatten().tolist()))
+        print(
+            json.dumps(
+                model(input_ids=torch.tensor([list(map(int, sys.argv[2:]))])).last_hidden_state.flatten().tolist()
+            )
+        )
         return
     rounded = json.loads(json.dumps(tiny_networks()), parse_float=lambda text: round(float(text), 6))
     print("{\n" + ",\n".join(f"{json.dumps(name)}: {json.dumps(one)}" for name, one in rounded.items()) + "\n}")

@@ -15,8 +15,16 @@ class Greeting:
 
 numbers = torch.arange(12.0).reshape(3, 4)
 state = OrderedDict(
-    plain=numbers, turned=numbers.T, row=numbers[1], half=numbers.half(), brain=numbers.bfloat16(),
-    parameter=torch.nn.Parameter(numbers + 1), ids=torch.arange(3).expand(1, -1), scalar=torch.tensor(7.0), empty=torch.zeros(0))
+    plain=numbers,
+    turned=numbers.T,
+    row=numbers[1],
+    half=numbers.half(),
+    brain=numbers.bfloat16(),
+    parameter=torch.nn.Parameter(numbers + 1),
+    ids=torch.arange(3).expand(1, -1),
+    scalar=torch.tensor(7.0),
+    empty=torch.zeros(0),
+)
 state._metadata = {"": {"version": 1}}
 torch.save(state, HERE / "zip.bin")
 torch.save(dict(state), HERE / "older.bin", _use_new_zipfile_serialization=False)

@@ -1,9 +1,9 @@
 """Reference token ids, from Hugging Face's tokenizers.
 
-    python reference.py tiny
-        trains the tiny tokenizers beside this file, and writes expected.json
-    python reference.py ids TEXTS.json MODEL...
-        prints {model: [ids of each text]}, for TestRealModelsAgreeWithReference
+python reference.py tiny
+    trains the tiny tokenizers beside this file, and writes expected.json
+python reference.py ids TEXTS.json MODEL...
+    prints {model: [ids of each text]}, for TestRealModelsAgreeWithReference
 """
 
 import io
@@ -71,25 +71,44 @@ def unigram(older: bool) -> tuple[Tokenizer, trainers.Trainer]:
     compiled = normalizers.Precompiled(compiled_rules())
     if older:
         tokenizer.normalizer = compiled
-        tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()])
+        tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+            [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
+        )
     else:
         blanks = [normalizers.Strip(left=False, right=True), normalizers.Replace(Regex(" {2,}"), "▁")]
         tokenizer.normalizer = normalizers.Sequence([compiled, *blanks])
         tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
-    return tokenizer, trainers.UnigramTrainer(vocab_size=140, special_tokens=["<s>", "</s>", "<unk>"], unk_token="<unk>")
+    return tokenizer, trainers.UnigramTrainer(
+        vocab_size=140, special_tokens=["<s>", "</s>", "<unk>"], unk_token="<unk>"
+    )
 
 
 def compiled_rules() -> bytes:
     import sentencepiece
     from sentencepiece import sentencepiece_model_pb2
 
-    rules = {"\u00a0": " ", "\u3000": " ", "\t": " ", "\u200b": " ", "\x07": "", "ﬁ": "fi", "e\u0301": "é", "²": "2", "ª": "a"}
+    rules = {
+        "\u00a0": " ",
+        "\u3000": " ",
+        "\t": " ",
+        "\u200b": " ",
+        "\x07": "",
+        "ﬁ": "fi",
+        "e\u0301": "é",
+        "²": "2",
+        "ª": "a",
+    }
     with tempfile.NamedTemporaryFile("w") as table:
         for rule in rules.items():
             print(*(" ".join(f"{ord(c):X}" for c in side) for side in rule), sep="\t", file=table, flush=True)
         written = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=iter(TRAINING), model_writer=written, model_type="char", normalization_rule_tsv=table.name, minloglevel=2)
+            sentence_iterator=iter(TRAINING),
+            model_writer=written,
+            model_type="char",
+            normalization_rule_tsv=table.name,
+            minloglevel=2,
+        )
     return sentencepiece_model_pb2.ModelProto.FromString(written.getvalue()).normalizer_spec.precompiled_charsmap
 
 
