@@ -129,7 +129,7 @@ CORPORA := $(addprefix --extra ,$(EXTRA) data/model-labelled.tsv written)
 
 shipped: build
 	$(RUN) --task A --recipe shipped --folds $(FOLDS) $(CORPORA) --out runs/shipped/a
-	$(RUN) --task B --recipe crowd --folds $(FOLDS) --set stances=runs/shipped/a --out runs/shipped/b
+	$(RUN) --task B --recipe shipped --folds $(FOLDS) --set stances=runs/shipped/a --out runs/shipped/b
 	rm -rf shipped/run
 	mkdir shipped/run
 	cp -R $(addprefix runs/shipped/b/,model stances metrics.json) shipped/run/

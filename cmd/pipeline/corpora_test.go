@@ -166,7 +166,7 @@ func TestBasisAndClaimAreLearntAndReachTheCrowd(t *testing.T) {
 		tiny.Backbone(t, "roberta"),
 		a,
 	)
-	succeed(t, "run --task B --recipe crowd --data %s --set stances=%s --set floor=false --out %s", data, a, b)
+	succeed(t, "run --task B --set model=crowd --data %s --set stances=%s --set floor=false --out %s", data, a, b)
 	if err := os.RemoveAll(a); err != nil {
 		t.Fatal(err)
 	}

@@ -87,7 +87,7 @@ func TestStancesAreMatchedByContent(t *testing.T) {
 	stances, _ := train(t, "roberta", "--task A --recipe bag --folds event --set fold_count=2")
 	verdicts := func(data string) (map[string][]float64, string) {
 		out := t.TempDir()
-		_, said := succeed(t, "run --task B --recipe crowd --set stances=%s --set floor=false --data %s --out %s",
+		_, said := succeed(t, "run --task B --set model=crowd --set stances=%s --set floor=false --data %s --out %s",
 			stances, data, out)
 		byThread := map[string][]float64{}
 		for id, item := range items(t, out, "dev") {

@@ -51,12 +51,18 @@ func TestBothSubtasksFromRunToScore(t *testing.T) {
 func TestEveryRecipeRuns(t *testing.T) {
 	for _, name := range recipe.Names() {
 		for _, task := range recipe.Tasks {
-			if _, err := recipe.Load(name, task); err != nil {
+			chosen, err := recipe.Load(name, task)
+			if err != nil {
 				continue
 			}
 			t.Run(name+"-"+task, func(t *testing.T) {
 				kind := map[bool]string{true: "openai-gpt", false: "roberta"}[name == "blcu"]
-				out, metrics := train(t, kind, fmt.Sprintf("--task %s --recipe %s --set train_on=train", task, name))
+				flags := fmt.Sprintf("--task %s --recipe %s --set train_on=train --set corpus_weights=", task, name)
+				if chosen.TakesStances() { // from a small model, in place of the one that ships
+					stances, _ := train(t, kind, "--task A --recipe bag --folds event --set fold_count=2")
+					flags += " --set stances=" + stances
+				}
+				out, metrics := train(t, kind, flags)
 				if metrics.Dev.Missing != 0 || metrics.Test.Count == 0 || !exists(out, "answer.json") || !exists(out, "model") ||
 					exists(out, "unfinished") {
 					t.Errorf("dev %+v, and the folder holds %v", metrics.Dev, must(os.ReadDir(out)))

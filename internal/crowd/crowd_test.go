@@ -239,3 +239,11 @@ func TestPassingAClaimOnDoesNotConfirmIt(t *testing.T) {
 		t.Errorf("with witnesses, got %s: %s", r.Veracity, r.Summary)
 	}
 }
+
+func TestOnePersonSettlesNothing(t *testing.T) {
+	for _, stance := range []string{thread.Support, thread.Deny} {
+		if r := (invented{}).with(stance, thread.BasisWitness, "").judged(); r.Veracity != thread.Unverified {
+			t.Errorf("one witness's %s gives %s", stance, r.Veracity)
+		}
+	}
+}

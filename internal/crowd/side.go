@@ -124,7 +124,9 @@ func sideOf(posts []thread.PostReading, stance string) side {
 			s.voices, named[person] = append(s.voices, v), true
 		}
 	}
-	s.weight = sum(grounds) + math.Log1p(sum(bare))
+	if s.weight = sum(grounds) + math.Log1p(sum(bare)); len(s.voices) == 1 {
+		s.weight = min(s.weight, alone)
+	}
 	return s
 }
 

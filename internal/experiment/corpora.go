@@ -30,7 +30,9 @@ func (j *job) checkCorpora() error {
 	weights, err := j.Recipe.Weights()
 	corpora := byCorpus(j.data.Extra)
 	for _, name := range slices.Sorted(maps.Keys(weights)) {
-		if corpora[name] == nil {
+		if corpora[name] == nil && name == WrittenData { // built-in recipes name it
+			j.Notef("note: the recipe is meant for --extra %s, and the corpora of docs/model-card.md", WrittenData)
+		} else if corpora[name] == nil {
 			known := strings.Join(slices.Sorted(maps.Keys(corpora)), ", ")
 			return fmt.Errorf("corpus_weights names %q, and the corpora in --extra are: %s", name, cmp.Or(known, "none"))
 		}
