@@ -1,0 +1,122 @@
+package hearsay_test
+
+import (
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"hearsay"
+	"hearsay/corpus"
+	"hearsay/internal/evaluate"
+	"hearsay/internal/progress"
+	"hearsay/thread"
+)
+
+// These tests run the weights that ship on their real backbones. Every post in them is invented.
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func loadShipped(t *testing.T, runs ...string) *hearsay.Model {
+	t.Helper()
+	model, err := hearsay.Load(t.Context(), hearsay.Options{Runs: runs})
+	if err != nil && os.Getenv("CI") == "" && strings.Contains(err.Error(), "backbone") {
+		t.Skipf("skipped: the backbone cannot be had: %v", err)
+	}
+	check(t, err)
+	t.Cleanup(model.Close)
+	return model
+}
+
+func score(t *testing.T, model *hearsay.Model, path string) evaluate.Result {
+	t.Helper()
+	read, err := corpus.Read(t.Context(), path)
+	check(t, err)
+	scored := evaluate.Model{Predict: model.Predict}
+	scored.Posts, scored.Threads = model.Tasks()
+	request := evaluate.Request{Model: scored, Data: path, Threads: read.Threads, Task: scored.Posts}
+	result, err := evaluate.Run(t.Context(), progress.Log{Out: io.Discard}, request)
+	check(t, err)
+	return result
+}
+
+func atLeast(t *testing.T, what string, got, floor float64) {
+	t.Helper()
+	if !(got >= floor) {
+		t.Errorf("%s: %.3f is below the floor of %.2f", what, got, floor)
+	}
+}
+
+func TestShippedModelOnTheChecks(t *testing.T) {
+	result := score(t, loadShipped(t), "data/checks.jsonl")
+	floors := map[string]float64{
+		"confirmation": 0.9, "plain-denial": 0.9, "official": 0.85, "no-cue": 0.75, "negation": 0.7, "sarcasm": 0.65,
+		"old-or-staged": 0.85, "agrees-with-denial": 0.75, "rebuts-denial": 0.8, "plain-query": 0.95,
+		"rhetorical": 0.85, "reaction": 0.85, "off-topic": 0.8, "small-talk": 0.95,
+	}
+	if len(result.Tags) != len(floors) {
+		t.Errorf("the checks have %d kinds of case, and %d have a floor", len(result.Tags), len(floors))
+	}
+	for tag, floor := range floors {
+		atLeast(t, tag, result.Tags[tag].Accuracy, floor)
+	}
+	atLeast(t, "macro-F1", result.MacroF1, 0.9)
+	atLeast(t, "claim", result.Claim.Accuracy, 0.95)
+	atLeast(t, "basis", result.Basis.Accuracy, 0.8)
+	v := result.Verdicts
+	atLeast(t, "true and false", float64(v.Right)/float64(v.Settled), 0.85)
+	atLeast(t, "unverified", v.Unverified.Accuracy, 0.8)
+	atLeast(t, "no claim", v.NoClaim.Accuracy, 1)
+	if v.Opposite > 0 {
+		t.Errorf("%d verdicts are the opposite of the truth", v.Opposite)
+	}
+}
+
+func typed(t *testing.T, lines ...string) thread.Thread {
+	t.Helper()
+	text := strings.NewReader(strings.Join(lines, "\n"))
+	read, err := corpus.Options{Text: true}.Parse(t.Context(), "typed", text, 1<<20)
+	check(t, err)
+	return read.Threads[0]
+}
+
+func TestShippedVerdictsThatAnyReaderWouldGive(t *testing.T) {
+	model := loadShipped(t)
+	const claim = "The Ashby ferry has been cancelled for the rest of the week"
+	confirmed := []string{
+		claim, "Can confirm, I'm at the pier and they are turning everyone away",
+		"The ferry company has just announced it on their website", "Yes it's true, my booking was refunded an hour ago",
+	}
+	staged := confirmed
+	for range 40 {
+		staged = append(staged[:len(staged):len(staged)], "This is fake news, the ferry is running as normal")
+	}
+	sample, err := corpus.Read(t.Context(), "sample/thread.json")
+	check(t, err)
+	for name, c := range map[string]struct {
+		thread             thread.Thread
+		veracity, declined string
+	}{
+		"confirmed":    {typed(t, confirmed...), thread.True, ""},
+		"staged crowd": {typed(t, staged...), thread.True, ""},
+		"the sample":   {sample.Threads[0], thread.False, ""},
+		"only asked":   {typed(t, claim, "Source?", "Is this real?", "ugh, typical"), thread.Unverified, ""},
+		"no replies":   {typed(t, claim), thread.Unverified, "no replies"},
+		"gibberish":    {typed(t, "asdf", "qwer", "what"), thread.Unverified, "no claim"},
+		"grief": {
+			typed(t, "My wife died a year ago today and I still set out two cups", "I'm so sorry", "That's not silly at all"),
+			thread.Unverified, "no claim",
+		},
+	} {
+		r, err := model.Predict(t.Context(), c.thread)
+		check(t, err)
+		if r.Veracity != c.veracity || !strings.Contains(r.Declined, c.declined) || (r.Declined == "") != (c.declined == "") {
+			t.Errorf("%s: got %s: %s", name, r.Veracity, r.Summary)
+		}
+	}
+}
