@@ -101,7 +101,7 @@ func (g orderedGroup) Fields() []parquet.Field {
 
 type parquetWriter struct {
 	to      io.Writer
-	out     *parquet.Writer // nil until a reading has told the stances
+	out     *parquet.GenericWriter[any] // nil until a reading has told the stances
 	columns []column
 }
 
@@ -113,7 +113,7 @@ func (p *parquetWriter) start(classes []string) {
 	for _, c := range p.columns {
 		group.Group[c.name] = parquet.Optional(c.node)
 	}
-	p.out = parquet.NewWriter(p.to, parquet.NewSchema("post", group), parquet.Compression(&parquet.Zstd),
+	p.out = parquet.NewGenericWriter[any](p.to, parquet.NewSchema("post", group), parquet.Compression(&parquet.Zstd),
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.RLEDictionary)) // the most widely read
 }
 
