@@ -152,6 +152,10 @@ curve: build
 	done
 	go run ./bench/curve $(CURVE) > docs/curve.svg
 
+.PHONY: tables
+tables:
+	go run ./tools/tables
+
 install: build
 	tools/bundle.sh $(TORCH) '$(DESTDIR)$(PREFIX)'
 

@@ -60,7 +60,7 @@ func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) 
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		predictCommand(), serveCommand(), runCommand(), sweepCommand(), ensembleCommand(),
+		predictCommand(), serveCommand(), runCommand(), sweepCommand(), ensembleCommand(), keepCommand(),
 		evaluateCommand(), scoreCommand(), compareCommand(), inspectCommand(), recipesCommand(), versionCommand(),
 	}
 }

@@ -42,6 +42,7 @@ func sweepCommand() *cobra.Command {
 	flags.StringArrayVar((*[]string)(&o.Data), "data", nil, "replaces the file's data (repeatable)")
 	flags.StringArrayVar(&o.Extra, "extra", nil, extraHelp)
 	flags.StringVar(&o.Out, "out", "", "replaces the file's folder (default: runs/ and the file's name)")
+	flags.StringVar(&o.Keep, "keep", "", "keep each finished run's figures in this folder, and skip the runs kept there")
 	flags.IntSliceVar(&o.Seeds, "seeds", nil, "replaces the file's seeds")
 	flags.StringSliceVar(&o.Folds, "folds", nil, "replaces the file's folds")
 	flags.StringArrayVar(&o.Overrides, "set", nil, "change a setting in every run, as KEY=VALUE (repeatable)")
@@ -87,6 +88,7 @@ func (s *sweeping) run(cmd *cobra.Command, paths []string) error {
 func (s *sweeping) override(cmd *cobra.Command, grid *sweep.Sweep) {
 	o := s.overrides
 	grid.Out, grid.Overrides = cmp.Or(o.Out, grid.Out), slices.Concat(o.Overrides, aliasSettings(cmd, "judge"))
+	grid.Keep = o.Keep
 	noteOverrides(cmd, grid.Overrides)
 	if data := given(o.Data); len(data) > 0 {
 		grid.Data = data

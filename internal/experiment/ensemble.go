@@ -115,9 +115,10 @@ func (mean *averaged) average() (err error) {
 		if mean.Predicted[split], err = submission.Average(members...); err != nil {
 			return fmt.Errorf("%s of %v: %w", split, mean.runs, err)
 		}
-		if first := rundir.At(mean.runs[0]); first.Has(keyFile(split)) {
+		// A kept run has no gold labels.
+		if i := slices.IndexFunc(mean.runs, func(run string) bool { return rundir.At(run).Has(keyFile(split)) }); i >= 0 {
 			var key labelFile
-			if err := rundir.ReadJSON(first, keyFile(split), &key); err != nil {
+			if err := rundir.ReadJSON(rundir.At(mean.runs[i]), keyFile(split), &key); err != nil {
 				return err
 			}
 			mean.Gold[split] = *key.section(members[0].TaskOf())

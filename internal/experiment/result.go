@@ -175,6 +175,9 @@ func WriteCharts(dir, prefix string, charts map[string]report.Chart) error {
 		if there, _ := os.ReadFile(path); bytes.Equal(there, svg.Bytes()) {
 			continue
 		}
+		if err := os.MkdirAll(dir, 0o777); err != nil { // a sweep whose runs are all kept has no folder yet
+			return err
+		}
 		if err := rundir.WriteBytes(path, func() ([]byte, error) { return svg.Bytes(), nil }); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hearsay/internal/experiment"
+	"hearsay/internal/kept"
 	"hearsay/internal/rundir"
 )
 
@@ -65,7 +66,7 @@ func groupBy(jobs []Job, key func(Job) string) (groups [][]Job) {
 func readMetrics(jobs []Job, finished func(Job) bool) (figures []experiment.Metrics, err error) {
 	for _, job := range jobs {
 		if finished(job) {
-			metrics, err := experiment.ReadMetrics(rundir.At(job.Out))
+			metrics, err := experiment.ReadMetrics(rundir.At(job.figuresAt()))
 			if err != nil {
 				return nil, err
 			}
@@ -78,14 +79,24 @@ func readMetrics(jobs []Job, finished func(Job) bool) (figures []experiment.Metr
 // average returns no figures while a member is unfinished.
 func (s *Sweep) average(e Ensemble, jobs []Job, finished func(Job) bool) ([]experiment.Metrics, error) {
 	var runs []string
+	out, allKept := s.folder(jobs[0].variant, e.Name), true
 	for _, member := range e.Members {
 		job := jobs[slices.IndexFunc(jobs, func(j Job) bool { return j.member() == member })]
 		if !finished(job) {
 			return nil, nil
 		}
-		runs = append(runs, job.Out)
+		runs, allKept = append(runs, job.figuresAt()), allKept && job.onlyKept
 	}
-	return experiment.Ensemble(runs, s.folder(jobs[0].variant, e.Name))
+	// Kept runs have no gold labels, so from them alone the ensemble could not be scored again.
+	if stored := rundir.At(s.keptAt(out)); allKept && stored.Has(kept.RecordFile) {
+		metrics, err := experiment.ReadMetrics(stored)
+		return []experiment.Metrics{metrics}, err
+	}
+	figures, err := experiment.Ensemble(runs, out)
+	if err == nil && s.Keep != "" {
+		err = kept.Run(out, s.keptAt(out), true)
+	}
+	return figures, err
 }
 
 func resultOf(variant, name, published string, finished []experiment.Metrics, planned int) Result {

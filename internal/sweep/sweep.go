@@ -36,6 +36,8 @@ type Sweep struct {
 	Ensembles []Ensemble `toml:"ensemble"`
 	// Overrides are settings from the command line, which win over the file's.
 	Overrides []string `toml:"-"`
+	// Keep is a folder that gets the figures of each finished run. A run that is kept there is not made again.
+	Keep string `toml:"-"`
 }
 
 // Paths is one path in a file, or a list of them.
@@ -77,6 +79,10 @@ type Job struct {
 	experiment.Request
 	row     Row
 	variant string // its place in the grid and its folds
+
+	keptAt   string
+	averaged bool // an ensemble needs its probabilities
+	onlyKept bool // it was made elsewhere
 }
 
 const mostJobs = 100_000
@@ -160,7 +166,7 @@ func (s *Sweep) Jobs() ([]Job, error) {
 			}
 		}
 	}
-	return jobs, s.check(jobs)
+	return jobs, errors.Join(s.check(jobs), s.findKept(jobs))
 }
 
 // rowJobs returns a run for each of a row's seeds.
@@ -174,7 +180,7 @@ func (s *Sweep) rowJobs(row Row, combination []string, folds, variant string) (j
 		if request.Recipe, err = config.Load(cmp.Or(row.Recipe, "default"), cmp.Or(row.Task, s.Task), seeded...); err != nil {
 			return nil, fmt.Errorf("row %s: %w", row.Name, err)
 		}
-		jobs = append(jobs, Job{request, row, variant})
+		jobs = append(jobs, Job{Request: request, row: row, variant: variant})
 	}
 	return jobs, nil
 }
@@ -205,8 +211,8 @@ func (s *Sweep) check(jobs []Job) error {
 
 func (j Job) member() string { return fmt.Sprintf("%s/%d", j.row.Name, j.Recipe.Seed) }
 
-// Finished reports whether the job's folder holds a finished run.
-func (j Job) Finished() bool { return rundir.At(j.Out).Has(rundir.RecordFile) }
+// Finished reports whether the job's folder holds a finished run, or one is kept.
+func (j Job) Finished() bool { return j.onlyKept || rundir.At(j.Out).Has(rundir.RecordFile) }
 
 // Shard returns part I of N, written I/N and counted from 0. An empty spec is all.
 func Shard[J any](jobs []J, spec string) ([]J, error) {
@@ -228,8 +234,16 @@ func Shard[J any](jobs []J, spec string) ([]J, error) {
 func Run(ctx context.Context, r *experiment.Runner, jobs []Job) (failed []string, err error) {
 	var first error
 	for i, job := range jobs {
+		if job.onlyKept {
+			r.Notef("run %d of %d is kept in %s", i+1, len(jobs), job.keptAt)
+			continue
+		}
 		r.Notef("run %d of %d: %s", i+1, len(jobs), job.Out)
-		switch _, err := r.Run(ctx, job.Request); {
+		_, err := r.Run(ctx, job.Request)
+		if err == nil {
+			err = job.keep()
+		}
+		switch {
 		case err == nil:
 		case ctx.Err() != nil:
 			return failed, err
