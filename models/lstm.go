@@ -13,7 +13,6 @@ type biLSTM struct{ forwards, backwards lstm }
 type lstm struct {
 	input     dense
 	recurrent torch.Tensor
-	width     int
 }
 
 func newBiLSTM(b builder, inputs, width int) biLSTM {
@@ -21,7 +20,6 @@ func newBiLSTM(b builder, inputs, width int) biLSTM {
 		return lstm{
 			input:     dense{b.uniform("input", width, 4*width, inputs), b.uniform("bias", width, 4*width)},
 			recurrent: b.uniform("recurrent", width, 4*width, width),
-			width:     width,
 		}
 	}
 	return biLSTM{direction(b.under("forwards")), direction(b.under("backwards"))}
@@ -53,7 +51,7 @@ func (l biLSTM) read(s *torch.Scope, inputs torch.Tensor, sequences [][]int, las
 					wanted = append(wanted, at[len(at)-1])
 				}
 			}
-			return s.Rows(one.run(s, s.Rows(one.input.applyFast(s, inputs), rows), active), wanted)
+			return s.Rows(s.LSTM(one.input.applyFast(s, inputs), one.recurrent, rows, active), wanted)
 		})
 	}
 	return s.Cat(1, direction(l.forwards, false), direction(l.backwards, true))
@@ -81,25 +79,4 @@ func byTime(sequences [][]int, reversed bool) (rows, active []int, places [][]in
 		}
 	}
 	return rows, active, places
-}
-
-func (l lstm) run(s *torch.Scope, projected torch.Tensor, active []int) torch.Tensor {
-	hidden, cell := s.Zeros(active[0], l.width), s.Zeros(active[0], l.width)
-	states := make([]torch.Tensor, len(active))
-	for step, input := range s.Split(projected, 0, active...) {
-		s.Nested(func(inner *torch.Scope) { // or a viral thread's gates would fill the memory
-			nextHidden, nextCell := l.step(
-				inner, input, inner.Narrow(hidden, 0, 0, active[step]), inner.Narrow(cell, 0, 0, active[step]),
-			)
-			hidden, cell = s.Adopt(nextHidden), s.Adopt(nextCell)
-		})
-		states[step] = hidden
-	}
-	return s.Cat(0, states...)
-}
-
-func (l lstm) step(s *torch.Scope, input, hidden, cell torch.Tensor) (nextHidden, nextCell torch.Tensor) {
-	gates := s.Split(s.Add(input, s.Affine(hidden, l.recurrent, torch.Tensor{})), 1, l.width, l.width, l.width, l.width)
-	cell = s.Add(s.Mul(s.Sigmoid(gates[1]), cell), s.Mul(s.Sigmoid(gates[0]), s.Tanh(gates[2])))
-	return s.Mul(s.Sigmoid(gates[3]), s.Tanh(cell)), cell
 }

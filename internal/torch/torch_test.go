@@ -85,6 +85,24 @@ func TestLinearMatchesPlainPath(t *testing.T) {
 	matchesPlainPath(t, Backend{Precision: BF16}, 0.01, [][]int{{9, 40}, {20, 40}, {20}}, linear)
 }
 
+func TestLSTMMatchesPlainPath(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for steps := 2; steps < 12; steps++ {
+		width, inputs, active := 16+16*random.IntN(4), 1+random.IntN(50), []int{1 + random.IntN(80)}
+		var rows []int
+		for len(active) < steps {
+			active = append(active, max(1, active[len(active)-1]-random.IntN(12)))
+		}
+		for _, count := range active {
+			for range count {
+				rows = append(rows, random.IntN(inputs))
+			}
+		}
+		read := func(s *Scope, in []Tensor) Tensor { return s.LSTM(in[0], s.Scale(in[1], 0.2), rows, active) }
+		matchesPlainPath(t, kernels(t, FP32), 1e-5, [][]int{{inputs, 4 * width}, {4 * width, width}}, read)
+	}
+}
+
 func TestAdaptedMatchesPlainPath(t *testing.T) {
 	const inputs, outputs = 144, 400
 	for _, rank := range []int{16, 32, 5} {

@@ -153,6 +153,42 @@ struct SpanAttention : Function<SpanAttention> {
   }
 };
 
+struct Lstm : Function<Lstm> {
+  static hs_steps steps(const Tensor &recurrent, const Tensor &rows, const Tensor &start) {
+    return {rows.data_ptr<int64_t>(), start.data_ptr<int64_t>(), start.numel() - 1, recurrent.size(1)};
+  }
+
+  static Tensor forward(AutogradContext *context, const Tensor &projected, const Tensor &recurrent, const Tensor &rows,
+                        const Tensor &start) {
+    hs_steps s = steps(recurrent, rows, start);
+    int64_t tokens = rows.numel();
+    TORCH_CHECK(s.width % HS_PANEL == 0 && recurrent.size(0) == 4 * s.width && projected.size(1) == 4 * s.width,
+                "the recurrent weight has another shape");
+    TORCH_CHECK(s.start[s.steps] == tokens && rows.min().item<int64_t>() >= 0 && rows.max().item<int64_t>() < projected.size(0),
+                "the steps do not fit the inputs");
+    Tensor gates = torch::empty({tokens, 4 * s.width}), cells = torch::empty({tokens, s.width}), states = torch::empty_like(cells);
+    hs_lstm(s, floats(projected), floats(recurrent.t().contiguous()), floats(gates), floats(cells), floats(states));
+    context->save_for_backward({recurrent, rows, start, gates, cells, states});
+    context->saved_data["inputs"] = projected.size(0);
+    return states;
+  }
+
+  static variable_list backward(AutogradContext *context, variable_list gradients) {
+    variable_list saved = context->get_saved_variables(), result(4);
+    const Tensor &recurrent = saved[0], &rows = saved[1], &gates = saved[3], &cells = saved[4], &states = saved[5];
+    hs_steps s = steps(recurrent, rows, saved[2]);
+    Tensor d_states = gradients[0].clone(at::MemoryFormat::Contiguous), d_gates = torch::empty_like(gates);
+    hs_lstm_backward(s, floats(recurrent), floats(gates), floats(cells), floats(d_states),
+                     floats(torch::zeros({s.start[1], s.width})), floats(d_gates));
+    result[0] = torch::zeros({context->saved_data["inputs"].toInt(), 4 * s.width}).index_add_(0, rows, d_gates);
+    variable_list before{states.narrow(0, 0, 0)}; // the state that each token after a first one met
+    for (int64_t step = 1; step < s.steps; step++)
+      before.push_back(states.narrow(0, s.start[step - 1], s.start[step + 1] - s.start[step]));
+    result[1] = d_gates.slice(0, s.start[1]).t().mm(torch::cat(before));
+    return result;
+  }
+};
+
 Tensor empty_in_eights(const Tensor &like) {
   TORCH_CHECK(like.numel() % 8 == 0, "the element-wise kernels take eight numbers at a time");
   return torch::empty_like(like);
@@ -234,6 +270,10 @@ char *hs_span_attention(void **out, void *qkv, void *span_start, void *seen_star
     return SpanAttention::apply(tensor(qkv), tensor(span_start), tensor(seen_start), tensor(seen), tensor(row_start),
                                 heads, causal != 0);
   });
+}
+
+char *hs_fused_lstm(void **out, void *projected, void *recurrent, void *rows, void *start) {
+  return produce(out, [&] { return Lstm::apply(tensor(projected), tensor(recurrent), tensor(rows), tensor(start)); });
 }
 
 char *hs_fused_gelu(void **out, void *x, int by_tanh) {

@@ -18,6 +18,7 @@ char *hs_frozen_linear(void **out, void *x, void *packed, void *packed_transpose
 char *hs_int8_linear(void **out, void *x, void *weight, void *bias);
 char *hs_span_attention(void **out, void *qkv, void *span_start, void *seen_start, void *seen, void *row_start,
                         int64_t heads, int causal);
+char *hs_fused_lstm(void **out, void *projected, void *recurrent, void *rows, void *start);
 char *hs_fused_gelu(void **out, void *x, int by_tanh);
 char *hs_dropout_add(void **out, void *x, void *residual, double share);
 

@@ -57,6 +57,19 @@ typedef struct {
 HS_KERNEL int hs_attend(hs_spans spans, const float *qkv, float *out);
 HS_KERNEL int hs_attend_backward(hs_spans spans, const float *qkv, const float *d_out, float *d_qkv);
 
+// Tokens in the order of time, and within a step from the longest sequence down.
+typedef struct {
+  const int64_t *rows;  // [tokens], into the projected inputs
+  const int64_t *start; // [steps + 1], in tokens
+  int64_t steps, width;
+} hs_steps;
+
+// gates is [tokens, 4 × width], in PyTorch's order; transpose is that of the recurrent weight.
+HS_KERNEL void hs_lstm(hs_steps steps, const float *projected, const float *transpose, float *gates, float *cells, float *states);
+// It adds to d_states, and takes d_cells [sequences, width] as zeros.
+HS_KERNEL void hs_lstm_backward(hs_steps steps, const float *recurrent, const float *gates, const float *cells,
+                                float *d_states, float *d_cells, float *d_gates);
+
 // The element-wise kernels take a count that is a multiple of 8.
 // GELU by the error function or, as GPT has it, by tanh.
 HS_KERNEL void hs_gelu(const float *x, int64_t count, int by_tanh, float *out);

@@ -95,6 +95,11 @@ func SpanAttention(out *Tensor, qkv, spanStart, seenStart, seen, rowStart Tensor
 	return failure(C.hs_span_attention(out, qkv, spanStart, seenStart, seen, rowStart, C.int64_t(heads), flag(causal)))
 }
 
+// LSTM returns the state after each token that hs_steps describes.
+func LSTM(out *Tensor, projected, recurrent, rows, start Tensor) error {
+	return failure(C.hs_fused_lstm(out, projected, recurrent, rows, start))
+}
+
 // GELU applies the exact activation, or its approximation by tanh.
 func GELU(out *Tensor, x Tensor, byTanh bool) error {
 	return failure(C.hs_fused_gelu(out, x, flag(byTanh)))
