@@ -84,27 +84,44 @@ func (l Layout) threadChains(t thread.Thread, training bool) []Chain {
 			words[i] = strings.Fields(l.Normalise(post.Text))
 		}
 	}
-	contents := [][]string{slices.Concat(words[1:]...)}
+	sources, contents := words[:1], [][]string{slices.Concat(words[1:]...)}
 	if l.Slice {
-		words[0] = expand.Slices(words[0], sliceSourceWords)[0]
-		contents = branchSlices(t.Parents(), words, training)
+		sources, contents = expand.Slices(words[0], sliceSourceWords), branchSlices(t.Parents(), words, training)
 	}
-	source := part{text: l.Encode(strings.Join(words[0], " "))}
+	var features []int
 	if l.Features != nil {
-		source.features = l.Features(t.Source(), 0)
+		features = l.Features(t.Source(), 0)
 	}
 	var chains []Chain
-	seen := map[string]bool{}
-	for _, content := range contents {
-		text := strings.Join(content[:min(len(content), l.ChainTokens)], " ")
-		if !seen[text] { // branches that part late begin with the same slices
-			seen[text] = true
-			chain := l.join([]part{{text: l.Encode(text), expendable: true}, source})
-			chain.ID, chain.Label = t.ID, t.Label
-			chains = append(chains, chain)
+	add := func(replies string, source []string) {
+		chain := l.join([]part{
+			{text: l.Encode(replies), expendable: true}, {text: l.Encode(strings.Join(source, " ")), features: features},
+		})
+		chain.ID, chain.Label = t.ID, t.Label
+		chains = append(chains, chain)
+	}
+	texts := distinctTexts(contents, l.ChainTokens)
+	for _, text := range texts {
+		add(text, sources[0])
+	}
+	if training && l.SliceSource {
+		// Every slice of the source with every slice of the replies would let one long thread outweigh the rest.
+		for i, source := range sources[1:] {
+			add(texts[i%len(texts)], source)
 		}
 	}
 	return chains
+}
+
+// distinctTexts joins the first words of each slice. Branches that part late begin with the same slices.
+func distinctTexts(contents [][]string, words int) (texts []string) {
+	seen := map[string]bool{}
+	for _, content := range contents {
+		if text := strings.Join(content[:min(len(content), words)], " "); !seen[text] {
+			seen[text], texts = true, append(texts, text)
+		}
+	}
+	return texts
 }
 
 // branchSlices cuts the replies on each path from the source to a leaf. Outside

@@ -110,6 +110,28 @@ func TestSlicing(t *testing.T) {
 	}
 }
 
+func TestALongSourceMakesFurtherTrainingChains(t *testing.T) {
+	l := layout(Whole)
+	l.Slice, l.SliceSource, l.ChainTokens = true, true, 512
+	source := strings.Repeat("s ", 28) + strings.Repeat("t ", 28) + strings.Repeat("u ", 28) + "v"
+	cut := func(replies, word string) string { return "(" + replies + "|" + strings.Repeat(word, 28) + ")" }
+	for training, want := range map[bool][]string{
+		true:  {cut("a", "s"), cut("b", "s"), cut("a", "t"), cut("b", "u"), "(a|v)"},
+		false: {cut("a", "s"), cut("b", "s")},
+	} {
+		var got []string
+		for _, chain := range l.Chains(build("p", []int{-1, 0, 0}, source, "a", "b"), training) {
+			got = append(got, spell(chain.Tokens))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("training=%v: %q, want %q", training, got, want)
+		}
+	}
+	if alone := l.Chains(build("p", []int{-1}, source), true); len(alone) != 4 {
+		t.Errorf("a source with no replies gave %d chains, want 4", len(alone))
+	}
+}
+
 func TestPackingChangesNothingThatAPostReads(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100 {

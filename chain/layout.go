@@ -37,6 +37,7 @@ type Layout struct {
 	ChainTokens               int
 	RowTokens                 int
 	Slice                     bool // BLCU's slicing, for the form Whole
+	SliceSource               bool // with it, the rest of a long source makes further training chains
 }
 
 // Row is a stretch of input that no attention leaves.

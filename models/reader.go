@@ -83,7 +83,7 @@ func (l *Library) Reader(ctx context.Context, settings Settings, fitted Fitted) 
 	r := &Reader{Fitted: fitted, settings: settings, Layout: chain.Layout{
 		Vocabulary: chain.Vocabulary{Normalise: normalise}, Form: settings.Layout, Slice: settings.Slice,
 		SourceTokens: settings.SourceTokens, ReplyTokens: settings.ReplyTokens,
-		ChainTokens: settings.ChainTokens, RowTokens: settings.RowTokens,
+		ChainTokens: settings.ChainTokens, RowTokens: settings.RowTokens, SliceSource: settings.SliceSource,
 	}}
 	if settings.UsesBackbone() {
 		err = r.useBackbone(ctx, l)

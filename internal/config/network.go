@@ -20,6 +20,7 @@ type Network struct {
 	ChainTokens   int    `json:"chain_tokens" min:"32" help:"the longest chain, in every layout but tree"`
 	RowTokens     int    `json:"row_tokens" min:"32" max:"8192" help:"the tokens packed into a row"`
 	Slice         bool   `json:"slice" help:"in layout thread, cut branches to 70 words and the source to 28"`
+	SliceSource   bool   `json:"slice_source" help:"with slice, each further 28 words of a source make one more training example"`
 	WordFeatures  int    `json:"word_features" min:"0" max:"56" help:"how many word-level features are kept and added as tokens"`
 	TweetFeatures bool   `json:"tweet_features" help:"add the 16 tweet-level features as tokens"`
 
