@@ -128,6 +128,10 @@ func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 		"clahi":          func(s *Settings) { s.Model, s.Layout, s.Precision = "clahi", chain.Whole, "auto" },
 		"clahi, encoder": func(s *Settings) { s.Model, s.Layout, s.PostEncoder = "clahi", chain.Whole, sentenceEncoder },
 		"bigcn":          func(s *Settings) { s.Model, s.Layout = "bigcn", chain.Whole },
+		"gru":            func(s *Settings) { s.Model, s.Layout = "gru", chain.Whole },
+		"rvnn-down":      func(s *Settings) { s.Model, s.Layout = "rvnn-down", chain.Whole },
+		"rvnn-up":        func(s *Settings) { s.Model, s.Layout = "rvnn-up", chain.Whole },
+		"plan":           func(s *Settings) { s.Model, s.Layout, s.Layers, s.Batch = "plan", chain.Whole, 2, 8 },
 	} {
 		t.Run(name, func(t *testing.T) {
 			settings, threads, classes := tinySettings(t, robertaKind), sample(t), thread.Stances

@@ -38,6 +38,10 @@ var networks = map[string]struct {
 	"esim":        {newESIM, Traits{Chains: true}},
 	"clahi":       {build: newClaHi},
 	"bigcn":       {build: newBiGCN},
+	"gru":         {build: newGRURNN},
+	"rvnn-down":   {build: newTopDownRvNN},
+	"rvnn-up":     {build: newBottomUpRvNN},
+	"plan":        {build: newPLAN},
 }
 
 // Networks returns the traits of each network, by its value of Settings.Model.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	json "github.com/go-json-experiment/json/v1"
 
@@ -123,12 +124,16 @@ func TestBackbonesMatchPyTorch(t *testing.T) {
 	}
 }
 
-// referenceThreads are PARENTS and TEXTS of reference.py; word n has the id n.
+// referenceThreads are PARENTS, TEXTS and MINUTES of reference.py; word n has the id n.
 func referenceThreads() []thread.Thread {
-	return []thread.Thread{
+	threads := []thread.Thread{
 		tree("a", []int{-1, 0, 1, 1, 0, 0, 5, 0}, []string{"1 2 3", "4", "5 6 7 8", "", "9 1", "2 2 10", "11", "3 5"}),
 		tree("b", []int{-1}, []string{"6 1"}),
 	}
+	for i, minutes := range []time.Duration{0, 3, 55, 1500, 41, 70, 700, 1490} {
+		threads[0].Posts[i].Time = time.Unix(0, 0).Add(minutes * time.Minute)
+	}
+	return threads
 }
 
 // formulaModel builds a network on word vectors, with reference.py's weights.
@@ -158,7 +163,7 @@ func TestOtherNetworksMatchPyTorch(t *testing.T) {
 			settings.Graph, settings.Claim = words[1], words[2]
 			settings.GraphAttention, settings.EventAttention = words[3] == "true", words[4] == "true"
 		}
-		settings.Layout, settings.Batch = chain.Context, 100
+		settings.Layout, settings.Batch, settings.Layers = chain.Context, 100, 2
 		t.Run(name, func(t *testing.T) {
 			matchesPyTorch(t, want, func() (*Model, func(*torch.Scope) torch.Tensor) {
 				m := formulaModel(t, settings)

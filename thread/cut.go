@@ -16,7 +16,7 @@ func (t Thread) Depth() int {
 // A reply with no time, or dated before its parent, appears with its parent.
 func (t Thread) Within(d time.Duration) Thread {
 	d = max(d, 0)
-	delays := t.delays()
+	delays := t.Delays()
 	return t.cut(func(i int) bool { return delays[i] <= d }, d)
 }
 
@@ -30,7 +30,7 @@ func (t Thread) First(n int) Thread {
 	if n > len(t.Posts) {
 		return t
 	}
-	delays := t.delays()
+	delays := t.Delays()
 	order := make([]int, len(t.Posts))
 	for i := range order {
 		order[i] = i
@@ -48,8 +48,8 @@ func (e Edge) Delay() time.Duration {
 	return time.Duration(math.Round(e.Minutes*60_000)) * time.Millisecond
 }
 
-// delays never puts a reply before its parent, so every cut is a tree.
-func (t Thread) delays() []time.Duration {
+// Delays returns each post's time since the source. It never puts a reply before its parent, so every cut is a tree.
+func (t Thread) Delays() []time.Duration {
 	var start time.Time
 	for i, post := range t.Posts {
 		if post.Time.IsZero() || !start.IsZero() && !post.Time.Before(start) {

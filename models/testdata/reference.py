@@ -21,6 +21,7 @@ WIDTH, HEADS, CLASSES, WORDS, WORD_WIDTH = 16, 4, 3, 12, 8
 # Two threads: each post's parent, and its words.
 PARENTS = [[-1, 0, 1, 1, 0, 0, 5, 0], [-1]]
 TEXTS = [[[1, 2, 3], [4], [5, 6, 7, 8], [], [9, 1], [2, 2, 10], [11], [3, 5]], [[6, 1]]]
+MINUTES = [[0, 3, 55, 1500, 41, 70, 700, 1490], [0]]
 START, DELIMITER, END = WORDS, WORDS + 1, WORDS + 2
 # A source, its reply and that reply's own; then a reply to the source.
 SEGMENTS = [([0, 17, 250, 33, 1], []), ([0, 99, 1], [0]), ([0, 7, 8, 399, 1], [0, 1]), ([0, 64, 65, 1], [0])]
@@ -243,6 +244,66 @@ def over_threads(classify: Callable[[Net, Tensor, list[int]], Tensor]) -> Result
     )
 
 
+def bag(net: Net, texts: list[list[int]]) -> Tensor:
+    words = net.dense("project", net.embed([token for text in texts for token in [START, *text, END]]), WIDTH)
+    return words.sum(0) / len(words) ** 0.5
+
+
+def gru_step(net: Net, name: str, x: Tensor, h: Tensor) -> Tensor:
+    w_r, w_z, w_h = net.dense(name + ".input", x, 3 * WIDTH).chunk(3)
+    u_r, u_z = net.weight(name + ".gates", 2 * WIDTH, WIDTH).chunk(2)
+    r, z = (w_r + u_r @ h).sigmoid(), (w_z + u_z @ h).sigmoid()
+    return (1 - z) * h + z * (w_h + net.weight(name + ".candidate", WIDTH, WIDTH) @ (h * r)).tanh()
+
+
+def gru(net: Net, texts: list[list[int]], parents: list[int], minutes: list[int]) -> Tensor:
+    interval_of = [min(49, 50 * minute // max(*minutes, 1)) for minute in minutes]
+    first = second = torch.zeros(WIDTH)
+    for interval in sorted(set(interval_of)):
+        first = gru_step(net, "first", bag(net, [t for i, t in enumerate(texts) if interval_of[i] == interval]), first)
+        second = gru_step(net, "second", first, second)
+    return net.dense("out", second, CLASSES)
+
+
+def rvnn_down(net: Net, texts: list[list[int]], parents: list[int], minutes: list[int]) -> Tensor:
+    def state(post: int) -> Tensor:
+        return torch.zeros(WIDTH) if post < 0 else gru_step(net, "unit", bag(net, [texts[post]]), state(parents[post]))
+
+    leaves = [state(post) for post in range(len(texts)) if post not in parents]
+    return net.dense("out", torch.stack(leaves).amax(0), CLASSES)
+
+
+def rvnn_up(net: Net, texts: list[list[int]], parents: list[int], minutes: list[int]) -> Tensor:
+    def state(post: int) -> Tensor:
+        replies = [state(reply) for reply, parent in enumerate(parents) if parent == post]
+        return gru_step(net, "unit", bag(net, [texts[post]]), sum(replies, torch.zeros(WIDTH)))
+
+    return net.dense("out", state(0), CLASSES)
+
+
+def plan(net: Net, texts: list[list[int]], parents: list[int], minutes: list[int]) -> Tensor:
+    h = net.dense("project", torch.stack([net.embed([START, *text, END]).amax(0) for text in texts]), WIDTH)
+    h = F.layer_norm(h, [WIDTH], net.weight("norm.weight", WIDTH), net.weight("norm.bias", WIDTH))
+    angles = (torch.tensor(minutes) // 10).clamp(max=99)[:, None] / 10000 ** (torch.arange(0, WIDTH, 2) / WIDTH)
+    h = h + torch.stack([angles.sin(), angles.cos()], 2).flatten(1)
+    layer = torch.nn.TransformerEncoderLayer(WIDTH, 2, 2 * WIDTH, dropout=0)
+    ours = {"self_attn.in_proj_": "qkv", "self_attn.out_proj.": "attended", "linear1.": "up", "linear2.": "down"}
+    ours |= {"norm1.": "attention_norm", "norm2.": "forward_norm"}
+    for number in range(2):
+        weights = {
+            theirs + kind: net.weight(f"layer.{number}.{name}.{kind}", *layer.get_parameter(theirs + kind).shape)
+            for theirs, name in ours.items()
+            for kind in ["weight", "bias"]
+        }
+        h = torch.func.functional_call(layer, weights, h)
+    return net.dense("out", (h @ net.weight("importance", 1, WIDTH)[0]).softmax(0) @ h, CLASSES)
+
+
+def over_bags(classify: Callable[[Net, list[list[int]], list[int], list[int]], Tensor]) -> Result:
+    net = Net()
+    return result(torch.stack([classify(net, *one) for one in zip(TEXTS, PARENTS, MINUTES, strict=True)]), net.weights)
+
+
 def esim() -> Result:
     """Each post of the first thread, against the posts above it."""
     net, logits = Net(), []
@@ -275,6 +336,7 @@ def tiny_networks() -> dict[str, Result]:
         name = f"{kind} {json.dumps(settings)}"
         results[name] = (gpt if kind == "gpt2" else encoder)(kind, **settings)
     results |= {"entailment": entailment(), "esim": esim(), "bigcn": over_threads(bigcn)}
+    results |= {net.__name__.replace("_", "-"): over_bags(net) for net in [gru, rvnn_down, rvnn_up, plan]}
     full = "undirected+siblings"
     variants = [(graph, "gate", True, True) for graph in [full, "undirected", "directed+siblings", "directed"]]
     variants += [

@@ -1,0 +1,88 @@
+package models
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"hearsay/chain"
+	"hearsay/internal/torch"
+	"hearsay/thread"
+)
+
+// bagNetwork batches whole threads for a network that reads each post as a bag of words.
+type bagNetwork struct {
+	words     embedding
+	project   dense // from a word vector's width to the network's
+	layout    chain.Layout
+	settings  Settings
+	mostPosts int // a thread is cut to its earliest; 0 leaves it whole
+	classify  func(s *torch.Scope, threads []readThread) torch.Tensor
+}
+
+func newBagNetwork(b builder, r *Reader) bagNetwork {
+	words := newWordTable(b, r)
+	return bagNetwork{
+		words: words, project: newDense(b.under("project"), words.table.Size(1), b.Width),
+		layout: r.Layout, settings: b.Settings,
+	}
+}
+
+func (n *bagNetwork) read(t thread.Thread) readThread {
+	if n.mostPosts > 0 {
+		t = t.First(n.mostPosts)
+	}
+	return readThread{Thread: t, tokens: n.layout.Posts(t)}
+}
+
+func (n *bagNetwork) trainingBatches(threads []thread.Thread) func(*rand.Rand) []batch {
+	var read []readThread
+	for _, t := range threads {
+		read = append(read, n.read(t))
+	}
+	return shuffledBatches(read, n.settings.Batch, n.batch)
+}
+
+func (n *bagNetwork) batches(t thread.Thread) []batch {
+	return []batch{n.batch([]readThread{n.read(t)})}
+}
+
+func (n *bagNetwork) batch(threads []readThread) batch {
+	b := batch{forward: func(s *torch.Scope) output { return output{logits: n.classify(s, threads)} }}
+	for _, t := range threads {
+		b.targets = append(b.targets, chain.Target{ID: t.ID, Label: t.Label})
+	}
+	return b
+}
+
+// sum returns [bags, width]: each bag's projected word vectors, summed and divided by the root of their number.
+func (n *bagNetwork) sum(s *torch.Scope, bags [][]int) torch.Tensor {
+	vectors, rows := n.words.distinct(s, bags)
+	vectors = n.project.applyFast(s, s.Dropout(vectors, n.settings.Dropout))
+	var bagOf []int
+	scales := make([]float32, len(bags))
+	for i, bag := range rows {
+		bagOf = append(bagOf, slices.Repeat([]int{i}, len(bag))...)
+		scales[i] = float32(1 / math.Sqrt(float64(max(len(bag), 1))))
+	}
+	sums := s.SumRows(s.Rows(vectors, slices.Concat(rows...)), bagOf, len(bags))
+	return s.Mul(sums, s.Floats(scales, len(bags), 1))
+}
+
+// maxRows returns [groups, width]: each column's largest entry among a group's rows, or zeros for an empty group.
+// The winners are found outside libtorch, so that no group is padded and the backward pass touches them alone.
+func maxRows(s *torch.Scope, x torch.Tensor, groups [][]int) torch.Tensor {
+	values, width := s.Values(x), x.Size(1)
+	winners := slices.Repeat([]int{len(values)}, len(groups)*width) // a zero that is put after x
+	for g, rows := range groups {
+		best := winners[g*width : (g+1)*width]
+		for i, row := range rows {
+			for column := range best {
+				if at := row*width + column; i == 0 || values[at] > values[best[column]] {
+					best[column] = at
+				}
+			}
+		}
+	}
+	return s.Reshape(s.Rows(s.Cat(0, s.Reshape(x, -1), s.Zeros(1)), winners), len(groups), width)
+}
