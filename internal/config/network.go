@@ -7,7 +7,7 @@ type Network struct {
 	Precision string `json:"precision" oneof:"auto fp32 bf16 int8" help:"of the large products; auto is bf16 on a GPU, int8 with AVX2, else fp32"`
 
 	Backbone    string `json:"backbone" help:"a model on the Hugging Face hub, or its folder"`
-	Layers      int    `json:"layers" min:"0" help:"how many of the backbone's layers are used, at most; 0 is all"`
+	Layers      int    `json:"layers" min:"0" help:"how many of the backbone's layers, or of plan's twelve, are used, at most; 0 is all"`
 	Tuning      string `json:"tuning" oneof:"adapters full frozen" help:"how the backbone learns"`
 	Rank        int    `json:"rank" min:"1" max:"256" help:"of the adapters"`
 	FixedLayers int    `json:"fixed_layers" min:"0" help:"the lowest layers that get no adapters, and so no backward pass"`
@@ -24,8 +24,8 @@ type Network struct {
 	WordFeatures  int    `json:"word_features" min:"0" max:"56" help:"how many word-level features are kept and added as tokens"`
 	TweetFeatures bool   `json:"tweet_features" help:"add the 16 tweet-level features as tokens"`
 
-	Vectors        string `json:"vectors" help:"a GloVe or word2vec file for esim, clahi and bigcn; empty takes the backbone's embedding table"`
-	Width          int    `json:"width" min:"8" help:"of esim, clahi and bigcn; a multiple of 4"`
+	Vectors        string `json:"vectors" help:"a GloVe or word2vec file for esim, clahi and its baselines; empty takes the backbone's embedding table"`
+	Width          int    `json:"width" min:"8" help:"of esim, clahi and its baselines; a multiple of 4"`
 	PostEncoder    string `json:"post_encoder" oneof:"bilstm sentence" help:"for clahi and bigcn; sentence is the frozen backbone"`
 	Graph          string `json:"graph" oneof:"undirected+siblings undirected directed+siblings directed" help:"whom a post hears in clahi"`
 	Claim          string `json:"claim" oneof:"gate concat none" help:"how the source guides each post in clahi"`
@@ -33,7 +33,7 @@ type Network struct {
 	EventAttention bool   `json:"event_attention" help:"clahi's inference attention over a thread's posts"`
 
 	Epochs      int     `json:"epochs" min:"0" help:"passes over the training data, at most"`
-	Batch       int     `json:"batch" min:"1" help:"rows a step for a transformer, chains for esim, threads for clahi and bigcn"`
+	Batch       int     `json:"batch" min:"1" help:"rows a step for a transformer, chains for esim, threads for clahi and its baselines"`
 	Rate        float64 `json:"rate" min:"0" help:"AdamW's peak learning rate"`
 	HeadRate    float64 `json:"head_rate" min:"0" help:"the same for a transformer's head, added tokens and word vectors"`
 	Warmup      float64 `json:"warmup" min:"0" max:"1" help:"the share of steps in which the rate rises"`
