@@ -33,14 +33,20 @@ LINKER := $(CXX) -Wl,-rpath,$$ORIGIN/../lib/hearsay -L$(SHIM)
 build: toolchain
 	go build -o bin/pipeline -ldflags '-X hearsay/internal/experiment.version=$(VERSION) -extld "$(LINKER)"' ./cmd/pipeline
 
+# The linker lets missing libraries pass, so look for them here, before the minutes of C++.
 toolchain: $(SHIM)/compat.h $(TORCH)/lib/libtorch.so
+ifeq ($(CUDA),1)
+	@test -e $(TORCH)/lib/libtorch_cuda.so || { echo "CUDA=1, but $(TORCH) has no lib/libtorch_cuda.so" >&2; exit 1; }
+endif
+	@tools/libtorch/needs.sh $(TORCH) $(TORCH)/lib/libtorch.so > /dev/null
 
 $(FETCHED)/lib/libtorch.so:
-	go run ./tools/libtorch -build $(BUILD) -zip-sha256 '$(LIBTORCH_SHA256)' $(if $(CONDA_CHANNEL),-channel $(CONDA_CHANNEL)) $(FETCHED)
+	go run ./tools/libtorch -build $(BUILD) -zip-sha256 '$(LIBTORCH_SHA256)' \
+		$(if $(CONDA_CHANNEL),-channel $(CONDA_CHANNEL)) $(if $(PYPI_FILES),-pypi $(PYPI_FILES)) $(FETCHED)
 
 ifdef LIBTORCH
 $(TORCH)/lib/libtorch.so:
-	$(error LIBTORCH=$(LIBTORCH) has no lib/libtorch.so)
+	$(error LIBTORCH=$(LIBTORCH) has no lib/libtorch.so; name the unpacked zip's libtorch folder, or a wheel's torch)
 endif
 
 $(SHIM)/compat.h:

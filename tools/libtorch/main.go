@@ -1,5 +1,5 @@
-// Command libtorch puts libtorch into a folder, for the Makefile: conda-forge's
-// pinned CPU build or, failing that or for CUDA, PyTorch's own zip.
+// Command libtorch puts libtorch into a folder, for the Makefile: from pinned packages,
+// conda-forge's for the CPU and PyPI's for CUDA, or, failing that, from PyTorch's own zip.
 package main
 
 import (
@@ -21,21 +21,31 @@ import (
 
 const version = "2.13.0"
 
-// packages holds a checksum and a file name a line, as sha256sum prints them.
-//
-//go:embed linux-64.sha256
-var packages string
+// These hold a checksum and a file name a line, as sha256sum prints them.
+var (
+	//go:embed linux-64.sha256
+	condaPackages string
+	// PyTorch's wheel and those of NVIDIA that it requires, whose libraries its zip lacks.
+	//
+	//go:embed cu130.sha256
+	cudaWheels string
+)
+
+// unpacker unpacks one kind of archive.
+type unpacker func(root *os.Root, archive string) error
 
 type sources struct {
-	channel, packages string // conda-forge
-	zip, zipSum       string // PyTorch's own
+	base, pinned string // the address of the packages' folder, and their list
+	unpack       unpacker
+	zip, zipSum  string // PyTorch's own
 }
 
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("libtorch: ")
-	from := sources{packages: packages}
-	flag.StringVar(&from.channel, "channel", "https://conda.anaconda.org/conda-forge", "conda-forge, or a mirror of it")
+	var from sources
+	channel := flag.String("channel", "https://conda.anaconda.org/conda-forge", "conda-forge, or a mirror of it")
+	pypi := flag.String("pypi", "https://files.pythonhosted.org/packages", "PyPI's files, or a mirror of them")
 	flag.StringVar(&from.zipSum, "zip-sha256", "", "the checksum that PyTorch's zip must have")
 	build := flag.String("build", "cpu", "cpu, or a CUDA build such as cu130")
 	flag.Parse()
@@ -51,8 +61,11 @@ func main() {
 	from.zip = fmt.Sprintf(
 		"https://download.pytorch.org/libtorch/%[1]s/libtorch-shared-with-deps-%[2]s%%2B%[1]s.zip", *build, version,
 	)
-	if *build != "cpu" {
-		from.packages = ""
+	switch *build {
+	case "cpu":
+		from.base, from.pinned, from.unpack = *channel+"/linux-64", condaPackages, unpackConda
+	case "cu130":
+		from.base, from.pinned, from.unpack = *pypi, cudaWheels, unpackWheel
 	}
 	if err := from.install(flag.Arg(0)); err != nil {
 		log.Fatalf("%v; or set LIBTORCH to a folder with libtorch %s", err, version)
@@ -60,8 +73,8 @@ func main() {
 }
 
 func (s sources) install(dir string) error {
-	if s.packages != "" {
-		err := fill(dir, s.fromConda)
+	if s.pinned != "" {
+		err := fill(dir, s.fromPinned)
 		if err == nil {
 			return nil
 		}
@@ -91,10 +104,10 @@ func fill(dir string, unpack func(*os.Root) error) error {
 	return errors.Join(os.Chmod(staging, 0o755), os.Rename(staging, dir))
 }
 
-func (s sources) fromConda(root *os.Root) error {
-	for line := range strings.Lines(s.packages) {
+func (s sources) fromPinned(root *os.Root) error {
+	for line := range strings.Lines(s.pinned) {
 		sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
-		if err := download(root, s.channel+"/linux-64/"+name, sum, unpackConda); err != nil {
+		if err := download(root, s.base+"/"+name, sum, s.unpack); err != nil {
 			return err
 		}
 	}
@@ -112,7 +125,7 @@ func (s sources) fromZip(root *os.Root) error {
 }
 
 // download fetches an archive, checks it against sum unless that is empty, and unpacks it.
-func download(root *os.Root, url, sum string, unpack func(root *os.Root, archive string) error) error {
+func download(root *os.Root, url, sum string, unpack unpacker) error {
 	log.Print("fetching ", url)
 	client := retryablehttp.NewClient()
 	client.Logger, client.RetryMax = nil, 2

@@ -7,10 +7,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,7 +71,7 @@ func TestInstallChecksAndFallsBack(t *testing.T) {
 		{wrong, wrong, ""}} {
 		cache := t.TempDir()
 		err := sources{
-			server.URL, c.condaSum + "  torch.conda\n", server.URL + "/torch.zip", c.zipSum,
+			server.URL + "/linux-64", c.condaSum + "  torch.conda\n", unpackConda, server.URL + "/torch.zip", c.zipSum,
 		}.install(
 			filepath.Join(cache, "torch"),
 		)
@@ -78,5 +80,31 @@ func TestInstallChecksAndFallsBack(t *testing.T) {
 		if failed := c.want == ""; string(got) != c.want || (err != nil) != failed || (len(left) == 0) != failed {
 			t.Errorf("want %q: got %q, error %v, and %d entries in the cache", c.want, got, err, len(left))
 		}
+	}
+}
+
+func TestWheelsBecomeOneFolder(t *testing.T) {
+	archive, dir := filepath.Join(t.TempDir(), "invented.whl"), filepath.Join(t.TempDir(), "torch")
+	wheel := zipped(t, map[string]string{
+		"torch/lib/libtorch.so": "", "torch/include/ATen/ATen.h": "", "torch/__init__.py": "", "torch/_C.cpython.so": "",
+		"nvidia/cudnn/lib/libcudnn.so.9": "", "nvidia/cudnn/include/cudnn.h": "", "nvidia/cu13/lib/libcudadevrt.a": "",
+		"nvidia_cudnn-9.dist-info/licenses/License.txt": "", "nvidia_cudnn-9.dist-info/RECORD": "",
+	})
+	err := errors.Join(
+		os.WriteFile(archive, wheel, 0o666), fill(dir, func(root *os.Root) error { return unpackWheel(root, archive) }),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			got = append(got, name)
+		}
+		return err
+	})
+	want := []string{"include/ATen/ATen.h", "lib/libcudnn.so.9", "lib/libtorch.so", "licenses/nvidia_cudnn-9/License.txt"}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q and %v, want %q", got, err, want)
 	}
 }

@@ -55,6 +55,23 @@ func unpackTar(root *os.Root, entries *tar.Reader, licences string) error {
 	}
 }
 
+// unpackWheel keeps PyTorch's headers, and puts its libraries and NVIDIA's into one folder, where they find each other.
+func unpackWheel(root *os.Root, archive string) error {
+	return eachZipped(archive, func(name string, content io.Reader) error {
+		dir, file := path.Split(name)
+		if header, is := strings.CutPrefix(name, "torch/include/"); is {
+			return create(root, path.Join("include", header), content)
+		}
+		if wheel, licence, is := strings.Cut(name, ".dist-info/licenses/"); is {
+			return create(root, path.Join("licenses", wheel, licence), content)
+		}
+		if (dir == "torch/lib/" || strings.HasPrefix(dir, "nvidia/")) && strings.Contains(file, ".so") {
+			return create(root, path.Join("lib", file), content)
+		}
+		return nil
+	})
+}
+
 func unpackZip(root *os.Root, archive string) error {
 	return eachZipped(archive, func(name string, content io.Reader) error {
 		return create(root, strings.TrimPrefix(name, "libtorch/"), content)
