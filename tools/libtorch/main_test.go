@@ -63,8 +63,8 @@ func TestInstallChecksAndFallsBack(t *testing.T) {
 		),
 	}
 	server := httptest.NewServer(
-		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { w.Write(files[r.URL.Path]) }),
-	) //nolint:errcheck // the client checks
+		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = w.Write(files[r.URL.Path]) }),
+	)
 	defer server.Close()
 	right, wrong := fmt.Sprintf("%x", sha256.Sum256(files["/linux-64/torch.conda"])), strings.Repeat("0", 64)
 	for _, c := range []struct{ condaSum, zipSum, want string }{{right, wrong, "conda"}, {wrong, "", "zip"},
