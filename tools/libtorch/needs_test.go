@@ -34,6 +34,12 @@ func shell(t *testing.T, dir, script string) (string, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Go repeats a cached test only if a file changes that the test itself has looked at.
+	for _, name := range []string{"Makefile", "tools/bundle.sh", "tools/libtorch/needs.sh"} {
+		if _, err := os.Stat(filepath.Join(root, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "ROOT=" + root}
 	out, err := cmd.CombinedOutput()
