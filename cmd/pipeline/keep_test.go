@@ -35,7 +35,8 @@ func TestAKeptCommandRepeatsItsRunAndNamesNoPath(t *testing.T) {
 	fail(t, "holds no finished run", "keep %s %s", to, t.TempDir())
 
 	t.Chdir(filepath.Dir(data))
-	if again, _ := succeed(t, "%s", strings.TrimPrefix(decode[kept.Record](t, record).Command, "pipeline ")); again != figures {
+	command := strings.TrimPrefix(decode[kept.Record](t, record).Command, "pipeline ")
+	if again, _ := succeed(t, "%s", command); again != figures {
 		t.Errorf("%s printed\n%s\nnot\n%s", record, again, figures)
 	}
 }
@@ -76,7 +77,8 @@ members = ["bag/1", "bag/2"]`)
 
 	later := t.TempDir()
 	succeed(t, "keep %s %s --answers", whole, later)
-	if listed, _ := succeed(t, "sweep %s --out %s --keep %s --list", file, t.TempDir(), later); strings.Contains(listed, "to-do") {
+	listed, _ := succeed(t, "sweep %s --out %s --keep %s --list", file, t.TempDir(), later)
+	if strings.Contains(listed, "to-do") {
 		t.Errorf("a kept sweep has runs to do:\n%s", listed)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -21,11 +22,11 @@ type Setting struct {
 }
 
 // settingFields lists the fields of Recipe that have a help tag.
-func settingFields() []reflect.StructField {
+var settingFields = sync.OnceValue(func() []reflect.StructField {
 	return slices.DeleteFunc(reflect.VisibleFields(reflect.TypeFor[Recipe]()), func(field reflect.StructField) bool {
 		return field.Tag.Get("help") == ""
 	})
-}
+})
 
 func choicesOf(tag reflect.StructTag) []string {
 	if tag.Get("json") == "model" {
@@ -64,16 +65,15 @@ func (r Recipe) TOML() string {
 
 // Set changes one setting, given as text.
 func (r *Recipe) Set(key, text string) error {
-	fields := settingFields()
-	distance := func(field reflect.StructField) int {
-		return levenshtein.ComputeDistance(strings.ToLower(key), field.Tag.Get("json"))
-	}
-	nearest := slices.MinFunc(fields, func(a, b reflect.StructField) int { return distance(a) - distance(b) })
-	if distance(nearest) > 0 {
+	fields, lower := settingFields(), strings.ToLower(key)
+	at := slices.IndexFunc(fields, func(field reflect.StructField) bool { return field.Tag.Get("json") == lower })
+	if at < 0 {
+		distance := func(field reflect.StructField) int { return levenshtein.ComputeDistance(lower, field.Tag.Get("json")) }
+		nearest := slices.MinFunc(fields, func(a, b reflect.StructField) int { return distance(a) - distance(b) })
 		return fmt.Errorf("unknown setting %q; the nearest is %s, and `pipeline recipes default` lists all",
 			key, nearest.Tag.Get("json"))
 	}
-	if err := assign(reflect.ValueOf(r).Elem().FieldByIndex(nearest.Index), nearest.Tag, text); err != nil {
+	if err := assign(reflect.ValueOf(r).Elem().FieldByIndex(fields[at].Index), fields[at].Tag, text); err != nil {
 		return fmt.Errorf("%s=%s: %w", key, text, err)
 	}
 	return nil
