@@ -24,7 +24,7 @@ ifeq ($(CUDA),1)
 CGO_LDFLAGS += -Wl,--no-as-needed
 endif
 
-.PHONY: build run test race compat lint fuzz bench checks shipped multilingual curve install dist env toolchain
+.PHONY: build run test race compat lint fuzz bench checks shipped multilingual fast curve install dist env toolchain
 
 # These come before cgo's flags. An installed binary then looks in its own folder
 # before the cache, and a CUDA build starts without a driver: libtorch.so brings in what it needs.
@@ -145,6 +145,12 @@ multilingual: build
 	rm -rf shipped/multilingual
 	mkdir shipped/multilingual
 	cp -R $(addprefix runs/multilingual/,model metrics.json) shipped/multilingual/
+
+fast: build
+	$(RUN) --task A --recipe fast $(CORPORA) --out runs/fast
+	rm -rf shipped/fast
+	mkdir shipped/fast
+	cp -R $(addprefix runs/fast/,model metrics.json) shipped/fast/
 
 # EXTRA names Twitter15/16, whose labels are the table's first 18,873, in random order of threads.
 CURVE := $(addprefix runs/curve/,2500 5000 10000 18873)

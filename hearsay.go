@@ -28,6 +28,9 @@ type Model struct {
 	other *lazyModel
 }
 
+// Fast is the name, in Options.Runs, of the small model that ships for large inputs in English.
+const Fast = "fast"
+
 // Options says what to load. The zero value is the model that ships.
 type Options struct {
 	// Runs are folders of finished runs. Those of task A give the stances and the
@@ -42,7 +45,8 @@ type Options struct {
 // Load opens a model. Close it to free its memory.
 func Load(ctx context.Context, options Options) (*Model, error) {
 	multilingual := rundir.Dir{Files: shipped.Multilingual(), Name: "the multilingual model"}
-	return builtIn{experiment.ShippedRun(), multilingual}.load(ctx, options)
+	fast := rundir.Dir{Files: shipped.Fast(), Name: "the fast model"}
+	return builtIn{experiment.ShippedRun(), multilingual, fast}.load(ctx, options)
 }
 
 func (b builtIn) load(ctx context.Context, options Options) (*Model, error) {
@@ -86,6 +90,9 @@ func (m *Model) openRuns(ctx context.Context) (err error) {
 	}
 	if len(m.stanceRuns) > 1 || len(m.verdictRuns) > 1 {
 		m.caveat += " The figures of an ensemble are its first run's."
+	}
+	if m.stances.Recipe.Teacher != "" {
+		m.caveat += " It was taught by another model, which may have seen the scored posts."
 	}
 	if m.stancesFrom == multilingualModel {
 		m.caveat += " Outside English it was measured on model-written threads alone, and never on real ones."

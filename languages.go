@@ -30,7 +30,7 @@ func (m *Model) route(ctx context.Context, t thread.Thread) (*Model, thread.Read
 		}
 	}
 	switch m.stancesFrom {
-	case shippedModel:
+	case shippedModel, fastModel:
 		warn(&reading, "This thread is in %s, and the model knows only English: do not rely on its stances.", spoken)
 	case ownModel:
 		warn(&reading, "This thread is in %s. Rely on the reading only if your model was trained for that.", spoken)

@@ -15,12 +15,13 @@ type origin int
 
 const (
 	shippedModel origin = iota
+	fastModel
 	multilingualModel
 	ownModel
 )
 
 // builtIn are the runs that the binary embeds. The multilingual one may be absent.
-type builtIn struct{ english, multilingual rundir.Dir }
+type builtIn struct{ english, multilingual, fast rundir.Dir }
 
 // sources are the runs that make up a model. With no run for it, the verdict is the crowd's rule.
 type sources struct {
@@ -45,6 +46,9 @@ func (b builtIn) sort(runs []string) (s sources, err error) {
 				return s, errors.New("this build has no multilingual model")
 			}
 		}
+		if run == Fast && !dir.HasModel() {
+			dir, s.stancesFrom = b.fast, fastModel
+		}
 		stored, err := learner.Find(dir)
 		switch {
 		case err != nil:
@@ -66,7 +70,7 @@ func (b builtIn) sort(runs []string) (s sources, err error) {
 			}
 		}
 	}
-	if !s.ownVerdict && s.stancesFrom != multilingualModel {
+	if !s.ownVerdict && s.stancesFrom != multilingualModel && s.stancesFrom != fastModel {
 		s.verdictRuns = []rundir.Dir{b.english}
 	}
 	return s, nil

@@ -71,6 +71,8 @@ func (k Kind) check(r config.Recipe) error {
 		return fmt.Errorf("model=%s %w %s", r.Model, config.ErrOtherTask, r.TaskName)
 	case !k.Continues && (r.ExtraEpochs > 0 || r.CorpusWeights != ""):
 		return errors.New("extra_epochs and corpus_weights are for model=transformer")
+	case !k.Continues && r.Teacher != "":
+		return errors.New("teacher is for model=transformer")
 	case (r.BasisWeight > 0 || r.ClaimWeight > 0) && !hasSideHeads(r):
 		return errors.New("basis_weight and claim_weight are for model=transformer with layout=tree")
 	case !k.Entailment && r.Entailment != "":
@@ -94,6 +96,8 @@ type Training struct {
 	Threads []thread.Thread
 	// Extra are more corpora, for a task of posts.
 	Extra []models.Corpus
+	// Lessons, if set, take the place of the labels of all these posts, by id.
+	Lessons map[string]models.Lesson
 	// Watched are threads to score after each epoch, and Score gives their macro-F1.
 	Watched []thread.Thread
 	Score   func(ctx context.Context, model *Model, threads []thread.Thread) (float64, error)

@@ -73,7 +73,9 @@ func (l networkLearner) Fit(ctx context.Context, t Training) (learned Learned, e
 	learned = Learned{
 		Fitted: fitted, checkpoint: filepath.Join(t.Work, fmt.Sprintf("seed-%d.checkpoint", l.settings.Seed)),
 	}
-	loop := models.Training{Checkpoint: learned.checkpoint, Observe: t.observer(meter, figure), Extra: t.Extra}
+	loop := models.Training{
+		Checkpoint: learned.checkpoint, Observe: t.observer(meter, figure), Extra: t.Extra, Lessons: t.Lessons,
+	}
 	if len(t.Watched) > 0 {
 		inTraining := &Model{Task: t.Task, members: []Member{networkMember(network)}}
 		loop.Evaluate = func(ctx context.Context) (float64, error) { return t.Score(ctx, inTraining, t.Watched) }

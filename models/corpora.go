@@ -21,7 +21,7 @@ type Corpus struct {
 // dealer returns what deals out an epoch. Only a transformer tells corpora apart.
 func (t *trainer) dealer(threads []thread.Thread) func(*rand.Rand) []batch {
 	if n, isTransformer := t.network.(*transformer); isTransformer && len(t.Extra) > 0 {
-		return n.mixedBatches(threads, t.Extra)
+		return n.mixedBatches(threads, t.Extra, t.Lessons == nil)
 	}
 	for _, corpus := range t.Extra {
 		threads = slices.Concat(threads, corpus.Threads)
@@ -59,10 +59,15 @@ func (d *deck) deal(random *rand.Rand) []corpusRow {
 	return dealt
 }
 
-func (n *transformer) mixedBatches(own []thread.Thread, extra []Corpus) func(*rand.Rand) []batch {
+// mixedBatches gives each corpus its biases if biased is set. A teacher draws the same lines in all.
+func (n *transformer) mixedBatches(own []thread.Thread, extra []Corpus, biased bool) func(*rand.Rand) []batch {
 	decks := []*deck{n.newDeck(Corpus{Threads: own, Weight: 1}, 0)}
 	for _, corpus := range extra {
-		decks = append(decks, n.newDeck(corpus, slices.Index(n.head.corpora, corpus.Name)+1))
+		number := 0
+		if biased {
+			number = slices.Index(n.head.corpora, corpus.Name) + 1
+		}
+		decks = append(decks, n.newDeck(corpus, number))
 	}
 	return func(random *rand.Rand) []batch {
 		var rows []corpusRow

@@ -53,11 +53,14 @@ func newPostHead(b builder, width, classes int, corpora []string) postHead {
 // basisOf and claimOf give a target's class in a further head, or -1 where it has none.
 func basisOf(target chain.Target) int { return slices.Index(thread.Bases, target.Basis) }
 
-func claimOf(target chain.Target) int {
+func claimOf(target chain.Target) int { return ClaimClass(target.Claim) }
+
+// ClaimClass returns the place of a thread's Claim in Lesson.Claim, or -1 where it is unknown.
+func ClaimClass(claim *bool) int {
 	switch {
-	case target.Claim == nil:
+	case claim == nil:
 		return -1
-	case *target.Claim:
+	case *claim:
 		return 1
 	default:
 		return 0

@@ -39,6 +39,8 @@ type Training struct {
 	Observe  func(Step)
 	// Extra are more corpora to learn from. A transformer needs their names in its reader's Fitted.Corpora.
 	Extra []Corpus
+	// Lessons, if set, has one for each labelled post, by its id.
+	Lessons map[string]Lesson
 }
 
 // ErrDiverged is wrapped when the loss or its gradient stops being a number.
@@ -149,21 +151,18 @@ func (t *trainer) run(ctx context.Context) error {
 
 func (t *trainer) step(b batch) error {
 	started := time.Now()
-	classes := make([]int, len(b.targets))
-	for i, target := range b.targets {
-		classes[i] = slices.Index(t.classes, target.Label)
-	}
+	classOf := func(target chain.Target) int { return slices.Index(t.classes, target.Label) }
 	return t.backend.Train(uint64(t.settings.Seed)*1_000_003+uint64(t.Steps), func(s *torch.Scope) {
 		out := b.forward(s)
 		// Over the mean weight of a step, not this one's own, so that a post
 		// counts the same in whichever step it falls.
-		loss := s.Scale(s.CrossEntropy(out.logits, classes, s.Floats(t.classWeights, len(t.classes))), 1/t.stepWeight)
+		loss := s.Scale(t.answersFor(b.targets, classOf, classesLesson).loss(s, out.logits, t.classWeights), 1/t.stepWeight)
 		value := float64(s.Values(loss)[0])
 		if out.extraLoss.Defined() {
 			loss = s.Add(loss, out.extraLoss)
 		}
-		loss = t.addSideLoss(s, loss, out.basis, b.targets, basisOf, t.settings.BasisWeight)
-		loss = t.addSideLoss(s, loss, out.claim, b.targets, claimOf, t.settings.ClaimWeight)
+		loss = t.addSideLoss(s, loss, out.basis, t.answersFor(b.targets, basisOf, basisLesson), t.settings.BasisWeight)
+		loss = t.addSideLoss(s, loss, out.claim, t.answersFor(b.targets, claimOf, claimLesson), t.settings.ClaimWeight)
 		s.Backward(loss)
 		t.update(s, value)
 		t.Steps++
@@ -173,21 +172,12 @@ func (t *trainer) step(b batch) error {
 	})
 }
 
-// addSideLoss adds the loss of a further head, on the targets whose class is known.
-func (t *trainer) addSideLoss(
-	s *torch.Scope, loss, logits torch.Tensor, targets []chain.Target, classOf func(chain.Target) int, weight float64,
-) torch.Tensor {
-	var rows, classes []int
-	for i, target := range targets {
-		if class := classOf(target); class >= 0 {
-			rows, classes = append(rows, i), append(classes, class)
-		}
-	}
-	if !logits.Defined() || len(rows) == 0 {
+// addSideLoss adds the loss of a further head.
+func (t *trainer) addSideLoss(s *torch.Scope, loss, logits torch.Tensor, known answers, weight float64) torch.Tensor {
+	if !logits.Defined() || len(known.rows) == 0 {
 		return loss
 	}
-	weights := slices.Repeat([]float32{float32(weight / t.stepTargets)}, logits.Size(1))
-	return s.Add(loss, s.CrossEntropy(s.Rows(logits, rows), classes, s.Floats(weights, len(weights))))
+	return s.Add(loss, known.loss(s, logits, slices.Repeat([]float32{float32(weight / t.stepTargets)}, logits.Size(1))))
 }
 
 func (t *trainer) update(s *torch.Scope, loss float64) {

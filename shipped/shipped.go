@@ -18,6 +18,9 @@ func Run() fs.FS { return folder("run") }
 // Multilingual returns the folder of the run of task A that reads other languages. A build may lack it.
 func Multilingual() fs.FS { return folder("multilingual") }
 
+// Fast returns the folder of the run of task A that was distilled from Run, by `make fast`.
+func Fast() fs.FS { return folder("fast") }
+
 func folder(name string) fs.FS {
 	run, err := fs.Sub(files, name)
 	if err != nil {

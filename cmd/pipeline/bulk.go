@@ -71,6 +71,6 @@ func (p prediction) predictParts(cmd *cobra.Command, inputs []string) (err error
 }
 
 func embeddedRuns() []rundir.Dir {
-	runs := []rundir.Dir{{Files: shipped.Run()}, {Files: shipped.Multilingual()}}
+	runs := []rundir.Dir{{Files: shipped.Run()}, {Files: shipped.Multilingual()}, {Files: shipped.Fast()}}
 	return slices.DeleteFunc(runs, func(run rundir.Dir) bool { return !run.HasModel() })
 }

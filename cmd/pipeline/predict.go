@@ -13,7 +13,7 @@ import (
 	"hearsay/thread"
 )
 
-const modelHelp = "a finished run, or multilingual, in place of the model that ships; several are averaged (repeatable)"
+const modelHelp = "fast, multilingual or a finished run, in place of the usual model; several are averaged (repeatable)"
 
 type prediction struct {
 	inputFlags

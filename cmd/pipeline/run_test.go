@@ -62,6 +62,11 @@ func TestEveryRecipeRuns(t *testing.T) {
 					stances, _ := train(t, kind, "--task A --recipe bag --folds event --set fold_count=2")
 					flags += " --set stances=" + stances
 				}
+				if name == "fast" && task == "A" {
+					t.Setenv("XDG_CACHE_HOME", t.TempDir())
+					teacher, _ := train(t, kind, "--task A --recipe bag")
+					flags += " --set teacher=" + teacher
+				}
 				out, metrics := train(t, kind, flags)
 				if metrics.Dev.Missing != 0 || metrics.Test.Count == 0 || !exists(out, "answer.json") || !exists(out, "model") ||
 					exists(out, "unfinished") {

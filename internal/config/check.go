@@ -47,6 +47,8 @@ func (r Recipe) Check() error {
 		return errors.New("bag_share and deny_boost are for task A")
 	case !t.Posts && (r.FitBiases || r.ExtraEpochs > 0 || r.CorpusWeights != ""):
 		return errors.New("fit_biases, extra_epochs and corpus_weights are for task A")
+	case !t.Posts && r.Teacher != "":
+		return errors.New("teacher is for task A")
 	case r.Epochs == 0 && r.ExtraEpochs == 0:
 		return errors.New("epochs=0 leaves nothing to train, without extra_epochs")
 	}

@@ -29,6 +29,13 @@ type Corpora struct {
 	CorpusWeights string  `json:"corpus_weights" help:"how often an extra corpus is seen in an epoch, where not once, as written:2,pheme:0.5"`
 }
 
+// Distilling holds how a model of stances learns from another.
+type Distilling struct {
+	Teacher      string  `json:"teacher" help:"in A, learn the probabilities of this model, also on unlabelled posts: shipped, or a run; empty is none"`
+	TeacherShare float64 `json:"teacher_share" min:"0" max:"1" help:"the teacher's share in what a labelled post teaches; its label has the rest"`
+	TeacherPosts int     `json:"teacher_posts" min:"0" help:"how many unlabelled posts it reads, beside those above a labelled one; 0 is all"`
+}
+
 // Expansion holds the settings of the BLCU paper's data expansion.
 type Expansion struct {
 	Expand          bool    `json:"expand" help:"add stance examples from the sets in --extra"`

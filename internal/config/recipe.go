@@ -22,6 +22,7 @@ type Recipe struct {
 	Run
 	Mix
 	Corpora
+	Distilling
 	Expansion
 	Verdict
 	Blend

@@ -65,7 +65,7 @@ func (j *job) extraThreads(p plan) []thread.Thread {
 		remove = overlap.RemoveForStances
 	}
 	kept, removed := remove(others, scored)
-	kept = append(kept, unseen(invented, scored, j.task)...)
+	kept = append(kept, unseen(invented, scored, j.teaches)...)
 	j.Notef("%s: %d of %d extra threads join training; removed: %s",
 		p.name, len(kept), len(j.data.Extra), spellCounts(removed))
 	return kept

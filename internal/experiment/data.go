@@ -62,7 +62,7 @@ func (j *job) dataset(ctx context.Context) (*dataset, error) {
 		d.Train, d.Dev = corpus.HoldOut(d.Train, heldOutShare, uint64(r.Seed))
 		j.Notef("the data has no dev split: %d of %d labelled threads are held out as dev", len(d.Dev), len(d.Labelled))
 	}
-	if d.Extra, d.Sets = unseen(extra.threads, d.Labelled, j.task), extra.sets; len(d.Extra) < len(extra.threads) {
+	if d.Extra, d.Sets = unseen(extra.threads, d.Labelled, j.teaches), extra.sets; len(d.Extra) < len(extra.threads) {
 		j.Notef("%d of the %d threads in --extra are left out, with no label or an id that was read before",
 			len(extra.threads)-len(d.Extra), len(extra.threads))
 	}
@@ -140,14 +140,17 @@ func CheckThreadIDs(threads []thread.Thread) error {
 	return nil
 }
 
-// unseen returns the labelled extra threads whose ids are new, each once.
-func unseen(extra, known []thread.Thread, t task.Task) (kept []thread.Thread) {
+// teaches reports whether a model can learn from a thread: by its labels, or from a teacher.
+func (j *job) teaches(t thread.Thread) bool { return j.task.Labelled(t) || j.Recipe.Teacher != "" }
+
+// unseen returns the useful extra threads whose ids are new, each once.
+func unseen(extra, known []thread.Thread, useful func(thread.Thread) bool) (kept []thread.Thread) {
 	seen := map[string]bool{}
 	for _, one := range known {
 		seen[one.ID] = true
 	}
 	for _, one := range extra {
-		if !seen[one.ID] && t.Labelled(one) {
+		if !seen[one.ID] && useful(one) {
 			seen[one.ID], kept = true, append(kept, one)
 		}
 	}

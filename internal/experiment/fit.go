@@ -85,6 +85,11 @@ func (j *job) fit(ctx context.Context, p plan) error {
 	if p.recipe.Watch {
 		training.Watched = p.dev
 	}
+	if p.recipe.Teacher != "" {
+		if err := j.teach(ctx, p, &training); err != nil {
+			return err
+		}
+	}
 	return learner.Fit(ctx, p.recipe, training)
 }
 

@@ -114,7 +114,7 @@ func (j *job) openOrigin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j.origin.written = unseen(written.Threads, slices.Concat(j.data.Labelled, j.data.Test), task.A)
+	j.origin.written = unseen(written.Threads, slices.Concat(j.data.Labelled, j.data.Test), task.A.Labelled)
 	return nil
 }
 

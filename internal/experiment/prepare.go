@@ -44,7 +44,9 @@ func (j *job) prepare(ctx context.Context) (record rundir.Record, err error) {
 	if record.Checksum, err = j.checksum(); err != nil {
 		return record, err
 	}
-	for _, check := range []func() error{j.checkCorpora, j.checkExpansion, func() error { return j.pinModels(ctx) }} {
+	for _, check := range []func() error{
+		j.checkCorpora, j.checkExpansion, j.checkTeacher, func() error { return j.pinModels(ctx) },
+	} {
 		if err := check(); err != nil {
 			return record, err
 		}
@@ -146,6 +148,9 @@ func (j *job) modelPrints() map[string]func() (string, error) {
 	prints := map[string]func() (string, error){}
 	if j.origin != nil {
 		prints["--from"] = j.origin.Dir.Fingerprint
+	}
+	if j.Recipe.Teacher != "" {
+		prints["teacher="+j.Recipe.Teacher] = StanceRun(j.Recipe.Teacher).Sub(rundir.ModelFolder).Fingerprint
 	}
 	if learner.TakesStances(j.Recipe) {
 		prints["stances="+j.Recipe.Stances] = func() (string, error) { return stancePrint(j.Recipe.Stances) }

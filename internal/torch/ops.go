@@ -158,8 +158,12 @@ func (s *Scope) Softmax(x Tensor) Tensor {
 
 // CrossEntropy sums the loss over rows. The weights of the classes may be absent.
 func (s *Scope) CrossEntropy(logits Tensor, classes []int, weights Tensor) Tensor {
+	return s.SoftCrossEntropy(logits, s.Ints(classes), weights)
+}
+
+// SoftCrossEntropy is CrossEntropy against a row of probabilities for each row of logits.
+func (s *Scope) SoftCrossEntropy(logits, targets, weights Tensor) Tensor {
 	const sum, ignoreNone = 2, -100
-	targets := s.Ints(classes)
 	return s.call(func(out result) {
 		libtch.AtgCrossEntropyLoss(out, logits.handle, targets.handle, weights.handle, sum, ignoreNone, 0)
 	})

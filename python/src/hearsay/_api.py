@@ -26,7 +26,7 @@ def predict(
 
     Args:
         data: A DataFrame with a row a post, a path or a link; or several, which are read as one input.
-        model: Finished runs to use in place of the model that ships.
+        model: "fast", "multilingual" or finished runs, to use in place of the usual model.
         claim: The claim that the replies speak of, where the input lacks it.
         columns: The column that holds a field, such as ``{"text": "Kommentar"}``, where its name is unusual.
         skip_bad: Leave out a bad record with a warning, and go on.

@@ -1,0 +1,47 @@
+package models
+
+import (
+	"hearsay/chain"
+	"hearsay/internal/torch"
+)
+
+// Lesson is the probabilities that a post should get, in place of its labels. Basis and Claim may be nil.
+type Lesson struct{ Classes, Basis, Claim []float32 }
+
+func classesLesson(l Lesson) []float32 { return l.Classes }
+
+func basisLesson(l Lesson) []float32 { return l.Basis }
+
+func claimLesson(l Lesson) []float32 { return l.Claim }
+
+// answers are what one head should say, for the targets where that is known.
+type answers struct {
+	rows    []int
+	classes []int     // a label for each row,
+	shares  []float32 // or else its probabilities
+}
+
+// answersFor takes a target's label from classOf, where -1 is none, unless the training has lessons.
+func (t *trainer) answersFor(
+	targets []chain.Target, classOf func(chain.Target) int, part func(Lesson) []float32,
+) (a answers) {
+	for i, target := range targets {
+		if shares := part(t.Lessons[target.ID]); shares != nil {
+			a.rows, a.shares = append(a.rows, i), append(a.shares, shares...)
+		} else if class := classOf(target); class >= 0 && t.Lessons == nil {
+			a.rows, a.classes = append(a.rows, i), append(a.classes, class)
+		}
+	}
+	return a
+}
+
+// loss sums the cross-entropy over the rows, with a weight for each class.
+func (a answers) loss(s *torch.Scope, logits torch.Tensor, weights []float32) torch.Tensor {
+	if len(a.rows) < logits.Size(0) {
+		logits = s.Rows(logits, a.rows)
+	}
+	if a.shares == nil {
+		return s.CrossEntropy(logits, a.classes, s.Floats(weights, len(weights)))
+	}
+	return s.SoftCrossEntropy(logits, s.Floats(a.shares, len(a.rows), len(weights)), s.Floats(weights, len(weights)))
+}
