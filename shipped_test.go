@@ -77,6 +77,19 @@ func TestShippedModelOnTheChecks(t *testing.T) {
 	}
 }
 
+func TestFastModelOnTheChecks(t *testing.T) {
+	result := score(t, loadShipped(t, hearsay.Fast), "data/checks.jsonl")
+	atLeast(t, "macro-F1", result.MacroF1, 0.87)
+	atLeast(t, "claim", result.Claim.Accuracy, 0.95)
+	atLeast(t, "basis", result.Basis.Accuracy, 0.8)
+	v := result.Verdicts
+	atLeast(t, "true and false", float64(v.Right)/float64(v.Settled), 0.8)
+	atLeast(t, "no claim", v.NoClaim.Accuracy, 0.95)
+	if v.Opposite > 1 {
+		t.Errorf("%d verdicts are the opposite of the truth", v.Opposite)
+	}
+}
+
 func typed(t *testing.T, lines ...string) thread.Thread {
 	t.Helper()
 	text := strings.NewReader(strings.Join(lines, "\n"))

@@ -19,6 +19,12 @@ next:
 		if len(dst)-written < len("null") {
 			return written, read, transform.ErrShortDst
 		}
+		if t.inString && !t.escaped { // most bytes are those of a text, and pass as they are
+			if plain := plainPrefix(src[read:min(len(src), read+len(dst)-written)]); plain > 0 {
+				written, read = written+copy(dst[written:], src[read:read+plain]), read+plain
+				continue
+			}
+		}
 		switch c := src[read]; {
 		case c == '\n': // no string spans lines, so a broken one ends here
 			t.Reset()
@@ -43,4 +49,13 @@ next:
 		written, read = written+1, read+1
 	}
 	return written, read, nil
+}
+
+func plainPrefix(text []byte) int {
+	for i, c := range text {
+		if c == '"' || c == '\\' || c == '\n' {
+			return i
+		}
+	}
+	return len(text)
 }

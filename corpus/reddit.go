@@ -123,7 +123,7 @@ var removalNotice = regexp.MustCompile(`(?i)^\s*\[ ?(removed by (reddit|moderato
 // research corpora keep their text as it was labelled.
 func (d redditData) exported(kind string) thread.Post {
 	for _, text := range []*string{&d.Title, &d.SelfText, &d.Body} {
-		if removalNotice.MatchString(*text) {
+		if strings.Contains(*text, "[") && removalNotice.MatchString(*text) {
 			*text = removed
 		}
 	}

@@ -97,7 +97,7 @@ func TestAFailingDiskIsNoBadRecord(t *testing.T) {
 }
 
 func BenchmarkScatteredDump(b *testing.B) {
-	for _, count := range []int{100_000, 1_000_000} {
+	for _, count := range []int{100_000, 1_000_000, 10_000_000} {
 		b.Run(strconv.Itoa(count), func(b *testing.B) {
 			submissions, comments := inventedDump(b, count/20, count)
 			before := usage(b)

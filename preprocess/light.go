@@ -37,9 +37,21 @@ func Light(text string) string { return mask(text, "http", "@") }
 func mask(text, forLink, forMention string) string {
 	text = textio.Unescape(strings.ToValidUTF8(text, "\uFFFD"))
 	text = strings.Join(strings.FieldsFunc(text, isBlank), " ")
-	text = link.ReplaceAllLiteralString(text, forLink)
-	return mention.ReplaceAllLiteralString(text, forMention)
+	if mayLink(text) {
+		text = link.ReplaceAllLiteralString(text, forLink)
+	}
+	if mayMention(text) {
+		text = mention.ReplaceAllLiteralString(text, forMention)
+	}
+	return text
 }
+
+// mayLink and mayMention spare most posts the patterns, which are slow.
+func mayLink(text string) bool {
+	return strings.Contains(text, "/") || strings.Contains(text, "w.") || strings.Contains(text, "W.")
+}
+
+func mayMention(text string) bool { return strings.Contains(text, "@") || strings.Contains(text, "u/") }
 
 // isBlank includes the zero-width space with which Reddit fills empty paragraphs.
 func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF' }

@@ -81,6 +81,15 @@ func TestWordsLoseNoLetter(t *testing.T) {
 }
 
 // Quadratic work on any of these would take minutes.
+func TestNoLinkOrMentionIsPassedOver(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`((?i:https?://|www\.|pic\.twitter\.com/|u/)|abc|[ @.(/]){0,4}`).Draw(t, "text")
+		if link.MatchString(text) && !mayLink(text) || mention.MatchString(text) && !mayMention(text) {
+			t.Errorf("%q", text)
+		}
+	})
+}
+
 func TestHostileText(t *testing.T) {
 	for _, unit := range []string{"!", "(", "a.", "'s", "'d", "@a-", "@a.", "&amp;", "&a", "http://(", "www.]", "u/", "1,",
 		":-"} {

@@ -43,7 +43,11 @@ func newWording(text string) wording {
 		}
 	}
 	text = strings.ToLower(norm.NFKD.String(strings.TrimSpace(text)))
-	for _, r := range padding.ReplaceAllString(text, " ") {
+	unpadded := text
+	if strings.ContainsAny(text, "/@\n") { // the pattern is slow, and all that it finds has one of these
+		unpadded = padding.ReplaceAllString(text, " ")
+	}
+	for _, r := range unpadded {
 		switch {
 		case len(w.words) >= mostWords:
 			return w

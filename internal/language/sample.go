@@ -39,7 +39,10 @@ func samplesOf(t thread.Thread) (posts []sample, all sample) {
 	seen := map[string]bool{}
 	for i := 0; i < min(len(t.Posts), threadWords) && all.size() < threadWords; i++ {
 		text := preprocess.Light(t.Posts[i].Text[:min(len(t.Posts[i].Text), postBytes)])
-		text = norm.NFKC.String(unspoken.ReplaceAllString(text, " ")) // plain letters for ornate ones
+		if strings.Contains(text, "#") || strings.Contains(text, "http") || strings.Contains(text, "URL") {
+			text = unspoken.ReplaceAllString(text, " ") // slow, so only where it may find something
+		}
+		text = norm.NFKC.String(text) // plain letters for ornate ones
 		if post := sampleOf(text); !t.Posts[i].Blank() && !seen[text] && post.size() > 0 {
 			seen[text], posts = true, append(posts, post)
 			all.latin, all.other = append(all.latin, post.latin...), append(all.other, post.other...)
