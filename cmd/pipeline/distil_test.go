@@ -40,10 +40,11 @@ func TestAStudentLearnsItsTeacherAndNotTheLabels(t *testing.T) {
 
 func TestATeacherThatCannotTeachIsRefused(t *testing.T) {
 	verdict, _ := train(t, "roberta", "--task B --recipe bag")
-	run := "run --data sample --out " + t.TempDir() + " --task "
-	fail(t, "teacher is for task A", run+"B --set model=transformer --set teacher=shipped")
-	fail(t, "teacher is for model=transformer", run+"A --recipe bag --set teacher=shipped")
-	fail(t, "not a finished run", run+"A --recipe fast --set teacher=nowhere")
-	fail(t, "a run of task A", run+"A --recipe fast --set teacher=%s", verdict)
-	fail(t, "other classes", run+"A --recipe fast --set labels=support,deny,query,comment,joke")
+	const run = "run --data sample --out %s --task "
+	out := t.TempDir()
+	fail(t, "teacher is for task A", run+"B --set model=transformer --set teacher=shipped", out)
+	fail(t, "teacher is for model=transformer", run+"A --recipe bag --set teacher=shipped", out)
+	fail(t, "not a finished run", run+"A --recipe fast --set teacher=nowhere", out)
+	fail(t, "a run of task A", run+"A --recipe fast --set teacher=%s", out, verdict)
+	fail(t, "other classes", run+"A --recipe fast --set labels=support,deny,query,comment,joke", out)
 }
