@@ -77,12 +77,12 @@ func newProjection(b builder, from matrixReader) projection {
 		from.bias = func(s *torch.Scope) torch.Tensor { return s.Zeros(from.outputs) }
 	}
 	b.scope.Nested(func(s *torch.Scope) {
-		weight := from.weight(s)
-		if p.down.Defined() && !training { // merged, an adapter costs nothing
-			weight = s.Add(weight, s.MatMul(p.up, p.down))
-			p.down, p.up = torch.Tensor{}, torch.Tensor{}
+		keeper := &b.weights.keeper
+		if p.down.Defined() && !training {
+			p = projection{frozen: s.Merge(keeper, from.weight(s), from.bias(s), p.down, p.up)}
+		} else {
+			p.frozen = s.Freeze(keeper, from.weight(s), from.bias(s), training && (b.backward || p.down.Defined()))
 		}
-		p.frozen = s.Freeze(&b.weights.keeper, weight, from.bias(s), training && (b.backward || p.down.Defined()))
 	})
 	return p
 }
@@ -93,6 +93,9 @@ func (p projection) apply(s *torch.Scope, x torch.Tensor) torch.Tensor {
 	}
 	return s.Adapted(x, p.frozen, p.down, p.up)
 }
+
+// fixed reports whether nothing in the projection learns.
+func (p projection) fixed() bool { return !p.trained.weight.Defined() && !p.down.Defined() }
 
 // block is a transformer layer.
 type block struct {
@@ -155,6 +158,9 @@ func (l block) apply(s *torch.Scope, x torch.Tensor, wanted []int, attend attent
 }
 
 func (l block) feedForward(s *torch.Scope, x torch.Tensor) torch.Tensor {
+	if !l.gated && l.up.fixed() && l.down.fixed() {
+		return s.FeedForward(x, l.up.frozen, l.down.frozen, l.tanhGELU)
+	}
 	x = l.up.apply(s, x)
 	if !l.gated {
 		return l.down.apply(s, s.GELU(x, l.tanhGELU))

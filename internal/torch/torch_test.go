@@ -141,7 +141,11 @@ func TestVNNIGivesTheBitsOfAVX2(t *testing.T) {
 			layer := s.Freeze(
 				keeper, s.Floats(noise(7, inputs*outputs), outputs, inputs), s.Floats(noise(8, outputs), outputs), true,
 			)
-			return s.Add(s.Linear(in[0], in[1], in[2]), s.Adapted(in[0], layer, in[3], in[4]))
+			x := s.Add(s.Linear(in[0], in[1], in[2]), s.Adapted(in[0], layer, in[3], in[4]))
+			x = s.GELU(s.Scale(x, 0.01), rows%2 == 0)
+			spans := [][]Span{{{Length: rows}, {Length: rows, Sees: []int{0}}}}
+			x = s.Cat(0, x, s.Scale(x, -0.5))
+			return s.Attend(s.Cat(1, x, x, x), s.Mask(spans, 1, outputs, rows%3 == 0))
 		}
 		native.UseVNNI(true)
 		got := differentiate(t, backend, shapes, both)
@@ -149,6 +153,44 @@ func TestVNNIGivesTheBitsOfAVX2(t *testing.T) {
 		if !slices.EqualFunc(got, differentiate(t, backend, shapes, both), slices.Equal) {
 			t.Errorf("shapes %v: the two paths differ", shapes)
 		}
+	}
+}
+
+func TestFeedForwardGivesTheBitsOfItsSteps(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for trial := range 12 {
+		rows, width, inner := 1+random.IntN(250), 8+random.IntN(200), 16+16*random.IntN(25)
+		must(t, kernels(t, Int8).Run(func(s *Scope) {
+			keeper, byTanh := &Keeper{}, trial%2 == 0
+			defer keeper.Close()
+			up := s.Freeze(keeper, s.Floats(noise(1, inner*width), inner, width), s.Floats(noise(2, inner), inner), false)
+			down := s.Freeze(keeper, s.Floats(noise(3, inner*width), width, inner), s.Floats(noise(4, width), width), false)
+			x := s.Scale(s.Floats(noise(5, rows*width), rows, width), 0.1)
+			want := s.Adapted(s.GELU(s.Adapted(x, up, Tensor{}, Tensor{}), byTanh), down, Tensor{}, Tensor{})
+			if !slices.Equal(s.Values(s.FeedForward(x, up, down, byTanh)), s.Values(want)) {
+				t.Errorf("%d rows of %d, through %d: the fused layer differs", rows, width, inner)
+			}
+		}))
+	}
+}
+
+func TestMergeMatchesPlainSum(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for range 12 {
+		inputs, outputs, rank := 8+8*random.IntN(50), 1+random.IntN(200), 1+random.IntN(20)
+		must(t, kernels(t, Int8).Run(func(s *Scope) {
+			keeper := &Keeper{}
+			defer keeper.Close()
+			weight := s.Transpose(s.Floats(noise(1, inputs*outputs), inputs, outputs), 0, 1)
+			down, up := s.Floats(noise(2, rank*inputs), rank, inputs), s.Floats(noise(3, outputs*rank), outputs, rank)
+			x, bias := s.Floats(noise(4, 9*inputs), 9, inputs), s.Floats(noise(5, outputs), outputs)
+			apply := func(layer Frozen) []float32 { return s.Values(s.Adapted(x, layer, Tensor{}, Tensor{})) }
+			want := apply(s.Freeze(keeper, s.Add(weight, s.MatMul(up, down)), bias, false))
+			// A BLAS may sum in another order, and so round a rare weight the other way.
+			if off := relativeError(apply(s.Merge(keeper, weight, bias, down, up)), want); !(off < 1e-3) {
+				t.Errorf("%d by %d at rank %d: off by %g", outputs, inputs, rank, off)
+			}
+		}))
 	}
 }
 

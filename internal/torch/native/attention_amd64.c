@@ -2,8 +2,7 @@
 //
 // Scores are held as [keys, queries], so the softmax runs down the columns and
 // only a block of queries ever needs transposing.
-#include "avx2.h"
-#include <math.h>
+#include "shared.h"
 #include <stdlib.h>
 
 enum { QUERIES = 2 * HS_PANEL };
@@ -34,55 +33,40 @@ static inline int next_run(const block *b, key_run *run) {
 }
 
 // scores [keys, queries] = of_keys · of_queriesᵀ × scale
-AVX2 static void match(block *b, const float *of_keys, const float *of_queries, int64_t query_stride,
+static void match(block *b, const float *of_keys, const float *of_queries, int64_t query_stride,
                        float scale, float *scores) {
   int64_t width = b->spans.head_width;
-  memset(b->turned, 0, width * QUERIES * sizeof(float));
-  for (int64_t i = 0; i < b->count; i++)
-    for (int64_t d = 0; d < width; d++)
-      b->turned[d * QUERIES + i] = of_queries[(b->first + i) * query_stride + d] * scale;
+  hs_loop->transpose((hs_matrix){of_queries + b->first * query_stride, b->count, width, query_stride, 1}, scale,
+                     b->turned, QUERIES);
   key_run run = {0};
   while (next_run(b, &run))
-    hs_multiply((hs_matrix){of_keys + run.first * b->stride, run.count, width, b->stride, 1}, b->turned,
-                QUERIES, b->padded, scores + run.offset * QUERIES, QUERIES, 0);
+    hs_loop->multiply((hs_matrix){of_keys + run.first * b->stride, run.count, width, b->stride, 1}, b->turned,
+                      QUERIES, b->padded, scores + run.offset * QUERIES, QUERIES, 0);
   b->keys = run.offset + run.count;
 }
 
 // to_queries = scoresᵀ · of_keys
 static void collect(const block *b, const float *scores, const float *of_keys, float *to_queries, int64_t stride) {
   for (key_run run = {0}; next_run(b, &run);)
-    hs_multiply((hs_matrix){scores + run.offset * QUERIES, b->count, run.count, 1, QUERIES},
-                of_keys + run.first * b->stride, b->stride, b->spans.head_width,
-                to_queries + b->first * stride, stride, run.offset > 0);
+    hs_loop->multiply((hs_matrix){scores + run.offset * QUERIES, b->count, run.count, 1, QUERIES},
+                      of_keys + run.first * b->stride, b->stride, b->spans.head_width,
+                      to_queries + b->first * stride, stride, run.offset > 0);
 }
 
 // to_keys += scores · of_queries
 static void spread(const block *b, const float *scores, const float *of_queries, int64_t stride, float *to_keys) {
   for (key_run run = {0}; next_run(b, &run);)
-    hs_multiply((hs_matrix){scores + run.offset * QUERIES, run.count, b->count, QUERIES, 1},
-                of_queries + b->first * stride, stride, b->spans.head_width,
-                to_keys + run.first * b->stride, b->stride, 1);
+    hs_loop->multiply((hs_matrix){scores + run.offset * QUERIES, run.count, b->count, QUERIES, 1},
+                      of_queries + b->first * stride, stride, b->spans.head_width,
+                      to_keys + run.first * b->stride, b->stride, 1);
 }
 
-AVX2 static void weigh(block *b) {
+static void weigh(block *b) {
   match(b, b->k, b->q, b->stride, 1 / sqrtf(b->spans.head_width), b->weights);
   for (int64_t key = 1; b->spans.causal && key < b->count; key++)
     for (int64_t query = 0; query < key; query++)
       b->weights[(b->keys - b->count + key) * QUERIES + query] = -INFINITY;
-  for (int64_t lane = 0; lane < b->count; lane += 8) {
-    float *first = b->weights + lane, *end = first + b->keys * QUERIES;
-    __m256 peak = _mm256_set1_ps(-INFINITY), sum = _mm256_setzero_ps();
-    for (float *at = first; at < end; at += QUERIES)
-      peak = _mm256_max_ps(peak, _mm256_loadu_ps(at));
-    for (float *at = first; at < end; at += QUERIES) {
-      __m256 weight = exp8(_mm256_loadu_ps(at) - peak);
-      sum += weight;
-      _mm256_storeu_ps(at, weight);
-    }
-    sum = 1.f / sum;
-    for (float *at = first; at < end; at += QUERIES)
-      _mm256_storeu_ps(at, _mm256_loadu_ps(at) * sum);
-  }
+  hs_loop->softmax_columns(b->weights, b->keys, b->count, QUERIES);
 }
 
 AVX2 static void backward(block *b, const float *d_out, float *d_q) {

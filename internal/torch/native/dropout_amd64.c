@@ -1,9 +1,9 @@
 // Dropout whose mask is a hash of the position, so that none is stored.
-#include "avx2.h"
+#include "shared.h"
 
 typedef uint32_t words __attribute__((vector_size(32)));
 
-INLINE words mix(words x) {
+AVX2 static inline words mix(words x) {
   x = (x ^ x >> 16) * 0x7feb352du;
   x = (x ^ x >> 15) * 0x846ca68bu;
   return x ^ x >> 16;

@@ -39,39 +39,75 @@ hs_matrix matrix(const Tensor &t) {
   return {t.data_ptr<float>(), t.size(0), t.size(1), t.stride(0), t.stride(1)};
 }
 
-Tensor pack(const Tensor &weight) {
-  hs_matrix m = matrix(weight);
-  Tensor packed = torch::empty({int64_t(hs_packed_weights_size(m.rows, m.columns))}, torch::kByte);
-  hs_pack_weights(m, packed.data_ptr());
+// The terms of a product with so many outputs; any may be absent.
+hs_addend addend(int64_t rows, int64_t outputs, const Tensor &bias, const Tensor &left = {}, const Tensor &right = {}) {
+  TORCH_CHECK(!bias.defined() || bias.numel() == outputs, "the bias has another shape");
+  hs_addend terms{bias.defined() ? floats(bias) : nullptr};
+  if (!left.defined())
+    return terms;
+  TORCH_CHECK(left.size(0) == rows && left.size(1) == right.size(0) && right.size(1) == outputs && outputs % HS_PANEL == 0,
+              "the adapter has another shape");
+  return {terms.bias, floats(left), floats(right), left.size(1)};
+}
+
+Tensor bytes(size_t count) { return torch::empty({int64_t(count)}, torch::kByte); }
+
+// Rounds weight + up · down.
+Tensor pack(const Tensor &weight, const Tensor &up = {}, const Tensor &down = {}) {
+  Tensor source = up.defined() ? weight.contiguous() : weight;
+  hs_matrix m = matrix(source);
+  Tensor packed = bytes(hs_packed_weights_size(m.rows, m.columns));
+  hs_pack_weights(m, addend(m.rows, m.columns, {}, up, down), packed.data_ptr());
   return packed;
 }
 
-// x · weightᵀ + bias + left · right
-Tensor product(const Tensor &x, const Tensor &packed, int64_t outputs, const Tensor &bias = {},
-               const Tensor &left = {}, const Tensor &right = {}) {
+const void *packed_weights(const Tensor &packed, int64_t outputs, int64_t depth) {
+  TORCH_CHECK(packed.numel() == int64_t(hs_packed_weights_size(outputs, depth)), "the packed weight has another shape");
+  return packed.data_ptr();
+}
+
+// A product's left operand, rounded, and its float product with an adapter's narrow matrix.
+struct Inputs {
+  int64_t rows, depth;
+  Tensor packed, low;
+};
+
+Inputs pack_inputs(const Tensor &x, const Tensor &narrow = {}) {
   hs_matrix m = matrix(x);
-  TORCH_CHECK(packed.numel() == int64_t(hs_packed_weights_size(outputs, m.columns)), "the packed weight has another shape");
-  hs_addend addend{};
-  if (bias.defined()) {
-    TORCH_CHECK(bias.numel() == outputs, "the bias has another shape");
-    addend.bias = floats(bias);
+  Inputs in{m.rows, m.columns, bytes(hs_packed_inputs_size(m.rows, m.columns))};
+  if (!narrow.defined()) {
+    hs_pack_inputs(m, in.packed.data_ptr(), nullptr, 0, nullptr);
+    return in;
   }
-  if (left.defined()) {
-    TORCH_CHECK(right.size(1) == outputs && outputs % HS_PANEL == 0, "the adapter has another shape");
-    addend = {addend.bias, floats(left), floats(right), left.size(1)};
-  }
-  Tensor inputs = torch::empty({int64_t(hs_packed_inputs_size(m.rows, m.columns))}, torch::kByte);
-  Tensor out = torch::empty({m.rows, outputs});
-  hs_pack_inputs(m, inputs.data_ptr());
-  hs_product_int8(inputs.data_ptr(), packed.data_ptr(), m.rows, outputs, m.columns, addend, floats(out));
+  TORCH_CHECK(m.column_stride == 1 && narrow.size(0) == m.columns && narrow.size(1) % HS_PANEL == 0, "the adapter has another shape");
+  in.low = torch::empty({m.rows, narrow.size(1)});
+  hs_pack_inputs(m, in.packed.data_ptr(), floats(narrow.contiguous()), narrow.size(1), floats(in.low));
+  return in;
+}
+
+// in · weightᵀ + bias + in.low · right
+Tensor product(const Inputs &in, const Tensor &packed, int64_t outputs, const Tensor &bias = {}, const Tensor &right = {}) {
+  Tensor out = torch::empty({in.rows, outputs});
+  hs_product_int8(in.packed.data_ptr(), packed_weights(packed, outputs, in.depth), in.rows, outputs, in.depth,
+                  addend(in.rows, outputs, bias, in.low, right), floats(out));
   return out;
 }
 
-Tensor thin_product(decltype(hs_product_tall) kernel, const Tensor &a, const Tensor &b) {
+Tensor flat_product(const Tensor &a, const Tensor &b) {
   TORCH_CHECK(a.size(1) == b.size(0) && b.size(1) % HS_PANEL == 0, "the adapter has another shape");
-  Tensor dense = b.contiguous(), out = torch::empty({a.size(0), b.size(1)});
-  kernel(matrix(a), floats(dense), b.size(1), floats(out));
+  Tensor out = torch::empty({a.size(0), b.size(1)});
+  hs_product_flat(matrix(a), floats(b.contiguous()), b.size(1), floats(out));
   return out;
+}
+
+Tensor feed_forward(const Tensor &x, const Tensor &up, const Tensor &up_bias, const Tensor &down, const Tensor &down_bias,
+                    bool by_tanh) {
+  int64_t inner = up_bias.numel();
+  TORCH_CHECK(inner % HS_PANEL == 0 && !x.requires_grad(), "the fused layer takes whole panels, and has no gradient");
+  Inputs in = pack_inputs(x), activated{in.rows, inner, bytes(hs_packed_inputs_size(in.rows, inner))};
+  hs_product_gelu(in.packed.data_ptr(), packed_weights(up, inner, in.depth), in.rows, inner, in.depth, floats(up_bias),
+                  by_tanh, activated.packed.data_ptr());
+  return product(activated, down, down_bias.numel(), down_bias);
 }
 
 struct FrozenLinear : Function<FrozenLinear> {
@@ -80,25 +116,25 @@ struct FrozenLinear : Function<FrozenLinear> {
     context->saved_data["inputs"] = x.size(1);
     if (!down) {
       context->save_for_backward({packed_transpose});
-      return product(x, packed, bias.numel(), bias);
+      return product(pack_inputs(x), packed, bias.numel(), bias);
     }
-    Tensor low = thin_product(hs_product_tall, x, down->t());
-    context->save_for_backward({packed_transpose, x, low, *down, *up});
-    return product(x, packed, bias.numel(), bias, low, up->t().contiguous());
+    Inputs in = pack_inputs(x.contiguous(), down->t());
+    context->save_for_backward({packed_transpose, x, in.low, *down, *up});
+    return product(in, packed, bias.numel(), bias, up->t().contiguous());
   }
 
   static variable_list backward(AutogradContext *context, variable_list gradients) {
     variable_list saved = context->get_saved_variables(), result(6);
-    Tensor d_out = gradients[0].contiguous(), d_low, down;
-    if (saved.size() > 1) {
-      const Tensor &x = saved[1], &low = saved[2], &up = saved[4];
-      down = saved[3];
-      d_low = thin_product(hs_product_tall, d_out, up);
-      result[4] = thin_product(hs_product_flat, d_low.t(), x);
-      result[5] = thin_product(hs_product_flat, low.t(), d_out).t();
+    bool adapted = saved.size() > 1;
+    Tensor d_out = gradients[0].contiguous(), down = adapted ? saved[3] : Tensor();
+    Inputs d = pack_inputs(d_out, adapted ? saved[4] : Tensor());
+    if (adapted) {
+      const Tensor &x = saved[1], &low = saved[2];
+      result[5] = flat_product(low.t(), d_out).t();
+      result[4] = flat_product(d.low.t(), x);
     }
     if (context->needs_input_grad(0))
-      result[0] = product(d_out, saved[0], context->saved_data["inputs"].toInt(), {}, d_low, down);
+      result[0] = product(d, saved[0], context->saved_data["inputs"].toInt(), {}, down);
     return result;
   }
 };
@@ -108,16 +144,16 @@ struct Int8Linear : Function<Int8Linear> {
     TORCH_CHECK(x.size(1) == weight.size(1), "the weight has another shape");
     context->save_for_backward({x, weight});
     context->saved_data["biased"] = bias.has_value();
-    return product(x, pack(weight), weight.size(0), bias.value_or(Tensor()));
+    return product(pack_inputs(x), pack(weight), weight.size(0), bias.value_or(Tensor()));
   }
 
   static variable_list backward(AutogradContext *context, variable_list gradients) {
     variable_list saved = context->get_saved_variables(), result(3);
     const Tensor &x = saved[0], &weight = saved[1], &d_out = gradients[0];
     if (context->needs_input_grad(0))
-      result[0] = product(d_out, pack(weight.t()), weight.size(1));
+      result[0] = product(pack_inputs(d_out), pack(weight.t()), weight.size(1));
     if (context->needs_input_grad(1))
-      result[1] = product(d_out.t(), pack(x.t()), weight.size(1));
+      result[1] = product(pack_inputs(d_out.t()), pack(x.t()), weight.size(1));
     if (context->saved_data["biased"].toBool())
       result[2] = d_out.sum(0);
     return result;
@@ -189,8 +225,8 @@ struct Lstm : Function<Lstm> {
   }
 };
 
-Tensor empty_in_eights(const Tensor &like) {
-  TORCH_CHECK(like.numel() % 8 == 0, "the element-wise kernels take eight numbers at a time");
+Tensor empty_in_panels(const Tensor &like) {
+  TORCH_CHECK(like.numel() % HS_PANEL == 0, "the element-wise kernels take whole panels");
   return torch::empty_like(like);
 }
 
@@ -198,7 +234,7 @@ struct Gelu : Function<Gelu> {
   static Tensor forward(AutogradContext *context, const Tensor &x, bool by_tanh) {
     context->save_for_backward({x});
     context->saved_data["by_tanh"] = by_tanh;
-    Tensor out = empty_in_eights(x);
+    Tensor out = empty_in_panels(x);
     hs_gelu(floats(x), x.numel(), by_tanh, floats(out));
     return out;
   }
@@ -216,7 +252,7 @@ struct DropoutAdd : Function<DropoutAdd> {
     int64_t seed = torch::randint(int64_t(1) << 32, {1}, torch::kLong).item<int64_t>();
     context->saved_data["seed"] = seed;
     context->saved_data["share"] = share;
-    Tensor out = empty_in_eights(x);
+    Tensor out = empty_in_panels(x);
     hs_dropout(floats(x), floats(residual), x.numel(), share, seed, floats(out));
     return out;
   }
@@ -249,8 +285,14 @@ char *hs_copy_in(void **out, const void *bytes, const int64_t *shape, int dimens
   });
 }
 
-char *hs_pack(void **out, void *weight) {
-  return produce(out, [&] { return pack(tensor(weight)); });
+char *hs_pack(void **out, void *weight, void *up, void *down) {
+  return produce(out, [&] { return up ? pack(tensor(weight), tensor(up), tensor(down)) : pack(tensor(weight)); });
+}
+
+char *hs_feed_forward(void **out, void *x, void *up, void *up_bias, void *down, void *down_bias, int by_tanh) {
+  return produce(out, [&] {
+    return feed_forward(tensor(x), tensor(up), tensor(up_bias), tensor(down), tensor(down_bias), by_tanh != 0);
+  });
 }
 
 char *hs_frozen_linear(void **out, void *x, void *packed, void *packed_transpose, void *bias, void *down, void *up) {

@@ -1,6 +1,6 @@
 // The 8-bit matrix product. Its inner loop is two instructions for 32 products
 // with AVX2, and one for 64 with AVX-512 VNNI.
-#include "int8.h"
+#include "shared.h"
 
 // In assembly, because compilers regroup these sums and run out of registers.
 #define MULTIPLY_ADD(sum, inputs, weights)                                                           \
@@ -76,10 +76,11 @@ typedef struct {
   const weight_group *weights;
   int64_t rows, outputs, groups;
   hs_addend addend;
-  float *out;
 } product;
 
-AVX2 static void multiply_panel(const product *p, int64_t first_row, int64_t end_row, int64_t column) {
+// Both of these write rows of results that lie stride apart, from out on.
+AVX2 static void multiply_panel(const product *p, int64_t first_row, int64_t end_row, int64_t column,
+                               float *out, int64_t stride) {
   int64_t width = least(HS_PANEL, p->outputs - column), rank = p->addend.rank;
   float bias[HS_PANEL] = {0}, tile[TILE][HS_PANEL] __attribute__((aligned(32)));
   float right[rank + 1][HS_PANEL];
@@ -87,59 +88,81 @@ AVX2 static void multiply_panel(const product *p, int64_t first_row, int64_t end
     memcpy(bias, p->addend.bias + column, width * sizeof(float));
   for (int64_t k = 0; k < rank; k++)
     memcpy(right[k], p->addend.right + k * p->outputs + column, sizeof right[k]);
-  for (int64_t row = first_row; row < end_row; row += TILE) {
+  for (int64_t row = first_row; row < end_row; row += TILE, out += TILE * stride) {
     int64_t rows = least(TILE, p->rows - row);
-    float *out = p->out + row * p->outputs + column;
     for (int i = 0; i < TILE; i++) {
       memcpy(tile[i], bias, sizeof bias);
-      __builtin_prefetch(out + i * p->outputs, 1);
+      __builtin_prefetch(out + i * stride, 1);
     }
     if (rank > 0)
-      hs_multiply((hs_matrix){p->addend.left + row * rank, rows, rank, rank, 1}, right[0], HS_PANEL,
-                  HS_PANEL, tile[0], HS_PANEL, 1);
+      hs_loop->multiply((hs_matrix){p->addend.left + row * rank, rows, rank, rank, 1}, right[0], HS_PANEL,
+                        HS_PANEL, tile[0], HS_PANEL, 1);
     add_groups(p->inputs + row / TILE * p->groups, p->weights + column / HS_PANEL * p->groups, p->groups, tile);
     for (int64_t i = 0; i < rows; i++) {
       if (width == HS_PANEL)
-        memcpy(out + i * p->outputs, tile[i], sizeof tile[i]);
+        memcpy(out + i * stride, tile[i], sizeof tile[i]);
       else
-        memcpy(out + i * p->outputs, tile[i], width * sizeof(float));
+        memcpy(out + i * stride, tile[i], width * sizeof(float));
     }
   }
 }
 
 // The same sums as multiply_panel's, bit for bit, for four whole panels at once.
-VNNI static void multiply_wide(const product *p, int64_t first_row, int64_t end_row, int64_t column) {
+VNNI static void multiply_wide(const product *p, int64_t first_row, int64_t end_row, int64_t column,
+                               float *out, int64_t stride) {
   const weight_group *weights = p->weights + column / HS_PANEL * p->groups;
   int64_t rank = p->addend.rank;
   __m512 right[rank + 1][WIDE], tile[TILE][WIDE];
   for (int64_t k = 0; k < rank; k++)
     memcpy(right[k], p->addend.right + k * p->outputs + column, sizeof right[k]);
-  for (int64_t row = first_row; row < end_row; row += TILE) {
+  for (int64_t row = first_row; row < end_row; row += TILE, out += TILE * stride) {
     int64_t rows = least(TILE, p->rows - row);
-    float *out = p->out + row * p->outputs + column;
     start_wide(p->addend.bias ? p->addend.bias + column : NULL, p->addend.left + row * rank, rows, rank, right, tile);
-    EACH(i, j) __builtin_prefetch(out + i * p->outputs + j * HS_PANEL, 1);
+    EACH(i, j) __builtin_prefetch(out + i * stride + j * HS_PANEL, 1);
     add_wide_groups(p->inputs + row / TILE * p->groups, weights, p->groups, tile);
     for (int64_t i = 0; i < rows; i++)
-      UNROLLED for (int j = 0; j < WIDE; j++) _mm512_storeu_ps(out + i * p->outputs + j * HS_PANEL, tile[i][j]);
+      UNROLLED for (int j = 0; j < WIDE; j++) _mm512_storeu_ps(out + i * stride + j * HS_PANEL, tile[i][j]);
   }
 }
 
-static int vnni;
+const hs_loops *hs_loop = &hs_avx2_loops;
 
-void hs_use_vnni(int use) { vnni = use; }
+void hs_use_vnni(int use) { hs_loop = use ? &hs_avx512_loops : &hs_avx2_loops; }
+
+// A block's operands stay in L2, and its results make whole tiles and groups of the next product's inputs.
+enum { BLOCK_ROWS = TILE * HS_PANEL, BLOCK_COLUMNS = GROUP };
+
+static void multiply_block(const product *p, int64_t row, int64_t first, float *out, int64_t stride) {
+  int64_t column = first, end = least(first + BLOCK_COLUMNS, p->outputs), end_row = least(row + BLOCK_ROWS, p->rows);
+  for (; hs_loop == &hs_avx512_loops && column + WIDE * HS_PANEL <= end; column += WIDE * HS_PANEL)
+    multiply_wide(p, row, end_row, column, out + column - first, stride);
+  for (; column < end; column += HS_PANEL)
+    multiply_panel(p, row, end_row, column, out + column - first, stride);
+}
 
 void hs_product_int8(const void *inputs, const void *weights, int64_t rows, int64_t outputs,
                      int64_t depth, hs_addend addend, float *out) {
-  enum { BLOCK_ROWS = 12 * TILE, BLOCK_COLUMNS = 24 * HS_PANEL }; // a block of inputs stays in L2
-  product p = {inputs, weights, rows, outputs, parts(depth, GROUP), addend, out};
+  product p = {inputs, weights, rows, outputs, parts(depth, GROUP), addend};
 #pragma omp parallel for collapse(2) schedule(dynamic)
-  for (int64_t first = 0; first < outputs; first += BLOCK_COLUMNS)
+  for (int64_t column = 0; column < outputs; column += BLOCK_COLUMNS)
+    for (int64_t row = 0; row < rows; row += BLOCK_ROWS)
+      multiply_block(&p, row, column, out + row * outputs + column, outputs);
+}
+
+void hs_product_gelu(const void *inputs, const void *weights, int64_t rows, int64_t outputs,
+                     int64_t depth, const float *bias, int by_tanh, void *packed) {
+  product p = {inputs, weights, rows, outputs, parts(depth, GROUP), {bias}};
+  int64_t groups = parts(outputs, GROUP);
+  hs_clear_last_tile(packed, rows, groups);
+#pragma omp parallel for collapse(2) schedule(dynamic)
+  for (int64_t column = 0; column < outputs; column += BLOCK_COLUMNS)
     for (int64_t row = 0; row < rows; row += BLOCK_ROWS) {
-      int64_t column = first, end = least(first + BLOCK_COLUMNS, outputs), end_row = least(row + BLOCK_ROWS, rows);
-      for (; vnni && column + WIDE * HS_PANEL <= end; column += WIDE * HS_PANEL)
-        multiply_wide(&p, row, end_row, column);
-      for (; column < end; column += HS_PANEL)
-        multiply_panel(&p, row, end_row, column);
+      float block[BLOCK_ROWS * GROUP] __attribute__((aligned(64)));
+      hs_matrix m = {block, least(BLOCK_ROWS, rows - row), least(GROUP, outputs - column), GROUP, 1};
+      multiply_block(&p, row, column, block, GROUP);
+      for (int64_t i = 0; i < m.rows; i++)
+        hs_loop->gelu(block + i * GROUP, m.columns, by_tanh, block + i * GROUP);
+      for (int64_t i = 0; i < m.rows; i += HS_PANEL)
+        hs_loop->pack_inputs(part_of(m, i, HS_PANEL, 0, GROUP), (input_group *)packed + column / GROUP, row + i, groups);
     }
 }

@@ -31,16 +31,20 @@ typedef struct {
 
 HS_KERNEL size_t hs_packed_inputs_size(int64_t rows, int64_t depth);
 HS_KERNEL size_t hs_packed_weights_size(int64_t rows, int64_t depth);
-HS_KERNEL void hs_pack_inputs(hs_matrix inputs, void *packed);
-HS_KERNEL void hs_pack_weights(hs_matrix weights, void *packed);
+// Where rank is not 0, this also gives low = inputs · down, while the inputs are in the cache.
+HS_KERNEL void hs_pack_inputs(hs_matrix inputs, void *packed, const float *down, int64_t rank, float *low);
+// Packs weights + left · right; with those, the rows of weights must be contiguous.
+HS_KERNEL void hs_pack_weights(hs_matrix weights, hs_addend adapter, void *packed);
 // out [rows, outputs] = inputs [rows, depth] · weights [outputs, depth]ᵀ + addend
 HS_KERNEL void hs_product_int8(const void *inputs, const void *weights, int64_t rows, int64_t outputs,
                      int64_t depth, hs_addend addend, float *out);
+// That product, GELU and hs_pack_inputs in one pass, for outputs that HS_PANEL divides.
+HS_KERNEL void hs_product_gelu(const void *inputs, const void *weights, int64_t rows, int64_t outputs,
+                     int64_t depth, const float *bias, int by_tanh, void *packed);
 // Only for a processor with AVX-512 VNNI. The results are the same, bit for bit.
 HS_KERNEL void hs_use_vnni(int use);
 
-// out = a · b, for a tall a and a narrow b, and for a flat a and a wide b.
-HS_KERNEL void hs_product_tall(hs_matrix a, const float *b, int64_t width, float *out);
+// out = a · b, for a flat a and a wide b.
 HS_KERNEL void hs_product_flat(hs_matrix a, const float *b, int64_t width, float *out);
 
 // Which tokens attend to which. A span is a run of tokens that see the same spans.
@@ -70,7 +74,7 @@ HS_KERNEL void hs_lstm(hs_steps steps, const float *projected, const float *tran
 HS_KERNEL void hs_lstm_backward(hs_steps steps, const float *recurrent, const float *gates, const float *cells,
                                 float *d_states, float *d_cells, float *d_gates);
 
-// The element-wise kernels take a count that is a multiple of 8.
+// The element-wise kernels take a count that is a multiple of HS_PANEL.
 // GELU by the error function or, as GPT has it, by tanh.
 HS_KERNEL void hs_gelu(const float *x, int64_t count, int by_tanh, float *out);
 HS_KERNEL void hs_gelu_backward(const float *x, const float *d_out, int64_t count, int by_tanh, float *d_x);

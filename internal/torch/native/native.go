@@ -29,7 +29,7 @@ const Panel = C.HS_PANEL
 // Supported reports whether this processor can run the kernels.
 func Supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
 
-// UseVNNI turns the 8-bit product's AVX-512 path on or off, where the processor
+// UseVNNI turns the kernels' AVX-512 path on or off, where the processor
 // has it, and reports whether it is in use. It starts on.
 func UseVNNI(use bool) bool {
 	if !Supported() || !cpu.X86.HasAVX512VNNI {
@@ -76,8 +76,13 @@ func CopyIn(out *Tensor, bytes unsafe.Pointer, shape []int64, scalarType int32) 
 	return failure(C.hs_copy_in(out, bytes, (*C.int64_t)(unsafe.SliceData(shape)), C.int(len(shape)), C.int(scalarType)))
 }
 
-// Pack rounds a weight [outputs, inputs] to 8 bits.
-func Pack(out *Tensor, weight Tensor) error { return failure(C.hs_pack(out, weight)) }
+// Pack rounds weight + up·down, [outputs, inputs], to 8 bits. The adapter may be nil.
+func Pack(out *Tensor, weight, up, down Tensor) error { return failure(C.hs_pack(out, weight, up, down)) }
+
+// FeedForward applies two packed layers with GELU between them, and has no gradient.
+func FeedForward(out *Tensor, x, up, upBias, down, downBias Tensor, byTanh bool) error {
+	return failure(C.hs_feed_forward(out, x, up, upBias, down, downBias, flag(byTanh)))
+}
 
 // FrozenLinear computes x·Wᵀ + bias + x·downᵀ·upᵀ for a packed W. The adapter
 // may be nil, and so may the packed transpose if x needs no gradient.

@@ -1,0 +1,3 @@
+#define LANES 8
+#define LOOPS hs_avx2_loops
+#include "loops.h"

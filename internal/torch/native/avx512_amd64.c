@@ -1,0 +1,3 @@
+#define LANES 16
+#define LOOPS hs_avx512_loops
+#include "loops.h"

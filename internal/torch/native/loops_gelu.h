@@ -1,0 +1,30 @@
+// GELU and its slope from one exponential each; a part of loops.h.
+
+// Returns Φ(x), of which GELU is x Φ(x), and sets density to Φ'(x).
+INLINE floats normal(floats x, int by_tanh, floats *density) {
+  if (by_tanh) {
+    const float twice_root = 1.59576912f; // 2 √(2/π); (1 + tanh u) / 2 is the sigmoid of 2u
+    floats sigmoid = 1.f / (1.f + exponential(-twice_root * x * (1.f + 0.044715f * x * x)));
+    *density = sigmoid * (1.f - sigmoid) * twice_root * (1.f + 3 * 0.044715f * x * x);
+    return sigmoid;
+  }
+  // Abramowitz and Stegun 26.2.17, good to 7.5e-8.
+  *density = 0.398942280f * exponential(-0.5f * x * x);
+  floats t = 1.f / (1.f + 0.2316419f * magnitude(x));
+  floats tail = *density * t * (0.319381530f + t * (-0.356563782f + t * (1.781477937f + t * (-1.821255978f + t * 1.330274429f))));
+  return choose((ints)x < 0, tail, 1.f - tail);
+}
+
+TARGET static void gelu(const float *x, int64_t count, int by_tanh, float *out) {
+  for (int64_t i = 0; i < count; i += LANES) {
+    floats density, input = load(x + i);
+    store(out + i, input * normal(input, by_tanh, &density));
+  }
+}
+
+TARGET static void gelu_backward(const float *x, const float *d_out, int64_t count, int by_tanh, float *d_x) {
+  for (int64_t i = 0; i < count; i += LANES) {
+    floats density, input = load(x + i), share = normal(input, by_tanh, &density);
+    store(d_x + i, load(d_out + i) * (share + input * density));
+  }
+}
