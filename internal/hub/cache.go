@@ -101,7 +101,7 @@ func Verify(path string) error {
 		_, err := os.Stat(path)
 		return err
 	}
-	err := check(path, filepath.Base(blob))
+	err := recheck(blob)
 	if errors.Is(err, errChecksum) {
 		return fmt.Errorf("the cached file %s is damaged: %w; delete it, and it will be downloaded again", blob, err)
 	}

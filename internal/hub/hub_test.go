@@ -251,6 +251,29 @@ func TestVerifyFindsDamageAndDeletingMendsIt(t *testing.T) {
 	}
 }
 
+func TestTheNoteOfAVerifiedBlobHidesNoDamage(t *testing.T) {
+	startHub(t)
+	repo := open(t, model)
+	path, note := checkFile(t, repo, weightsName, weights), repo.cache.path(".checked", weightsSum)
+	for _, spoil := range []func(){
+		func() {},
+		func() { put(t, note, []byte("12 [")) },
+		func() { _ = os.RemoveAll(filepath.Dir(note)); put(t, filepath.Dir(note), nil) }, // no note can be written
+	} {
+		spoil()
+		for _, at := range []int{0, len(weights) / 2, len(weights) - 1} {
+			put(t, repo.cache.blob(weightsSum), weights)
+			if err := Verify(path); err != nil {
+				t.Error(err)
+			}
+			flipped := append([]byte(nil), weights...)
+			flipped[at] ^= 1
+			put(t, repo.cache.blob(weightsSum), flipped)
+			checkError(t, Verify(path), "is damaged")
+		}
+	}
+}
+
 func FuzzNamesStayInsideTheCache(f *testing.F) {
 	f.Add("owner/tiny@refs/pr/1")
 	f.Add("a/..@../b")
