@@ -202,6 +202,15 @@ func (s *sheet) isRetweet(r row) bool {
 		s.platform == twitter && !s.maps("retweet") && retweetText.MatchString(string(s.get(r, "text")))
 }
 
+var totalWord = regexp.MustCompile(`(?i)^((grand |sub)?totals?|totale|sum|summe|gesamt|somme|suma):?$`)
+
+// isTotal knows the row of sums that a spreadsheet puts below a table: a word in place of an id, and no post.
+func (s *sheet) isTotal(r row) bool {
+	filled := func(name string) bool { return s.get(r, name).trimmed() != "" }
+	return !slices.ContainsFunc([]string{"text", "title", "author"}, filled) &&
+		(totalWord.MatchString(s.get(r, "id").trimmed()) || totalWord.MatchString(s.get(r, "thread").trimmed()))
+}
+
 // opensThread reports whether a row with no parent is the source itself.
 func (s *sheet) opensThread(r row, e entry, threadID, source string) bool {
 	if s.own {

@@ -9,12 +9,16 @@ type edits struct {
 	newest map[string]string // that the input holds, by the id of the first
 }
 
-func (e edits) note(x xPost) {
-	versions := x.versions()
+const skippedVersion = "earlier version of an edited post"
+
+func newEdits() edits { return edits{first: map[string]string{}, newest: map[string]string{}} }
+
+// note takes the ids that a post has had, the oldest first.
+func (e edits) note(id string, versions []scalar) {
 	if len(versions) < 2 || versions[0] == "" {
 		return
 	}
-	first, id := string(versions[0]), string(x.ID)
+	first := string(versions[0])
 	for _, version := range versions {
 		if version != "" {
 			e.first[string(version)] = first

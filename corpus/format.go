@@ -38,7 +38,7 @@ func newFormats(o Options) []format {
 		newFolders(), newReleases(), newKeys(), phemeScheme{}, veracityTable{}, &stanceTable{columns: o.Columns},
 		// Platforms and collecting tools.
 		newConvoKit(), newXArchive(), telegram{}, zeeschuimer{}, ownJSON{}, redditListings{}, redditDumps{},
-		snscrape{}, xSite{}, tweets{}, newXAPI(), mastodonStatuses{}, blueskyThreads{}, youTube{},
+		snscrape{}, xSite{}, tweets{}, newXAPI(), mastodonStatuses{}, blueskyThreads{}, newYouTube(),
 		// Any table.
 		envelopes{}, flatRecords{}, &tables{columns: o.Columns},
 		// Files, which are taken apart into records and tables for the formats above.

@@ -7,8 +7,7 @@ import (
 )
 
 // plainText returns the words of a post's HTML, and the links that are no
-// mention or hashtag. The "RE:" line that a Mastodon server adds
-// to a quote is not the
+// mention or hashtag. The "RE:" line that a Mastodon server adds to a quote is not the
 // author's, so only its link is kept.
 func plainText(content string) (string, []string) {
 	var (

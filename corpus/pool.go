@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 
 	"hearsay/thread"
 )
@@ -121,6 +122,7 @@ func (in *input) addTo(d *pooled, e entry) error {
 	if d.conflicts(e.Post) {
 		in.warn("some posts share an id but differ in their text; the first of each is kept")
 	}
+	e.Author = strings.TrimSpace(e.Author)
 	if err := d.add(e.Post, in.Repairs); err != nil {
 		d.dropped, d.draft = true, draft{}
 		return in.bad(e.at, "thread", fmt.Errorf("thread %.60q: %w", d.key.id, err))

@@ -145,6 +145,10 @@ func (all *tables) addRow(in *input, s *sheet, r row, homes map[string]home) err
 		in.Skipped[skippedRetweet]++
 		return nil
 	}
+	if s.isTotal(r) {
+		in.Skipped["row of totals"]++
+		return nil
+	}
 	e, threadID, err := s.entry(r, in.options)
 	if err != nil {
 		return err

@@ -50,13 +50,15 @@ type telegramChat struct {
 	id, kind, name string
 	scope          string
 	services       map[scalar]bool
+	// Its messages wait for its end, since its id and type may follow them.
+	messages []*telegramMessage
 }
 
 // readChat also reads the account, whose chats lie in chats.list and left_chats.list.
 func (x *telegramExport) readChat() error {
 	x.chats++
-	chat := telegramChat{scope: x.file.scope() + ":" + strconv.Itoa(x.chats), services: map[scalar]bool{}}
-	return eachMember(x.decoder, func(name string) error {
+	chat := &telegramChat{scope: x.file.scope() + ":" + strconv.Itoa(x.chats), services: map[scalar]bool{}}
+	err := eachMember(x.decoder, func(name string) error {
 		x.guard.StartRecord()
 		switch name {
 		case "chats", "left_chats":
@@ -77,9 +79,17 @@ func (x *telegramExport) readChat() error {
 		}
 		return err
 	})
+	for i, m := range chat.messages {
+		chat.messages[i] = nil
+		if err := x.in.bad(m.at, "record", x.in.addPost(chat.entry(m))); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 type telegramMessage struct {
+	at        place
 	ID        scalar         `json:"id"`
 	Type      string         `json:"type"`
 	Date      scalar         `json:"date"` // in the zone of whoever exported it
@@ -95,7 +105,7 @@ type telegramMessage struct {
 	}] `json:"reactions"`
 }
 
-func (x *telegramExport) readMessage(chat telegramChat) error {
+func (x *telegramExport) readMessage(chat *telegramChat) error {
 	raw, err := x.decoder.ReadValue()
 	if err != nil {
 		return err
@@ -111,6 +121,11 @@ func (x *telegramExport) readMessage(chat telegramChat) error {
 		chat.services[m.ID] = true
 		return nil
 	}
+	m.at, chat.messages = at, append(chat.messages, &m)
+	return nil
+}
+
+func (chat *telegramChat) entry(m *telegramMessage) entry {
 	// In a forum, every message answers the service message that opened its topic.
 	if chat.services[m.Parent] || m.Elsewhere != "" && !strings.HasSuffix(string(m.Elsewhere), cmp.Or(chat.id, "?")) {
 		m.Parent = ""
@@ -130,7 +145,7 @@ func (x *telegramExport) readMessage(chat telegramChat) error {
 		digits.MatchString(chat.id+post.ID) && chat.id != "" {
 		post.Meta.URL = "https://t.me/c/" + chat.id + "/" + post.ID
 	}
-	return x.in.bad(at, "record", x.in.addPost(entry{Post: post, at: at, platform: "telegram", scope: chat.scope}))
+	return entry{Post: post, at: m.at, platform: "telegram", scope: chat.scope}
 }
 
 func telegramText(raw jsontext.Value) (string, []string) {

@@ -102,6 +102,50 @@ func TestVariantsOfTools(t *testing.T) {
 	}))), "a:Fire")
 }
 
+func TestTelegramKeysInAnyOrder(t *testing.T) {
+	const messages = `"messages":[{"id":1,"date_unixtime":"1","text":"Fire"}]`
+	want := must(parse(`{"name":"a","type":"public_channel","id":7,` + messages + `}`))
+	equal(t, "address", want.Threads[0].Source().Meta.URL, "https://t.me/c/7/1")
+	equal(t, "messages first", must(parse(`{`+messages+`,"id":7,"name":"a","type":"public_channel"}`)), want)
+}
+
+func TestLongAndEditedPostsOfAnArchive(t *testing.T) {
+	const long = "The harbour master says that the ferry is afloat."
+	c := must(upload(Options{}, "tweets.js", `window.YTD.tweets.part0 = [
+		{"tweet":{"id_str":"1","full_text":"Fier","edit_info":{"initial":{"editTweetIds":["1","3"]}}}},
+		{"tweet":{"id_str":"3","full_text":"Fire","edit_info":{"edit":{"editControlInitial":{"editTweetIds":["1","3"]}}}}},
+		{"tweet":{"id_str":"2","in_reply_to_status_id_str":"1","created_at":"Mon Mar 03 09:31:00 +0000 2025",
+		"full_text":"@a The harbour master says… https://t.co/x",
+		"entities":{"urls":[{"expanded_url":"https://twitter.com/i/web/status/2"}]}}}]`,
+		"note-tweet.js", `window.YTD.note_tweet.part0 = [
+		{"noteTweet":{"createdAt":"2025-03-03T09:31:01.000Z","core":{"text":"`+long+`",
+		"urls":[{"expandedUrl":"https://port.example"}]}}},
+		{"noteTweet":{"createdAt":"2025-03-03T09:31:00.000Z","core":{"text":"Another post of the same second"}}}]`))
+	equal(t, "posts", outline(c, nil), "Fire -@a "+long)
+	equal(t, "links", c.Threads[0].Posts[1].Meta.Links, []string{"https://port.example"})
+	equal(t, "skipped", c.Skipped, map[string]int{skippedVersion: 1})
+}
+
+func TestYouTubeLinks(t *testing.T) {
+	const watch = "https://www.youtube.com/watch?v="
+	posts := must(parse(`{"id":"U","snippet":{"videoId":"v","topLevelComment":{"snippet":{"textDisplay":
+		"<a href='` + watch + `v&amp;t=9'>0:09</a> <a href='` + watch + `w&amp;t=1'>old</a>"}}},
+		"replies":{"comments":[{"id":"U.1","snippet":{"textOriginal":"a"}}]}}
+		{"id":"U.2","snippet":{"parentId":"U","textOriginal":"b"}}`)).Threads[0].Posts
+	equal(t, "to another video", posts[1].Meta.Links, []string{watch + "w&t=1"})
+	for _, post := range posts[1:] {
+		equal(t, "address", post.Meta.URL, watch+"v&lc="+post.ID)
+	}
+}
+
+func TestASpreadsheetsNumbersAndTotals(t *testing.T) {
+	c := must(parse("id,parent_id,body,score\na,,Fire,1.2E+03\nb,a,Who,１２\nTotal,,,1212\n"))
+	equal(t, "posts", outline(c, nil), "Fire -Who")
+	posts := c.Threads[0].Posts
+	equal(t, "likes", []*int{posts[0].Meta.Likes, posts[1].Meta.Likes}, []*int{new(1200), new(12)})
+	equal(t, "skipped", c.Skipped, map[string]int{"row of totals": 1})
+}
+
 func TestNaN(t *testing.T) {
 	for _, name := range []string{"convokit-nan", "convokit-nan-meta"} {
 		equal(t, name, shapes(readTool(t, name)), "u1 u2<u1")

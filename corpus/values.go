@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/unicode/norm"
 
 	"hearsay/thread"
 )
@@ -73,13 +74,13 @@ func (s scalar) answer() *bool {
 }
 
 var (
-	groupedNumber = regexp.MustCompile(`^-?\d{1,3}([,. \x{a0}\x{202f}]\d{3})+$`)
-	shortNumber   = regexp.MustCompile(`^(-?\d+(?:[.,]\d+)?) ?([KkMm]?)$`)
+	groupedNumber = regexp.MustCompile(`^-?\d{1,3}([,. ]\d{3})+$`)
+	shortNumber   = regexp.MustCompile(`^(-?\d+(?:[.,]\d+)?)(?: ?([KkMm])|([Ee][+-]?\d+))?$`)
 )
 
-// tally is count for a number as a page or a spreadsheet shows it, such as 1,204 or 1.2K.
+// tally is count for a number as a page or a spreadsheet shows it, such as 1,204, 1.2K or 1.2E+03.
 func (s scalar) tally() *int {
-	text := s.trimmed()
+	text := norm.NFKC.String(s.trimmed()) // plain digits and blanks
 	if text == "" {
 		return nil
 	}
@@ -87,13 +88,13 @@ func (s scalar) tally() *int {
 		return scalar(text).count()
 	}
 	if groupedNumber.MatchString(text) {
-		return scalar(strings.NewReplacer(",", "", ".", "", " ", "", "\u00a0", "", "\u202f", "").Replace(text)).count()
+		return scalar(strings.NewReplacer(",", "", ".", "", " ", "").Replace(text)).count()
 	}
 	match := shortNumber.FindStringSubmatch(text)
 	if match == nil {
 		return nil
 	}
-	exponent := map[string]string{"k": "e3", "m": "e6"}[strings.ToLower(match[2])]
+	exponent := map[string]string{"k": "e3", "m": "e6", "": match[3]}[strings.ToLower(match[2])]
 	return scalar(strings.Replace(match[1], ",", ".", 1) + exponent).count()
 }
 

@@ -80,9 +80,7 @@ type xAPI struct {
 	edits    edits
 }
 
-func newXAPI() *xAPI {
-	return &xAPI{embedded: map[string]entry{}, edits: edits{first: map[string]string{}, newest: map[string]string{}}}
-}
+func newXAPI() *xAPI { return &xAPI{embedded: map[string]entry{}, edits: newEdits()} }
 
 // isXPost asks for a member that only the API has, or else for none that it lacks.
 func isXPost(p piece) bool {
@@ -154,7 +152,7 @@ func (api *xAPI) add(in *input, at place, x xPost, users map[scalar]*xUser) erro
 	if err := checkPost(e.Post); err != nil {
 		return err
 	}
-	api.edits.note(x)
+	api.edits.note(e.ID, x.versions())
 	api.posts = append(api.posts, &e)
 	return nil
 }
@@ -168,7 +166,7 @@ func (api *xAPI) embed(at place, posts []xPost, users map[scalar]*xUser) error {
 		if err := cmp.Or(checkLength(e.Post), api.embed(at, x.references(), users)); err != nil {
 			return err
 		}
-		api.edits.note(x)
+		api.edits.note(e.ID, x.versions())
 		api.embedded[e.ID] = e
 	}
 	return nil
@@ -184,7 +182,7 @@ func (api *xAPI) finish(in *input) error {
 		api.posts[i] = nil
 		root := api.edits.current(e.root)
 		if id := api.edits.current(e.ID); id != e.ID {
-			in.Skipped["earlier version of an edited post"]++
+			in.Skipped[skippedVersion]++
 			newest, embedded := api.embedded[id]
 			if !embedded {
 				continue

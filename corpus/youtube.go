@@ -3,14 +3,18 @@ package corpus
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
-	"strings"
 
 	"hearsay/thread"
 )
 
 // youTube reads the items of the Data API: comment threads, comments, and videos, which are their sources.
-type youTube struct{}
+type youTube struct {
+	videos map[string]string // by top-level comment, for the replies that name only that
+}
+
+func newYouTube() youTube { return youTube{videos: map[string]string{}} }
 
 type youTubeItem struct {
 	Kind    string `json:"kind"`
@@ -48,7 +52,7 @@ func (youTube) matches(p piece) bool {
 		p.inner(p.get("snippet")).has("toplevelcomment", "textdisplay", "textoriginal"))
 }
 
-func (youTube) read(in *input, p piece) error {
+func (y youTube) read(in *input, p piece) error {
 	item, err := decode[youTubeItem](p.raw)
 	if err != nil {
 		return err
@@ -67,21 +71,39 @@ func (youTube) read(in *input, p piece) error {
 		return in.addPost(item.comment(p.place, cmp.Or(s.Video, s.Post), ""))
 	}
 	s.Top.ID = cmp.Or(s.Top.ID, item.ID)
-	top := s.Top.comment(p.place, cmp.Or(s.Video, s.Top.Snippet.Video, s.Post, "source"), "")
+	video := cmp.Or(s.Video, s.Top.Snippet.Video)
+	s.Top.Snippet.Video, y.videos[string(s.Top.ID)] = video, video
+	top := s.Top.comment(p.place, cmp.Or(video, s.Post, "source"), "")
 	top.replies = s.Replies.amount()
 	err = in.addPost(top)
 	for _, reply := range item.Replies.Comments {
+		reply.Snippet.Video = video
 		err = cmp.Or(err, in.addPost(reply.comment(p.place, top.root, top.ID)))
 	}
 	return err
 }
 
+func (y youTube) finish(in *input) error {
+	for _, e := range in.loose {
+		if e.platform == youtube && e.Meta.URL == "" {
+			e.Meta.URL = youTubeAddress(y.videos[e.Parent], e.ID)
+		}
+	}
+	return nil
+}
+
+// youTubeMark matches the links that YouTube makes of a hashtag, a mention, and a time in the video.
+var youTubeMark = regexp.MustCompile(`//www\.youtube\.com/(results\?|hashtag/|channel/|@|watch\?v=([\w-]+)&t=)`)
+
 func (item youTubeItem) comment(at place, video, parent string) entry {
 	s := item.Snippet
 	text, links := plainText(s.Display)
-	links = slices.DeleteFunc(links, func(link string) bool { return strings.Contains(link, "//www.youtube.com/") })
+	links = slices.DeleteFunc(links, func(link string) bool {
+		mark := youTubeMark.FindStringSubmatch(link)
+		return mark != nil && (mark[2] == "" || mark[2] == video || video == "")
+	})
 	return entry{at: at, platform: youtube, root: video, Post: thread.Post{
-		ID: string(item.ID), Parent: cmp.Or(s.Parent, parent, video), Text: cmp.Or(s.Original, text), Author: s.Author,
+		ID: string(item.ID), Parent: cmp.Or(parent, s.Parent, video), Text: cmp.Or(s.Original, text), Author: s.Author,
 		Time: s.Published.timeOrZero(),
 		Meta: thread.Meta{Likes: s.Likes.count(), Links: distinct(links), URL: youTubeAddress(s.Video, string(item.ID))},
 	}}
