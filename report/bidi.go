@@ -18,8 +18,8 @@ const (
 // handle matches what is in Latin letters in a post of any language: mentions, addresses and the mark of a repost.
 var handle = regexp.MustCompile(`https?://[!-~]+|@\w([\w.@-]*\w)?|\bRT\b`)
 
-// direction is rtl for a text that, handles aside, starts in a right-to-left script or is mostly in one.
-func direction(text string) string {
+// Direction is rtl for a text that, handles aside, starts in a right-to-left script or is mostly in one.
+func Direction(text string) string {
 	if !strings.ContainsFunc(text, rightToLeft) {
 		return "ltr"
 	}
@@ -87,10 +87,10 @@ func harmless(text string) string {
 	return out.String()
 }
 
-// postHTML escapes a post's text. In right-to-left text it sets each handle apart, or its @ would stand at the far end.
-func postHTML(text string) template.HTML {
+// PostHTML escapes a post's text. In right-to-left text it sets each handle apart, or its @ would stand at the far end.
+func PostHTML(text string) template.HTML {
 	var handles [][]int
-	text, reversed := harmless(text), direction(text) == "rtl"
+	text, reversed := harmless(text), Direction(text) == "rtl"
 	if reversed {
 		handles = handle.FindAllStringIndex(text, -1)
 	}

@@ -84,7 +84,7 @@ func TestDirection(t *testing.T) {
 
 		"The sign says שלום and no more": "ltr", "@user1 no": "ltr", "": "ltr",
 	} {
-		if got := direction(text); got != want {
+		if got := Direction(text); got != want {
 			t.Errorf("%q is %s", text, got)
 		}
 	}

@@ -27,8 +27,8 @@ var (
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"text":       harmless,
-		"words":      postHTML,
-		"dir":        direction,
+		"words":      PostHTML,
+		"dir":        Direction,
 		"excerpt":    excerpt,
 		"tone":       tone,
 		"number":     number,

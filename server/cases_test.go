@@ -68,3 +68,61 @@ func TestTheCommandToTrain(t *testing.T) {
 		t.Errorf("got %s, want %s", train, want)
 	}
 }
+
+func TestCoverageAndLinksToPosts(t *testing.T) {
+	const (
+		path    = "/r/orvale/comments/a1/ferry/"
+		listing = `[{"kind":"Listing","data":{"children":[{"kind":"t3","data":{"id":"a1","title":"The ferry sank",
+			"num_comments":1655,"permalink":"` + path + `"}}]}},
+			{"kind":"Listing","data":{"children":[{"kind":"t1","data":{"id":"c1","parent_id":"t3_a1","link_id":"t3_a1",
+			"body":"The ferry sank, I saw it","permalink":"` + path + `c1/"}},
+			{"kind":"more","data":{"count":5,"parent_id":"t3_a1","children":["c2"]}}]}}]`
+		address = "https://www.reddit.com" + path + "c1/"
+		covered = "1 of 1,655 replies were in the input"
+	)
+	s := startDesk(t)
+	inJSON := []string{`"coverage":{"read":1,"total":1655}`, `"url":"` + address + `"`}
+	onPage := []string{covered, `href="` + address + `"`}
+	for _, c := range []struct {
+		route, body string
+		parts       []string
+	}{
+		{"POST /v1/predict", listing, inJSON},
+		{"GET /cases/1", "", onPage},
+		{"PUT /v1/cases/1/claim", `{"version":1,"claim":"ferry sank"}`, inJSON},
+		{"GET /v1/cases/1/save?format=html", "", onPage},
+		{"GET /v1/cases/1/save?format=md", "", []string{covered, address}},
+	} {
+		got := s.call(t, c.route, c.body)
+		for _, part := range c.parts {
+			got.expect(t, 200, part)
+		}
+	}
+}
+
+func TestAModelOfOwnClasses(t *testing.T) {
+	s := startWith(t, ownClasses{"agree", "disagree", "other"}, Options{Desk: t.TempDir()})
+	s.post(t.Context(), "text/plain", bridge).expect(t, 200, `"stance":"disagree"`)
+	s.call(t, "PUT /v1/cases/1/stance", `{"version":1,"post":"2","stance":"deny"}`).expect(t, 400, "agree, disagree")
+	s.call(t, "PUT /v1/cases/1/stance", `{"version":1,"post":"2","stance":"agree"}`).expect(t, 200, "corrected")
+	for path, part := range map[string]string{
+		"/":                           "no verdict",
+		"/cases/1":                    `<button value="agree" aria-pressed="true"`,
+		"/teach":                      "--set labels=agree,disagree,other",
+		"/v1/labels":                  `"text":"I drove over it","stance":"agree"`,
+		"/v1/cases/1/save?format=csv": "disagree",
+	} {
+		s.call(t, "GET "+path, "").expect(t, 200, part)
+	}
+}
+
+func TestTheDeskShowsRightToLeftAfterAMention(t *testing.T) {
+	s := startDesk(t)
+	s.post(t.Context(), jsonType, `{"id":"a","posts":[{"id":"a","text":"@town الجسر مغلق"},`+
+		`{"id":"b","parent":"a","text":"@ann <i>לא נכון, הגשר פתוח"}]}`)
+	const claim = `dir="rtl"><bdi dir="ltr">@town</bdi> الجسر`
+	s.call(t, "GET /", "").expect(t, 200, claim)
+	queue := s.call(t, "GET /teach", "")
+	queue.expect(t, 200, claim)
+	queue.expect(t, 200, `dir="rtl"><bdi dir="ltr">@ann</bdi> &lt;i&gt;לא`)
+}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -73,6 +74,17 @@ func (literal) Predict(_ context.Context, t thread.Thread) (thread.Reading, erro
 		}
 	}
 	reading := thread.Reading{ID: t.ID, Posts: crowd.Posts(t, stances, nil), Declined: crowd.Decline(t, nil)}
+	reading.Coverage = t.Coverage()
+	evidence.Update(&reading)
+	return reading, nil
+}
+
+// ownClasses is a model of a user's classes, which gives no verdict. It takes every post for the second class.
+type ownClasses []string
+
+func (classes ownClasses) Predict(_ context.Context, t thread.Thread) (thread.Reading, error) {
+	stances := slices.Repeat([][]float64{{0.3, 0.6, 0.1}}, len(t.Posts))
+	reading := thread.Reading{ID: t.ID, Classes: classes, Posts: crowd.PostsOfClasses(t, classes, stances, nil)}
 	evidence.Update(&reading)
 	return reading, nil
 }

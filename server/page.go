@@ -28,7 +28,7 @@ var (
 
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
 		"plain": report.Plain, "inUnits": inUnits, "escaped": url.PathEscape, "counted": counted, "start": shorten,
-		"next": func(n int) int { return n + 1 },
+		"dir": report.Direction, "words": report.PostHTML, "next": func(n int) int { return n + 1 },
 	}).ParseFS(templateFiles, "assets/*.html"))
 )
 
