@@ -37,12 +37,12 @@ func (s *sheet) entry(r row, o Options) (e entry, threadID string, err error) {
 	}
 	e.Parent = cmp.Or(e.Parent, string(s.cell(r, columnKey(nestedParent))))
 	e.Text, e.Author, e.Tags = s.text(r, "text"), s.author(r), splitTags(s.get(r, "tags"))
-	e.Meta = s.meta(r, e)
+	e.Meta = s.meta(r)
 	switch top, _, isReply := strings.Cut(e.ID, "."); {
 	case s.platform == youtube && isReply && e.Parent == "":
 		e.Parent = top
-	case s.platform == reddit && threadID == "" && s.global && !s.ofPosts:
-		threadID = submatch(redditThreadInLink, e.Meta.URL)
+	case s.platform == reddit && threadID == "" && !s.ofPosts:
+		threadID = submatch(redditThreadInLink, cmp.Or(e.Meta.URL, string(s.get(r, "source_url"))))
 	}
 	return e, threadID, cmp.Or(errs[:]...)
 }
@@ -58,10 +58,11 @@ func (s *sheet) facts(r row, o Options) (*facts, error) {
 }
 
 var (
-	// pandas writes snscrape's user as a Python dictionary.
-	nameInDictionary = regexp.MustCompile(`^\{.*?["'](?:username|screen_name)["']: ?["']([^"']+)`)
-	expandedInList   = regexp.MustCompile(`["']expanded_url["']: ?["']([^"']+)`)
-	linkInList       = regexp.MustCompile(`(https?://[^\s"']*[^\s"',\]])`)
+	// pandas writes snscrape's user as a Python dictionary, or as the address of the profile.
+	nameInUser     = regexp.MustCompile(`^(?:\{.*?["'](?:username|screen_name)["']: ?["']|https://twitter\.com/)([^"']+)`)
+	expandedInList = regexp.MustCompile(`["']expanded_url["']: ?["']([^"']+)`)
+	linksApart     = strings.NewReplacer(`\/`, "/", ",http", " http")
+	linkInList     = regexp.MustCompile(`(https?://[^\s"']*[^\s"',\]])`)
 )
 
 func (s *sheet) author(r row) string {
@@ -69,17 +70,20 @@ func (s *sheet) author(r row) string {
 	if s.own {
 		return cell
 	}
-	return cmp.Or(submatch(nameInDictionary, cell), scalar(cell).present())
+	if s.platform == reddit && bareID(scalar(cell)) != cell { // Reddit's "name" is the post's, and the author has left
+		return ""
+	}
+	return cmp.Or(submatch(nameInUser, cell), scalar(cell).present())
 }
 
-func (s *sheet) meta(r row, e entry) thread.Meta {
+func (s *sheet) meta(r row) thread.Meta {
 	address := s.unquoted(s.get(r, "url"))
 	meta := thread.Meta{
 		Likes: s.get(r, "likes").tally(), Reposts: s.get(r, "reposts").tally(), Followers: s.get(r, "followers").tally(),
 		Verified: s.get(r, "verified").answer(), AccountCreated: s.unquoted(s.get(r, "account_created")).timeOrZero(),
 		URL: address.address(),
 	}
-	if list := strings.ReplaceAll(string(s.get(r, "links")), `\/`, "/"); list != "" {
+	if list := linksApart.Replace(string(s.get(r, "links"))); list != "" {
 		found := expandedInList.FindAllStringSubmatch(list, -1)
 		if found == nil {
 			found = linkInList.FindAllStringSubmatch(list, -1)
@@ -89,8 +93,7 @@ func (s *sheet) meta(r row, e entry) thread.Meta {
 		}
 		meta.Links = distinct(meta.Links)
 	}
-	switch {
-	case s.platform == reddit:
+	if s.platform == reddit {
 		// A submission's url is what it links to, and is its own address only where it links to nothing.
 		if target := s.cell(r, "url").address(); target != "" && !redditThreadInLink.MatchString(target) {
 			meta.Links = append(meta.Links, target)
@@ -98,11 +101,43 @@ func (s *sheet) meta(r row, e entry) thread.Meta {
 		if meta.URL = redditAddress(address); !redditThreadInLink.MatchString(meta.URL) {
 			meta.URL = ""
 		}
-	case s.platform == twitter && s.global && meta.URL == "":
-		meta.URL = xAddress(e.Author, e.ID)
 	}
 	return meta
 }
+
+// withPostColumns fills gaps from columns such as post_author, which are never a comment's.
+func (s *sheet) withPostColumns(r row, post thread.Post) thread.Post {
+	if post.Time.IsZero() {
+		post.Time, _ = s.times.parse(s.get(r, "source_time"))
+	}
+	post.Author = cmp.Or(post.Author, s.get(r, "source_author").present())
+	post.Meta.Likes = cmp.Or(post.Meta.Likes, s.get(r, "source_likes").tally())
+	address := redditAddress(s.get(r, "source_url"))
+	if s.platform == reddit && address != "" && !redditThreadInLink.MatchString(address) {
+		post.Meta.Links, address = distinct(append(post.Meta.Links, address)), ""
+	}
+	post.Meta.URL = cmp.Or(post.Meta.URL, address)
+	return post
+}
+
+// addressOf makes a post's address of its ids, where these are the platform's.
+func (s *sheet) addressOf(post thread.Post, threadID string) string {
+	switch {
+	case s.platform == twitter && len(post.ID) >= longID:
+		return xAddress(post.Author, post.ID)
+	case s.platform == reddit && s.global && redditID.MatchString(threadID) && redditID.MatchString(post.ID):
+		return redditAddressOf(threadID, post.ID)
+	case s.platform == youtube && s.global && s.isFrom("thread", "videoid", "snippetvideoid"):
+		return youTubeAddress(threadID, strings.TrimPrefix(post.ID, threadID))
+	}
+	return ""
+}
+
+var (
+	redditID = regexp.MustCompile(`^[a-z0-9]+$`)
+	// youTubeHTML tells the API's textDisplay under another name.
+	youTubeHTML = regexp.MustCompile(`<br ?/?>|<a href="|&#39;|&quot;|&amp;`)
+)
 
 func submatch(pattern *regexp.Regexp, text string) string {
 	if text == "" {
@@ -178,7 +213,7 @@ func (s *sheet) text(r row, name string) string {
 	}
 	text := string(cell)
 	switch {
-	case s.isFrom(name, "textdisplay", "snippettextdisplay"):
+	case s.isFrom(name, "textdisplay", "snippettextdisplay") || s.platform == youtube && youTubeHTML.MatchString(text):
 		text, _ = plainText(text)
 	case s.platform == reddit && removalNotice.MatchString(text):
 		text = removed

@@ -34,25 +34,32 @@ var fields = []field{
 	{"id", "nestedid idstr id, commentid, tweetid, statusid, messageid", "cid replyid uri"},
 	{"parent", "parentid parent, inreplytostatusidstr inreplytostatusid, inreplytotweetid, inreplytoid, " +
 		"replytoid replyto, replytomessageid, replytomsgid, replytostatusid, parentcommentid, parenttweetid, " +
-		"repliedtoid, referencedtweetsrepliedtoid, isreplyto, snippetparentid, parenturi replyparent",
+		"commentparentid commentparent, repliedtoid, referencedtweetsrepliedtoid, isreplyto, snippetparentid, " +
+		"parenturi replyparent",
 		"nestedparent inreplyto replytoreplytomsgid parentpostid replyid referencedtweets"},
-	{"thread", "threadid thread, conversationidstr conversationid, linkid submissionid, rootid",
+	{"thread", "threadid thread, conversationidstr conversationid, linkid commentlinkid submissionid, rootid",
 		"videoid snippetvideoid awemeid postid sourceid sourcetweetid rooturi replyroot articleid claimid"},
 	{"source", "", "sourcetext sourcetweet sourcepost selftext submissiontext posttext postbody post " +
-		"claimtext parenttext"},
+		"claimtext parenttext postselftext submissionselftext submissionbody postcontent"},
 	{"title", "", "title posttitle submissiontitle videotitle linktitle headline"},
-	{"time", "", "timeparsed createdutc dateunixtime unixtimestamp createdat publishedat snippetpublishedat timestamp " +
-		"datetime time date commentcreatedutc commenttime commentdate createtime createdtime created published postedat"},
-	{"author", "", "authorusername userscreenname userusername screenname username commentauthor authorhandle " +
-		"author authordisplayname snippetauthordisplayname authorname useruniqueid user handle speaker sender from " +
-		"commenter name authorid userid"},
-	{"likes", "", "likes likecount likescount publicmetricslikecount snippetlikecount favoritecount favouritescount " +
-		"commentscore commentlikes score upvotes ups votes diggcount"},
+	{"time", "", "commentcreatedutc commentcreatedat commentcreated commenttimestamp commenttime commentdate " +
+		"commentpublishedat timeparsed createdutc dateunixtime unixtimestamp createdat publishedat snippetpublishedat " +
+		"timestamp datetime time date createtime createdtime created published postedat updatedat"},
+	{"author", "", "commentauthor commentusername authorusername userscreenname userusername screenname username " +
+		"authorhandle author authordisplayname snippetauthordisplayname authorname useruniqueid user handle speaker " +
+		"sender from commenter name authorid userid senderid"},
+	{"likes", "", "commentscore commentlikes commentlikecount commentupvotes commentups likes likecount likescount " +
+		"publicmetricslikecount snippetlikecount favoritecount favouritescount score upvotes ups votes diggcount"},
 	{"reposts", "", "reposts repostcount retweetcount retweets retweetscount publicmetricsretweetcount shares"},
 	{"reply_count", "", "replycount repliescount totalreplycount publicmetricsreplycount replies"},
-	{"comment_count", "", "numcomments commentcount commentscount totalcomments"},
-	{"url", "", "permalink commenturl tweeturl statusurl webpageurl url link posturl"},
-	{"links", "", "entitiesurls urls links outlinks"},
+	{"comment_count", "", "numcomments commentcount commentscount totalcomments postnumcomments commsnum"},
+	{"url", "", "commentpermalink commenturl permalink tweeturl statusurl webpageurl url link"},
+	// A table that joins each comment to its post has these twice.
+	{"source_time", "", "postcreatedutc submissioncreatedutc postcreatedat postcreated posttimestamp postdate posttime"},
+	{"source_author", "", "postauthor submissionauthor linkauthor sourceauthor"},
+	{"source_likes", "", "postscore submissionscore postupvotes postlikes"},
+	{"source_url", "", "postpermalink submissionpermalink linkpermalink posturl submissionurl videourl"},
+	{"links", "", "entitiesurls urls expandedurls links outlinks"},
 	{"followers", "", "authorpublicmetricsfollowerscount userfollowerscount followerscount authorfollowers followers"},
 	{"account_created", "", "authorcreatedat usercreatedat accountcreatedat accountcreated usercreated"},
 	{"verified", "", "authorverified userverified verified"},

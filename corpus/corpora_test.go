@@ -94,6 +94,7 @@ func TestRumourEval(t *testing.T) {
 			HasDescription: new(false),
 			HasProfileURL:  new(false),
 			HasPicture:     new(false),
+			URL:            "https://x.com/user1/status/10",
 		},
 	})
 	equal(
@@ -103,7 +104,7 @@ func TestRumourEval(t *testing.T) {
 		thread.Post{
 			ID:   "aa",
 			Text: "Is it so?\n\nI wonder",
-			Meta: thread.Meta{Kind: "t3", HasSelfText: new(true), Edited: new(true)},
+			Meta: thread.Meta{Kind: "t3", HasSelfText: new(true), Edited: new(true), URL: "https://www.reddit.com/comments/aa/"},
 		},
 	)
 	equal(t, "blank posts", Summarise(c).BlankPosts, 2)

@@ -13,8 +13,8 @@ const repairBridged = "hung from its nearest known ancestor"
 // draft is a thread whose posts are still coming, in any order.
 type draft struct {
 	thread.Thread
-	sourceID   string // empty where only the posts can tell
-	sourceText string // for a source that is no post of the input
+	sourceID string       // empty where only the posts can tell
+	source   *thread.Post // where it is no post of the input, but stands beside its replies
 	// topLevel says that a post with no parent answers the source, as in a table of comments.
 	topLevel bool
 	// above gives a post's parent by a witness other than the post, such as a
@@ -111,8 +111,9 @@ func (d *draft) settle(repairs map[string]int) {
 			d.Posts[i].Parent = d.sourceID
 		}
 	}
-	if d.sourceText != "" && !d.has(d.sourceID) {
-		_ = d.add(thread.Post{ID: d.sourceID, Text: d.sourceText}, repairs) // a full thread keeps its stand-in
+	if d.source != nil && !d.has(d.sourceID) {
+		d.source.ID = d.sourceID
+		_ = d.add(*d.source, repairs) // a full thread keeps its stand-in
 	}
 	d.Missing = d.missing()
 	d.bridge(repairs)

@@ -235,6 +235,10 @@ func FuzzParse(f *testing.F) {
 		f.Add(uint8(i), content)
 	}
 	f.Add(uint8(0), "true:10\n")
+	f.Add(uint8(0), fixture("tools/pheme-rumour-scheme-dataset/annotations/en-scheme-annotations.json"))
+	f.Add(uint8(0), `window.YTD.note_tweet.part0 = [{"noteTweet":{"createdAt":"2025-03-03","core":{"text":"a"}}}]`)
+	f.Add(uint8(0), workbook(map[string][][]any{"A": {{"id", "text", "label"}, {1, "a", true}}}))
+	f.Add(uint8(0), parquetOf(parquetRow{ID: 1, Text: "a", URLs: []string{"https://a.example"}}))
 	f.Add(uint8(0), "true\ttopic\t10\t1\n")
 	f.Fuzz(func(t *testing.T, name uint8, content string) {
 		checkTrees(t, Options{}, names[int(name)%len(names)], content)

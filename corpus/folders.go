@@ -85,16 +85,17 @@ func isFolderPost(p piece) bool {
 }
 
 func (all *folders) readPost(in *input, p piece) error {
-	post, platform, err := decodeFolderPost(p)
+	e, err := decodeFolderPost(p)
 	if err != nil {
 		return err
 	}
+	post := e.Post
 	if post.Meta.Kind == redditListing {
 		return errUnknownFormat // an export, in a folder that happens to be called replies
 	}
 	post.ID = cmp.Or(post.ID, strings.TrimSuffix(p.base(), ".json"))
 	f, kind := all.at(path.Dir(path.Dir(p.path))), ancestor(p.path, 1)
-	f.Platform = platform
+	f.Platform, f.comments = e.platform, max(f.comments, e.comments)
 	if kind == "reactions" || kind == "source-tweets" {
 		f.Corpus = PHEME
 	}
@@ -107,17 +108,23 @@ func (all *folders) readPost(in *input, p piece) error {
 	return cmp.Or(checkLength(post), f.add(post, in.Repairs))
 }
 
-func decodeFolderPost(p piece) (post thread.Post, platform string, err error) {
+func decodeFolderPost(p piece) (entry, error) {
 	if p.has("id_str", "in_reply_to_status_id") {
 		t, err := decode[tweet](p.raw)
-		return t.post(), twitter, err
+		e := entry{Post: t.post(), platform: twitter}
+		e.Meta.URL = xAddress(e.Author, e.ID)
+		return e, err
 	}
 	thing, err := decode[redditThing](p.raw)
 	children := thing.Data.Children
 	if slices.Contains(sourceFolders, ancestor(p.path, 1)) && len(children) > 0 && children[0].thing != nil {
 		thing = redditThing{Kind: redditSubmission, Data: children[0].thing.Data}
 	}
-	return thing.Data.post(thing.Kind), reddit, err
+	e := thing.Data.entry(p.place, thing.Kind)
+	post := thing.Data.post(thing.Kind) // with its text as it was labelled
+	post.Meta.URL = e.Meta.URL
+	e.Post = post
+	return e, err
 }
 
 // readStructure reads ids nested in ids, with [] for no replies.

@@ -96,6 +96,23 @@ func (m *mapping) isFilled(indices []int) bool {
 	})
 }
 
+// values counts the filled cells of a column, and the distinct ones among them.
+func (m *mapping) values(index int) (filled, distinct int) {
+	seen := map[scalar]bool{}
+	for _, r := range m.rows {
+		if cell := m.at(r, index); cell != "" {
+			filled, seen[cell] = filled+1, true
+		}
+	}
+	return filled, len(seen)
+}
+
+// repeats reports whether a column has each value twice, on average.
+func (m *mapping) repeats(index int) bool {
+	filled, distinct := m.values(index)
+	return 2*distinct <= filled
+}
+
 // choose gives each field its columns, by their names and, where these leave a doubt, their cells.
 func (m *mapping) choose() error {
 	for _, f := range fields {
@@ -132,6 +149,10 @@ func (m *mapping) chooseFor(f field) error {
 	likely := slices.DeleteFunc(slices.Clone(candidates), func(indices []int) bool {
 		return !m.isFilled(indices) || f.name == "text" && m.every(indices, isNumberOrFlag)
 	})
+	// The post's id repeats beside each of its comments.
+	if f.name == "id" && len(likely) == 2 && m.repeats(likely[0][0]) && !m.repeats(likely[1][0]) {
+		likely = likely[1:]
+	}
 	if len(likely) == 0 {
 		likely = candidates[:min(len(candidates), 1)]
 	}
@@ -175,12 +196,9 @@ func (m *mapping) choosePostID() {
 	if _, settled := m.columns["id"]; settled || len(indices) == 0 {
 		return
 	}
-	distinct := map[scalar]bool{}
-	for _, r := range m.rows {
-		distinct[m.at(r, indices[0])] = true
-	}
+	filled, distinct := m.values(indices[0])
 	ofComments := m.isFrom("text", "comment", "commenttext", "commentbody", "replytext", "reply", "textoriginal")
-	if m.maps("thread") || m.has("threadid", "conversationid") || len(distinct) == len(m.rows) && !ofComments {
+	if m.maps("thread") || m.has("threadid", "conversationid") || distinct == filled && !ofComments {
 		m.take("id", indices[0])
 	}
 }

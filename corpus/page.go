@@ -94,7 +94,7 @@ func (p page) read(platform string, lines []string, headings []heading, claimGiv
 	t := thread.Thread{ID: "1", Platform: platform}
 	source := slices.IndexFunc(headings, func(h heading) bool { return h.source })
 	if source < 0 {
-		above := slices.DeleteFunc(slices.Clone(lines[:headings[0].start]), p.clutter.MatchString)
+		above, _ := p.split(lines[:headings[0].start])
 		if post := p.title(above); post.Text != "" {
 			post.ID = t.ID
 			t.Posts = append(t.Posts, post)
@@ -136,7 +136,8 @@ func (p page) read(platform string, lines []string, headings []heading, claimGiv
 	return t
 }
 
-func (p page) post(platform string, h heading, lines []string) thread.Post {
+// split parts a post's text from its footer, and drops the clutter of both.
+func (p page) split(lines []string) (text, footer []string) {
 	end := slices.IndexFunc(lines, p.footer.MatchString)
 	if end < 0 {
 		end = len(lines)
@@ -144,11 +145,17 @@ func (p page) post(platform string, h heading, lines []string) thread.Post {
 	for end > 0 && (counter.MatchString(lines[end-1]) || p.clutter.MatchString(lines[end-1])) {
 		end--
 	}
+	tidy := func(lines []string) []string { return slices.DeleteFunc(slices.Clone(lines), p.clutter.MatchString) }
+	return tidy(lines[:end]), tidy(lines[end:])
+}
+
+func (p page) post(platform string, h heading, lines []string) thread.Post {
+	text, footer := p.split(lines)
 	post := thread.Post{Author: h.author, Meta: thread.Meta{Likes: h.likes}}
 	if h.likes == nil {
-		post.Meta.Likes = p.likes(platform, slices.DeleteFunc(slices.Clone(lines[end:]), p.clutter.MatchString))
+		post.Meta.Likes = p.likes(platform, footer)
 	}
-	post.Text = joinLines(slices.DeleteFunc(append([]string{h.text}, lines[:end]...), p.clutter.MatchString))
+	post.Text = joinLines(append([]string{h.text}, text...))
 	return post
 }
 

@@ -62,7 +62,18 @@ var copiedPages = map[string]struct {
 		"Orvale News:Sunk -@marrowick:Who? --@tollan_b:@marrowick Me.",
 		1200,
 	},
-	"YouTube's comments alone": {"2 Comments|Sort by|@marrowick|2 days ago|Who?|4|Reply", "? -@marrowick:Who?", 4},
+	"YouTube's comments alone": {
+		"2 Comments|Sort by|Me Myself|Add a comment...|@marrowick|2 days ago|Who?|4|Reply", "? -@marrowick:Who?", 4,
+	},
+	"Reddit, from the title on": {
+		"Sunk|Upvote 8 Downvote 2 Go to comments Share|Sort by: Best|Open comment sort options|Top|New|Old|Q&A|Cancel|" +
+			"marrowick|3d ago|Who?|5|Shop|•|Promoted|Buy now|tollan_b|OP|2d ago|Me.|3|Reply",
+		"Sunk -marrowick:Who? -tollan_b:Me.", 3,
+	},
+	"Bluesky, with its side bar": {
+		"Quill|@quill.example|· 3h|Sunk.|Tollan|@tollan.example|· 1h|No.|1|2|5|Search|Discover|Following|More feeds|Help",
+		"quill.example:Sunk. -tollan.example:No.", 5,
+	},
 }
 
 func TestCopiedPages(t *testing.T) {

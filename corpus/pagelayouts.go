@@ -24,13 +24,14 @@ const (
 var timelinePage = page{
 	opens: anyLine(`Conversation`),
 	closes: anyLine(`Discover more`, `More Tweets`, `Relevant people`, `New to X\?`, `What’s happening`, `Trending now`,
-		`Live on X`, `Terms of Service`),
+		`Live on X`, `Terms of Service`, `Trending in [A-Z][\w ]{1,25}`, `More feeds`, `(?:Feedback|Privacy) ?[·•].*`),
 	headings: timelineHeadings,
 	clutter: anyLine(`[·•]`, `Show more`, `Image`, `GIF`, `ALT`, `Embedded video`,
 		`\d\d?:\d\d(?: / \d\d?:\d\d)?`, `Follow`,
 		`Following`, `Subscribe`, `Translate(?: post| Tweet)?`, `Show translation`, `Show (?:more )?replies`, `Reply`, `Post`,
 		`Thread`, `See new posts`, `Show (?:probable spam|this thread|additional replies.*)`, `Read (?:\d+ )?more repl\w+`,
-		`Continue thread.*`, `This (?:Post|Tweet) (?:is|was) .* Learn more`, `Parody account`),
+		`Continue thread.*`, `This (?:Post|Tweet) (?:is|was) .* Learn more`,
+		`(?:Parody|Commentary|Fan) account`, `Automated(?: by @\w+)?`, `Search`, `Discover`),
 	footer: anyLine(timestampPattern, `Quote(?: Tweet)?`, `Post your reply`, `Write your reply`,
 		`Every(?:body|one) can reply`,
 		`Readers added context.*`, `(?:`+numberPattern+` ?(?i:views?|reposts?|retweets?|quotes?|likes?|repl(?:y|ies)|saves?|`+
@@ -155,10 +156,9 @@ func timelineLikes(platform string, footer []string) *int {
 var youTubePage = page{
 	closes:   anyLine(`Top is selected, so you.*`),
 	headings: youTubeHeadings,
-	clutter: anyLine(`Read more`, `Show (?:less|more replies)`, `Translate to \w+`, `Pinned by .*`, `Sort (?:by|comments)`,
-		`Add a comment.*`, numberPattern+` Comments(?:.{0,3}Sort by)?`, `[·•]`),
+	clutter:  anyLine(`Read more`, `Show (?:less|more replies)`, `Translate to \w+`, `Pinned by .*`, `[·•]`),
 	footer: anyLine(`Reply`, `Like`, `Dislike`, `(?:[·•] )?`+numberPattern+` repl(?:y|ies)`, `Hide replies`,
-		numberPattern+`\s+Reply`),
+		numberPattern+`\s+Reply`, numberPattern+` Comments(?:.{0,3}Sort by)?`, `Sort (?:by|comments)`, `Add a comment.*`),
 	likes: func(_ string, footer []string) *int {
 		first, _, _ := strings.Cut(lineAt(footer, 0), "Reply")
 		return scalar(first).tally()
@@ -200,11 +200,12 @@ var redditPage = page{
 	clutter: anyLine(`[·•]`, `OP`, `MOD`, `[·•]? ?[Ee]dited `+agoPattern, `\S+ avatar`, `User avatar`,
 		`Profile Badge .*`, `emoji:.*`,
 		`Top \d+% (?:Commenter|Poster)`, `Comment Image`, `Read more`, `Go to \w+`, `Skip to main content`, `Join`,
-		`r/\w+ - .*`, `Archived post\..*`, `Comments Section`, `Sort by:.*`, `Best`),
+		`r/\w+ - .*`, `Archived post\..*`, `Comment (?:deleted by user|removed by \w+)`, `Cake icon`),
 	footer: anyLine(`(?:(?:Upvote|Downvote|Vote|Reply|reply|Award|Give Award|Share|Report|Save|Follow|Go to comments|`+
 		`permalink|embed|save|parent|report|give award|share|hide)\s*(?:-?`+numberPattern+`\s*)?)+`,
 		numberPattern+` [Cc]omments?(?:share.*)?`, `\d+ more repl(?:y|ies)`, `More replies`, `load more comments.*`,
-		`Continue this thread.*`),
+		`Continue this thread.*`, `Comments Section`, `Sort by:.*`, `Open comment sort options`, `Join the conversation`,
+		`Add a comment`),
 	likes: func(_ string, footer []string) *int {
 		return scalar(submatch(redditVotes, strings.Join(footer[:min(len(footer), 3)], " "))).tally()
 	},
@@ -217,7 +218,8 @@ var (
 	redditVotes = regexp.MustCompile(`^(?:Upvote )?(-?\d[\d.,]*[KkMm]?)(?: |$)`)
 	// The lines of a heading are joined by blanks before they are matched.
 	redditComments = regexp.MustCompile(`^(?:level (\d+) )?` + redditName + `(?: (?:OP|MOD|Op|Cake icon))*` +
-		` ?[•·] ?` + agoPattern + `(?: ?[•·]? ?[Ee]dited ` + agoPattern + `)?$`)
+		`(?: ?[•·] ?` + agoPattern + `| \d+(?:m|h|d|mo|y) ago)(?: ?[•·]? ?[Ee]dited ` + agoPattern + `)?$`)
+	redditAdvert  = regexp.MustCompile(`^` + redditName + ` ?[•·] ?(?:Promoted|Ad)$`)
 	redditSources = []*regexp.Regexp{
 		regexp.MustCompile(`^r/\w+ ?[•·] ?` + agoPattern + ` ` + redditName + `$`),
 		regexp.MustCompile(`^(?:r/\w+ ?[•·] ?)?Posted by ` + redditName + ` ?[•·]? ?` + agoPattern + `$`),
@@ -230,7 +232,7 @@ var (
 
 func redditHeadings(lines []string) (_ string, found []heading) {
 	for i := 0; i < len(lines); i++ {
-		if h, ok := redditHeadingAt(lines, i); ok {
+		if h, ok := redditHeadingAt(lines, i); ok && (!h.advert || len(found) > 0) {
 			if h.source && slices.ContainsFunc(found, func(h heading) bool { return !h.source }) {
 				found = append(found, heading{start: i, end: len(lines), advert: true}) // other posts of the community
 				break
@@ -257,8 +259,11 @@ func redditHeadingAt(lines []string, i int) (heading, bool) {
 			continue
 		}
 		joined := strings.Join(lines[i:h.end], " ")
+		if h.advert = redditAdvert.MatchString(joined); h.advert {
+			return h, true
+		}
 		if !strings.Contains(joined, " ago") && !strings.Contains(joined, "just now") {
-			break
+			continue
 		}
 		for _, pattern := range redditSources {
 			if h.author = submatch(pattern, joined); h.author != "" {
@@ -266,7 +271,7 @@ func redditHeadingAt(lines []string, i int) (heading, bool) {
 				return h, true
 			}
 		}
-		if match := redditComments.FindStringSubmatch(joined); match != nil {
+		if match := redditComments.FindStringSubmatch(joined); match != nil && (h.end > i+1 || strings.ContainsAny(joined, "•·")) {
 			h.author, h.level = match[2], scalar(match[1]).amount()
 			return h, true
 		}

@@ -154,13 +154,17 @@ func (d redditData) entry(at place, kind string) entry {
 		e.root, e.comments = e.ID, d.Comments.amount()
 	}
 	if e.Meta.URL = redditAddress(d.Permalink.scalar); e.Meta.URL == "" && e.root != "" {
-		path := "/comments/" + e.root + "/"
-		if kind != redditSubmission {
-			path += "_/" + e.ID + "/"
-		}
-		e.Meta.URL = redditAddress(scalar(path))
+		e.Meta.URL = redditAddressOf(e.root, e.ID)
 	}
 	return e
+}
+
+func redditAddressOf(submission, id string) string {
+	path := "/comments/" + submission + "/"
+	if id != submission {
+		path += "_/" + id + "/"
+	}
+	return redditAddress(scalar(path))
 }
 
 // redditListings reads a thread's page and the answers of morechildren, and keeps the prefixes

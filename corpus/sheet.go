@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,9 @@ type sheet struct {
 	noParent []string // what stands for no parent
 }
 
+// An id of this length is a platform's, and no number of a row.
+const longID = 10
+
 func newSheet(m *mapping, f *file, in *input) *sheet {
 	s := &sheet{mapping: m, file: f, scope: f.scope(), bySource: map[string]string{}, clashes: map[string]bool{}}
 	s.chooseLabels(in)
@@ -35,7 +39,7 @@ func newSheet(m *mapping, f *file, in *input) *sheet {
 	}
 	s.twarc = s.has("referencedtweetsrepliedtoid", "twarcurl") && s.kind != recordCells
 	s.platform = s.findPlatform()
-	longIDs := s.every(s.columns["id"], func(id scalar) bool { return len(id) > 9 })
+	longIDs := s.every(s.columns["id"], func(id scalar) bool { return len(id) >= longID })
 	s.global = s.maps("id") && (s.platform == reddit || s.platform != "" && longIDs) &&
 		(s.maps("thread") || s.maps("parent") || s.maps("title"))
 	if s.global {
@@ -66,10 +70,35 @@ func (s *sheet) findPlatform() string {
 	case s.has("referencedtweetsrepliedtoid", "referencedtweets", "inreplytostatusid", "inreplytostatusidstr",
 		"inreplytotweetid", "replytostatusid", "tweetid", "retweetcount", "publicmetricsretweetcount", "twarcurl"):
 		return twitter
-	case s.has("cid") && s.has("votes"), s.has("authorchannelid", "textoriginal", "textdisplay", "snippettextdisplay"):
+	case s.has("cid") && s.has("votes"), s.has("authorchannelid", "textoriginal", "textdisplay", "snippettextdisplay"),
+		s.every(s.columns["id"], func(id scalar) bool { return youTubeCommentID.MatchString(string(id)) }):
 		return youtube
+	case s.isMostlyOfReddit("url") || s.isMostlyOfReddit("source_url"):
+		return reddit
 	}
 	return ""
+}
+
+var youTubeCommentID = regexp.MustCompile(`^Ug[\w-]{18,}(\.[\w-]+)?$`)
+
+// isMostlyOfReddit allows for the submissions whose url is what they link to.
+func (s *sheet) isMostlyOfReddit(name string) bool {
+	votes := 0
+	for _, r := range s.rows {
+		if address := string(s.get(r, name)); strings.Contains(address, "reddit.com/") || strings.HasPrefix(address, "/r/") {
+			votes++
+		} else if address != "" {
+			votes--
+		}
+	}
+	return votes >= 0 && s.isFilled(s.columns[name])
+}
+
+// lacksSources reports whether the threads are named for something that is no row, such as a video.
+func (s *sheet) lacksSources() bool {
+	return !s.maps("parent") || s.global || s.oneThread ||
+		s.isFrom("thread", "videoid", "snippetvideoid", "awemeid", "articleid") ||
+		s.isFrom("thread", "postid") && s.isFrom("id", "commentid")
 }
 
 func (s *sheet) roots() (n int) {

@@ -163,6 +163,10 @@ func (all *tables) addRow(in *input, s *sheet, r row, homes map[string]home) err
 		e.Text = joinTitle(title, cmp.Or(e.Text, source))
 		threadID, title, source = cmp.Or(threadID, e.ID), "", ""
 	}
+	if opens || s.isFrom("id", "postid") || s.isFrom("text", "posttext", "post") {
+		e.Post = s.withPostColumns(r, e.Post)
+	}
+	e.Meta.URL = cmp.Or(e.Meta.URL, s.addressOf(e.Post, threadID))
 	source = joinTitle(title, source)
 	switch {
 	case threadID != "":
@@ -186,7 +190,7 @@ func (all *tables) addRow(in *input, s *sheet, r row, homes map[string]home) err
 	case away:
 	case opens && !s.own:
 		d.sourceID = e.ID
-	case d.sourceID == "" && !s.own && (source != "" || !s.maps("parent") || s.global || s.oneThread):
+	case d.sourceID == "" && !s.own && (source != "" || s.lacksSources()):
 		if d.sourceID = threadID; s.clashes[threadID] {
 			d.sourceID = "source-" + threadID
 		}
@@ -194,7 +198,10 @@ func (all *tables) addRow(in *input, s *sheet, r row, homes map[string]home) err
 		return fmt.Errorf("a second thread has the id %.60q, like the one from line %d; give each its own",
 			threadID, d.at.line)
 	}
-	d.sourceText, d.topLevel = cmp.Or(d.sourceText, source), d.topLevel || !s.own
+	if d.topLevel = d.topLevel || !s.own; d.source == nil && source != "" {
+		d.source = new(s.withPostColumns(r, thread.Post{ID: threadID, Text: source}))
+		d.source.Meta.URL = cmp.Or(d.source.Meta.URL, s.addressOf(*d.source, threadID))
+	}
 	if err := checkLength(thread.Post{ID: threadID, Text: source}); err != nil {
 		return err
 	}

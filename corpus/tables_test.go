@@ -23,12 +23,18 @@ func TestUsualColumns(t *testing.T) {
 		"posts among comments": {
 			"id,link_id,parent_id,title,body,author\np,,,Fire,,a\nx,t3_p,t3_p,,Who,b\ny,t3_p,t1_x,,Me,c", tree,
 		},
-		"kinds":      {"thread,type,text,author\n7,post,Fire,a\n7,comment,Who,b", "a:Fire -b:Who"},
-		"post_id":    {"post_id,parent_id,message,user\n1,,Fire,a\n2,1,Who,b\n3,2,Me,c", tree},
-		"list":       {"author,comment,likes\nb,Who,1\nc,Me,2", list},
-		"one column": {"comment\nWho, me?\n\"Yes\" you", "? -Who, me? -\"Yes\" you"},
-		"top level":  {"video_id,comment_id,parent_id,text,author\nv,1,,Who,b\nv,2,,Me,c", list},
-		"titled":     {"video_title,comment,author\nFire,Who,b\nFire,Me,c", "Fire -b:Who -c:Me"},
+		"kinds":          {"thread,type,text,author\n7,post,Fire,a\n7,comment,Who,b", "a:Fire -b:Who"},
+		"post_id":        {"post_id,parent_id,message,user\n1,,Fire,a\n2,1,Who,b\n3,2,Me,c", tree},
+		"list":           {"author,comment,likes\nb,Who,1\nc,Me,2", list},
+		"prefixed":       {"comment_id,comment_parent_id,comment_body,comment_link_id\nx,t3_p,Who,t3_p\ny,t1_x,Me,t3_p", "? -Who --Me"},
+		"joined":         {"id,title,comment_id,body,parent_id\np,Fire,x,Who,t3_p\np,Fire,y,Me,t1_x", "Fire -Who --Me"},
+		"permalinks":     {"id,body,permalink\nx,Who,/r/s/comments/p/_/x/\ny,Me,/r/s/comments/q/_/y/", "? -Who | ? -Me"},
+		"no author":      {"id,name,parent_id,author,body\nx,t1_x,t3_p,,Who\ny,t1_y,t1_x,c,Me", "? -Who --c:Me"},
+		"one at the top": {"video_id,comment_id,parent_id,text\nv,1,,Who\nv,2,1,Me", "? -Who --Me"},
+		"YouTube's HTML": {"id,text\nUgxInventedInventedA,It&#39;s<br>so", "? -It's\nso"},
+		"one column":     {"comment\nWho, me?\n\"Yes\" you", "? -Who, me? -\"Yes\" you"},
+		"top level":      {"video_id,comment_id,parent_id,text,author\nv,1,,Who,b\nv,2,,Me,c", list},
+		"titled":         {"video_title,comment,author\nFire,Who,b\nFire,Me,c", "Fire -b:Who -c:Me"},
 		"wide": {"post_id,post_title,selftext,comment_id,comment_body\np,Fire,now,x,Who\np,Fire,now,y,Me",
 			"Fire\n\nnow -Who -Me"},
 		"pairs":        {"source_text,reply_text\nFire,Who\nFlood,No\nFire,Me", "Fire -Who -Me | Flood -No"},
@@ -140,6 +146,17 @@ func TestWhatARowTellsOfItsPost(t *testing.T) {
 		must(upload(Options{}, "in.csv", "comment,date\nWho,01/02/2024")),
 		`line 2: the time "01/02/2024" is unclear`,
 	)
+}
+
+func TestASourceBesideItsComments(t *testing.T) {
+	posts := must(parse("post_id,post_title,post_author,post_score,post_created_utc,post_url," +
+		"comment_id,parent_id,body,author,urls\n" +
+		`p,Fire,a,9,1709285400,https://news.example/1,x,t3_p,Who,b,"https://a.example,https://b.example"`)).Threads[0].Posts
+	const address = "https://www.reddit.com/comments/p/"
+	equal(t, "source", posts[0], thread.Post{ID: "p", Text: "Fire", Author: "a", Time: posted,
+		Meta: thread.Meta{Likes: new(9), URL: address, Links: []string{"https://news.example/1"}}})
+	equal(t, "comment", posts[1].Meta,
+		thread.Meta{URL: address + "_/x/", Links: []string{"https://a.example", "https://b.example"}})
 }
 
 func TestOurOwnNewerFields(t *testing.T) {

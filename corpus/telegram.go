@@ -100,6 +100,10 @@ type telegramMessage struct {
 	Parent    scalar         `json:"reply_to_message_id"`
 	Elsewhere scalar         `json:"reply_to_peer_id"`
 	Text      jsontext.Value `json:"text"` // a string, or a list of strings and of marked parts
+	Sticker   string         `json:"sticker_emoji"`
+	Poll      struct {
+		Question scalar `json:"question"`
+	} `json:"poll"`
 	Reactions list[struct {
 		Count scalar `json:"count"`
 	}] `json:"reactions"`
@@ -136,6 +140,7 @@ func (chat *telegramChat) entry(m *telegramMessage) entry {
 		Meta:   thread.Meta{Edited: new(m.Edited.timeOrZero().Year() > 1970)},
 	}
 	post.Text, post.Meta.Links = telegramText(m.Text)
+	post.Text = cmp.Or(post.Text, string(m.Poll.Question), m.Sticker)
 	likes := 0
 	for _, reaction := range m.Reactions {
 		likes += reaction.Count.amount()
@@ -158,9 +163,13 @@ func telegramText(raw jsontext.Value) (string, []string) {
 	for _, part := range parts {
 		marked := piece{members: membersOf(part)}
 		text.WriteString(string(cmp.Or(scalarOf(part), marked.text("text"))))
-		if links = append(links, string(marked.text("href"))); marked.text("type") == "link" {
-			links = append(links, string(marked.text("text")))
+		link := string(marked.text("href"))
+		if marked.text("type") == "link" {
+			if link = string(marked.text("text")); !strings.Contains(link, "://") { // as it was typed
+				link = "https://" + link
+			}
 		}
+		links = append(links, link)
 	}
 	return text.String(), distinct(links)
 }

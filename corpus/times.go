@@ -12,7 +12,7 @@ import (
 var timeLayouts = []string{
 	time.RFC3339, time.RubyDate, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05",
 	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05 Z07:00",
-	"2006-01-02 15:04:05 UTC", time.DateTime, "2006-01-02T15:04Z07:00", "2006-01-02T15:04",
+	"2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05 UTC", time.DateTime, "2006-01-02T15:04Z07:00", "2006-01-02T15:04",
 	"2006-01-02 15:04", time.DateOnly, "2006/01/02 15:04:05", "2006/01/02 15:04", "2006/01/02", time.RFC1123Z,
 	"Mon, 02 Jan 2006 15:04:05 GMT", "Jan 2, 2006 3:04 PM", "Jan 2, 2006", "January 2, 2006", "2 Jan 2006 15:04",
 	"2 Jan 2006", "2 January 2006", "2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006",
@@ -82,8 +82,9 @@ func newTimeColumn(s *sheet, in *input) timeColumn {
 	return c
 }
 
-func (c timeColumn) read(r row) (time.Time, error) {
-	cell := c.unquoted(c.get(r, "time"))
+func (c timeColumn) read(r row) (time.Time, error) { return c.parse(c.unquoted(c.get(r, "time"))) }
+
+func (c timeColumn) parse(cell scalar) (time.Time, error) {
 	if days, err := strconv.ParseFloat(string(cell), 64); c.kind == sheetCells && err == nil && days > 1e4 && days < 1e5 {
 		return c.epoch.Add(time.Duration(math.Round(days*24*3600*1000)) * time.Millisecond), nil
 	}

@@ -1,12 +1,15 @@
 package corpus
 
 import (
+	"io"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/transform"
 
 	"hearsay/thread"
 )
@@ -109,6 +112,13 @@ func TestTelegramKeysInAnyOrder(t *testing.T) {
 	equal(t, "messages first", must(parse(`{`+messages+`,"id":7,"name":"a","type":"public_channel"}`)), want)
 }
 
+func TestTelegramPollsAndTypedLinks(t *testing.T) {
+	c := must(parse(`{"type":"private_group","messages":[{"id":1,"text":"","poll":{"question":"Fire?"}},
+		{"id":2,"reply_to_message_id":1,"text":["See ",{"type":"link","text":"mill.example/a"}]}]}`))
+	equal(t, "posts", outline(c, nil), "Fire? -See mill.example/a")
+	equal(t, "links", c.Threads[0].Posts[1].Meta.Links, []string{"https://mill.example/a"})
+}
+
 func TestLongAndEditedPostsOfAnArchive(t *testing.T) {
 	const long = "The harbour master says that the ferry is afloat."
 	c := must(upload(Options{}, "tweets.js", `window.YTD.tweets.part0 = [
@@ -157,6 +167,18 @@ func TestNaN(t *testing.T) {
 		outline(Parse(t.Context(), "in", iotest.OneByteReader(strings.NewReader(content)), 1000)),
 		`\"NaN\`,
 	)
+}
+
+func FuzzNaNLeavesValidJSONAlone(f *testing.F) {
+	f.Add(`{"a":"NaN \" -Infinity","b":[-1,"\\"]}`)
+	f.Add(`[NaN,-Infinit`)
+	f.Fuzz(func(t *testing.T, content string) {
+		whole, _, _ := transform.String(&nanToNull{}, content)
+		byBytes := must(io.ReadAll(transform.NewReader(iotest.OneByteReader(strings.NewReader(content)), &nanToNull{})))
+		if string(byBytes) != whole || jsontext.Value(content).IsValid() && whole != content {
+			t.Errorf("%q became %q, and byte by byte %q", content, whole, byBytes)
+		}
+	})
 }
 
 func TestBlueskyFacetsAndHiddenAccounts(t *testing.T) {

@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"regexp"
+	"strings"
 
 	"hearsay/internal/textio"
 	"hearsay/thread"
@@ -94,7 +95,7 @@ func xAddress(author, id string) string {
 	if !digits.MatchString(id) {
 		return ""
 	}
-	if !xHandle.MatchString(author) {
+	if author = strings.TrimSpace(author); !xHandle.MatchString(author) {
 		author = "i/web"
 	}
 	return "https://x.com/" + author + "/status/" + id
