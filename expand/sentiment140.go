@@ -1,11 +1,11 @@
 package expand
 
 import (
-	"html"
 	"regexp"
 	"slices"
 	"strings"
 
+	"hearsay/internal/textio"
 	"hearsay/thread"
 )
 
@@ -21,7 +21,7 @@ func sentiment140Layout(row []string) (layout, bool) {
 		label:   0,
 		text:    5,
 		stances: map[string]string{"4": thread.Support, "4.0": thread.Support, "0": thread.Deny, "0.0": thread.Deny},
-		clean:   html.UnescapeString,
+		clean:   textio.Unescape,
 	}
 	return found, len(row) > found.text && slices.Contains([]string{"0", "2", "4"}, strings.TrimSuffix(row[0], ".0")) &&
 		(row[3] == "no_query" || sentiment140Date.MatchString(row[2]))

@@ -1,11 +1,11 @@
 package features
 
 import (
-	"html"
 	"regexp"
 	"slices"
 	"strings"
 
+	"hearsay/internal/textio"
 	"hearsay/preprocess"
 	"hearsay/thread"
 )
@@ -83,7 +83,7 @@ func readWords(post thread.Post) postWords {
 		return postWords{}
 	}
 	p := postWords{
-		text:  html.UnescapeString(link.ReplaceAllString(post.Text, " ")),
+		text:  textio.Unescape(link.ReplaceAllString(post.Text, " ")),
 		links: append(link.FindAllString(post.Text, -1), post.Meta.Links...),
 		words: preprocess.Words(post.Text),
 	}
