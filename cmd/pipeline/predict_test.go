@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"math"
 	"net/http"
@@ -100,12 +99,7 @@ func TestServeAnswersAsPredictDoesAndStopsOnSIGTERM(t *testing.T) {
 	a, _ := train(t, "roberta", "--task A")
 	printed, _ := succeed(t, "predict ../../sample/thread.json --json --model %s", a)
 	want := decode[thread.Reading](t, printed)
-	server := process(t, words("serve --addr 127.0.0.1:0 --model %s", a))
-	said := bufio.NewReader(must(server.StderrPipe()))
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
-	}
-	address := strings.TrimSpace(strings.TrimPrefix(must(said.ReadString('\n')), "listening on "))
+	server, address := startServer(t, "--model "+a)
 	var clients sync.WaitGroup
 	for range 16 {
 		clients.Go(func() {
