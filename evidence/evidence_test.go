@@ -107,6 +107,16 @@ func TestASiteIsKnownByItsRealHost(t *testing.T) {
 	}
 }
 
+func TestAPostsOwnPictureIsNoLinkToOpen(t *testing.T) {
+	const own, other = "https://twitter.com/a/status/2/photo/1", "https://twitter.com/b/status/9/photo/1"
+	links := Gather(thread.Reading{Posts: []thread.PostReading{{ID: "1", Text: "Fire"}, {
+		ID: "2", Parent: "1", Text: "Look", Stance: thread.Deny, URL: "https://x.com/a/status/2", Links: []string{own, other},
+	}}}).Links
+	if len(links) != 1 || links[0].URL != other {
+		t.Errorf("got %+v", links)
+	}
+}
+
 func FuzzAddress(f *testing.F) {
 	for _, seed := range []string{"https://a:b@c.example:8/d e?f=<\u202e>#g h", "http://[::1]/", "javascript:x",
 		`https://a\@b`} {

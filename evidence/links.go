@@ -106,6 +106,12 @@ func cited(post thread.PostReading) (found []*url.URL) {
 	return found
 }
 
+// isAttachment knows the address that X gives a post's own picture or video, which the link to the post shows.
+func isAttachment(u *url.URL, post thread.PostReading) bool {
+	return post.URL != "" && slices.Contains([]string{"x.com", "twitter.com"}, siteOf(u)) &&
+		strings.Contains(u.Path, "/status/"+post.ID+"/")
+}
+
 func (t talk) links() (links []thread.Link) {
 	replies := slices.Concat(t.groups...)
 	slices.SortFunc(replies, copies.Earlier)
@@ -113,6 +119,9 @@ func (t talk) links() (links []thread.Link) {
 	places := map[string]int{}
 	for _, post := range replies {
 		for _, u := range cited(post) {
+			if isAttachment(u, post) {
+				continue
+			}
 			place, seen := places[page(u)]
 			if !seen {
 				place, places[page(u)] = len(links), len(links)

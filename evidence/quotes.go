@@ -54,14 +54,13 @@ func (c candidate) response() float64 {
 
 // ranked returns a side's replies, less copies and insults.
 func (t talk) ranked(stance string) (found []candidate) {
-	other := map[string]string{thread.Support: thread.Deny, thread.Deny: thread.Support}[stance]
 	for _, group := range t.groups {
 		for _, post := range group {
 			if post.Stance != stance || t.copyOf[post.ID] != "" || !crowd.Quotable(post) {
 				continue
 			}
 			c := newCandidate(post, group)
-			c.Agree, c.Disagree = t.answering(post, stance), t.answering(post, other)
+			c.Agree, c.Disagree = t.answering(post, stance), t.answering(post, OtherSide(stance))
 			c.score = crowd.Weight(post) * c.response()
 			switch {
 			case crowd.Insult(post):

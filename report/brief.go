@@ -76,6 +76,9 @@ func (d *digest) Brief() brief {
 }
 
 func (d *digest) briefVerdict() []line {
+	if reason, declined := strings.CutPrefix(d.Finding(), noVerdict); declined {
+		return append([]line{{Lead: noVerdict, Before: strings.TrimSpace(reason)}}, paragraphs(d.cautions()...)...)
+	}
 	verdict := line{Lead: "Verdict: " + d.Veracity + "."}
 	if !d.ByCrowd() {
 		verdict.Lead = "Verdict: " + d.Veracity + " (" + d.Sureness() + ")."

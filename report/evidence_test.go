@@ -146,6 +146,14 @@ func TestBrief(t *testing.T) {
 	}
 }
 
+func TestABriefWithNoVerdictGivesNone(t *testing.T) {
+	r := flat("x", thread.Comment)
+	r.Declined = crowd.NoClaim
+	evidence.Update(&r)
+	expectInOrder(t, asBrief(t, r), "## The reading\n\n**No verdict:** the first post makes no claim")
+	expectInOrder(t, asHTML(t, r), "makes no claim", "restate the claim")
+}
+
 func TestAQuoteHasOnlyItsAuthorsWords(t *testing.T) {
 	for text, want := range map[string]string{
 		"> It burst\n\n> at noon\n\nNo: https://www.water.example/reports/2021/the-dam-is-whole": "[…] No: water.example/…",

@@ -142,7 +142,7 @@ func (t *terminal) verdict(d *digest) {
 	if judged := d.Judged(); judged != "" {
 		t.indented("  ", color.Reset, judged+" “"+oneLine(d.Evidence.Claim, claimWidth)+"”")
 	}
-	t.indented("  ", color.Reset, d.Finding())
+	t.indented("  ", color.Reset, strings.TrimSpace(d.Finding()+" "+d.Remedy()))
 	t.causes(d)
 	for _, notice := range d.Notices() {
 		t.indented("  ! ", color.FgYellow, notice)

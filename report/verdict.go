@@ -13,6 +13,8 @@ import (
 // claimWidth is how much of the source stands beside a verdict.
 const claimWidth = 280
 
+const noVerdict = "No verdict:"
+
 // ByCrowd reports whether the verdict is told in words, with no leaning, confidence or weights.
 func (d *digest) ByCrowd() bool { return d.Summary != "" || d.Declined != "" }
 
@@ -21,7 +23,7 @@ func (d *digest) Finding() string {
 	if strings.Contains(d.Summary, d.Declined) {
 		return d.Summary
 	}
-	return strings.TrimSpace("No verdict: " + strings.TrimSuffix(d.Declined, ".") + ". " + d.Summary)
+	return strings.TrimSpace(noVerdict + " " + strings.TrimSuffix(d.Declined, ".") + ". " + d.Summary)
 }
 
 // Sureness says how sure a model's verdict is, and which way an open one leans.
@@ -116,7 +118,9 @@ func (d *digest) Corrections() string {
 // cautions are the warnings, the signs of a staged crowd, and what the user changed.
 func (d *digest) cautions() []string {
 	restated := ""
-	if d.Restated != "" {
+	if d.Opposite {
+		restated = "The claim was restated as the opposite of the first post, so a reply that agrees with that denies it."
+	} else if d.Restated != "" {
 		restated = "The replies were read against a restated claim, not the first post: “" +
 			oneLine(d.Restated, claimWidth) + "”"
 	}
@@ -125,3 +129,11 @@ func (d *digest) cautions() []string {
 
 // Notices are all that a reader must know before trusting the verdict.
 func (d *digest) Notices() []string { return nonEmpty(append(d.cautions(), d.Covered())) }
+
+// Remedy says how to get a verdict where the model may have overlooked the claim.
+func (d *digest) Remedy() string {
+	if d.Declined != crowd.NoClaim {
+		return ""
+	}
+	return "If it does make one, restate the claim on the server's page, or give it to predict with --claim."
+}

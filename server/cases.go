@@ -118,11 +118,11 @@ func (s *service) readAgain(r *http.Request) (desk.Case, error) {
 	if err != nil {
 		return desk.Case{}, err
 	}
-	readings, err := s.predict(r, []thread.Thread{threadOf(before.Reading)}, claim)
+	readings, err := s.predict(r, []thread.Thread{threadOf(before.Reading)}, restatement{claim, c.Opposite})
 	if err != nil {
 		return desk.Case{}, err
 	}
-	return s.desk.Restate(r.Context(), before.ID, min(c.Version, before.Version), readings[0], c.Opposite)
+	return s.desk.Restate(r.Context(), before.ID, min(c.Version, before.Version), readings[0])
 }
 
 type deleted struct {

@@ -25,11 +25,11 @@ func TestACaseThroughTheAPI(t *testing.T) {
 		{"PUT /v1/cases/1/note", `{"version":1,"note":"rang the council"}`, 200, `"version":3`},
 		{"PUT /v1/cases/1/status", `{"version":3,"status":"debunked"}`, 200, `"status":"debunked"`},
 		{"PUT /v1/cases/1/claim", `{"version":4,"claim":"it is  open","opposite":true}`,
-			200, `it is open","stance":"support"`},
+			200, `drove over it","stance":"support"`},
 		{"GET /v1/cases?q=rang&status=debunked", "", 200, `"claim":"it is open"`},
 		{"GET /v1/cases/1/save?format=md", "", 200, "rang the council"},
 		{"GET /v1/labels", "", 200,
-			`"text":"I drove over it","stance":"support"},{"id":"3","parent":"1","text":"The council says it is open"}`},
+			`"text":"I drove over it","stance":"deny"},{"id":"3","parent":"1","text":"The council says it is open"}`},
 		{"GET /v1/queue", "", 200, `"text":"My bus crossed"`},
 		{"GET /v1/cases/1/seen", "", 200, "[]"},
 		{"GET /v1/cases/x", "", 404, "no such case"},
@@ -100,15 +100,31 @@ func TestCoverageAndLinksToPosts(t *testing.T) {
 	}
 }
 
+func TestTheOppositeOfADebunk(t *testing.T) {
+	const debunk = "Not burst\nNot burst, I am on the dam\nThe water board says: Not burst\nNot burst at all, I saw"
+	s := startDesk(t)
+	s.post(t.Context(), "text/plain", debunk).expect(t, 200, `"veracity":"true"`)
+	s.call(t, "PUT /v1/cases/1/stance", `{"version":1,"post":"2","stance":"support"}`)
+	s.call(t, "PUT /v1/cases/1/claim", `{"version":99,"claim":"It burst"}`).expect(t, 200, "that box ticked")
+	for range 2 { // which does not swap them back
+		s.call(t, "PUT /v1/cases/1/claim", `{"version":99,"claim":"It burst","opposite":true}`).
+			expect(t, 200, `on the dam","stance":"deny"`)
+	}
+	s.post(t.Context(), "text/plain", debunk).expect(t, 200, `"veracity":"false"`)
+	s.call(t, "GET /v1/labels", "").expect(t, 200, `on the dam","stance":"support"`)
+	s.call(t, "PUT /v1/cases/1/claim", `{"version":99,"claim":""}`).expect(t, 200, `on the dam","stance":"support"`)
+}
+
 func TestAModelOfOwnClasses(t *testing.T) {
 	s := startWith(t, ownClasses{"agree", "disagree", "other"}, Options{Desk: t.TempDir()})
 	s.post(t.Context(), "text/plain", bridge).expect(t, 200, `"stance":"disagree"`)
 	s.call(t, "PUT /v1/cases/1/stance", `{"version":1,"post":"2","stance":"deny"}`).expect(t, 400, "agree, disagree")
 	s.call(t, "PUT /v1/cases/1/stance", `{"version":1,"post":"2","stance":"agree"}`).expect(t, 200, "corrected")
+	s.call(t, "PUT /v1/cases/1/stance", `{"version":2,"post":"3","stance":"disagree"}`).expect(t, 200, "confirmed")
 	for path, part := range map[string]string{
 		"/":                           "no verdict",
 		"/cases/1":                    `<button value="agree" aria-pressed="true"`,
-		"/teach":                      "--set labels=agree,disagree,other",
+		"/teach":                      "--set labels=agree,disagree ",
 		"/v1/labels":                  `"text":"I drove over it","stance":"agree"`,
 		"/v1/cases/1/save?format=csv": "disagree",
 	} {

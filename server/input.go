@@ -32,11 +32,12 @@ type input struct {
 	Text, Claim, Columns string
 	SkipBad              bool
 
-	files   []file  // they go before Text
-	untyped bool    // a body that is not said to be text is never taken for a post a line
-	result  []byte  // an earlier answer, to read again or to save
-	format  string  // in which to save it
-	note    *string // for its brief
+	opposite bool    // Claim contradicts the source
+	files    []file  // they go before Text
+	untyped  bool    // a body that is not said to be text is never taken for a post a line
+	result   []byte  // an earlier answer, to read again or to save
+	format   string  // in which to save it
+	note     *string // for its brief
 }
 
 type file struct {
@@ -117,13 +118,17 @@ func (in *input) set(field string, value []byte) {
 	case texts[field] != nil:
 		*texts[field] = string(value)
 	case field == "skip_bad":
-		in.SkipBad = !slices.Contains([]string{"false", "0"}, string(value))
+		in.SkipBad = isOn(value)
+	case field == "opposite":
+		in.opposite = isOn(value)
 	case field == "note":
 		in.note = new(strings.ReplaceAll(string(value), "\r\n", "\n"))
 	case field == "result":
 		in.result = value
 	}
 }
+
+func isOn(value []byte) bool { return !slices.Contains([]string{"false", "0"}, string(value)) }
 
 // uploads are the files, or else the text.
 func (in input) uploads() []file {

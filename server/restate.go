@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,21 +22,45 @@ func cleanClaim(claim string) (string, error) {
 	return claim, nil
 }
 
-// withClaim puts the user's words in place of the source's. Beside them, those of a debunk would say the opposite.
-func withClaim(t thread.Thread, claim string) thread.Thread {
-	if claim != "" {
+// restatement is the claim in the user's words, if there are any.
+type restatement struct {
+	words    string
+	opposite bool // of the source
+}
+
+func restatementOf(r thread.Reading) restatement { return restatement{r.Restated, r.Opposite} }
+
+func (c restatement) opposes(t thread.Thread) bool {
+	return c.words != "" && c.opposite && !t.Source().Blank()
+}
+
+// before returns what the model reads: the user's words in place of the source's, unless they are their opposite.
+func (c restatement) before(t thread.Thread) thread.Thread {
+	if c.words != "" {
 		t.Posts, t.Claim = slices.Clone(t.Posts), new(true)
-		t.Posts[0].Text, t.Posts[0].StandIn = claim, false
+	}
+	if c.words != "" && !c.opposes(t) {
+		t.Posts[0].Text, t.Posts[0].StandIn = c.words, false
 	}
 	return t
 }
 
-// restated gives the source its own words back, so that nobody is quoted with the user's.
-func restated(reading thread.Reading, original thread.Thread, claim string) thread.Reading {
-	if claim == "" || len(reading.Posts) == 0 {
+var negation = regexp.MustCompile(`(?i)\b(no|not|never|false|fake|hoax|untrue)\b|n['’]t\b`)
+
+// after gives the source its own words back, so that nobody is quoted with the user's.
+func (c restatement) after(reading thread.Reading, original thread.Thread) thread.Reading {
+	if c.words == "" || len(reading.Posts) == 0 {
 		return reading
 	}
-	reading.Restated, reading.Posts[0].Text = claim, original.Source().Text
+	source := original.Source()
+	reading.Restated, reading.Posts[0].Text = c.words, source.Text
+	switch {
+	case c.opposes(original):
+		evidence.Oppose(&reading)
+	case !source.Blank() && negation.MatchString(source.Text) != negation.MatchString(c.words):
+		reading.Warnings = append(reading.Warnings, "If the restated claim says the opposite of the first post, "+
+			"restate it with that box ticked. Otherwise replies that agree with the first post may count as supports.")
+	}
 	reading.Evidence = evidence.Gather(reading)
 	return reading
 }

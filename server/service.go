@@ -94,7 +94,8 @@ func (s *service) answer(r *http.Request) (result, input, error) {
 		return result{}, in, err
 	}
 	answer := result{Repairs: parsed.Repairs, Skipped: parsed.Skipped, Warnings: parsed.Warnings, Notes: parsed.Notes}
-	if answer.Threads, err = s.predict(r, parsed.Threads, in.Claim); err == nil && s.desk != nil {
+	claim := restatement{in.Claim, in.opposite}
+	if answer.Threads, err = s.predict(r, parsed.Threads, claim); err == nil && s.desk != nil {
 		err = s.keep(r, parsed.Threads, &answer)
 	} else {
 		in.addNote(answer.Threads)
@@ -141,12 +142,12 @@ func (l Limits) check(name string, threads, posts int) error {
 // keep puts an answer's threads on the desk, and gives them the user's earlier corrections and claim.
 func (s *service) keep(r *http.Request, threads []thread.Thread, answer *result) error {
 	for i, reading := range answer.Threads {
-		claim, err := s.desk.Restated(r.Context(), reading)
+		earlier, err := s.desk.Earlier(r.Context(), reading)
 		if err != nil {
 			return err
 		}
-		if reading.Restated == "" && claim != "" {
-			again, err := s.predict(r, threads[i:i+1], claim)
+		if reading.Restated == "" && earlier.Restated != "" {
+			again, err := s.predict(r, threads[i:i+1], restatementOf(earlier))
 			if err != nil {
 				return err
 			}

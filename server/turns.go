@@ -12,19 +12,19 @@ import (
 
 // predict reads threads, against the user's claim if there is one. Requests take turns with the model: a thread
 // at a time, or with Interleave a step at a time.
-func (s *service) predict(r *http.Request, threads []thread.Thread, claim string) ([]thread.Reading, error) {
+func (s *service) predict(r *http.Request, threads []thread.Thread, claim restatement) ([]thread.Reading, error) {
 	readings, finished, posts := make([]thread.Reading, len(threads)), 0, 0
 	for _, t := range threads {
 		posts += len(t.Posts)
 	}
 	for i, t := range threads {
-		reading, err := s.inTurn(r.Context(), withClaim(t, claim), func(done float64) {
+		reading, err := s.inTurn(r.Context(), claim.before(t), func(done float64) {
 			s.progress.set(r, (float64(finished)+done*float64(len(t.Posts)))/float64(posts))
 		})
 		if err != nil {
 			return nil, fmt.Errorf("thread %s: %w", t.ID, err)
 		}
-		readings[i], finished = restated(reading, t, claim), finished+len(t.Posts)
+		readings[i], finished = claim.after(reading, t), finished+len(t.Posts)
 	}
 	return readings, nil
 }

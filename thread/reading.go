@@ -36,6 +36,9 @@ type Reading struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Restated is the claim in the user's words. The replies were then read against it, and not against the source.
 	Restated string `json:"restated,omitempty"`
+	// Opposite says that Restated contradicts the source. The replies were then read against the source after all,
+	// since a "yes" answers that, and their supports and denials were swapped.
+	Opposite bool `json:"opposite,omitempty"`
 	// Note is the user's own, for the brief.
 	Note  string        `json:"note,omitempty"`
 	Posts []PostReading `json:"posts"`

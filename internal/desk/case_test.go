@@ -154,9 +154,9 @@ func TestNoCorrectionIsEverLost(t *testing.T) {
 func TestAnOppositeClaimSwapsTheUsersSides(t *testing.T) {
 	b, r := open(t, t.TempDir()), pasted("No, the dam has not burst", "a", "b", "c")
 	c := b.set(b.set(b.set(b.keep(r), "2", thread.Support), "3", thread.Deny), "4", thread.Query)
-	r.Restated = "The dam has burst"
-	c = must(b.Restate(t.Context(), c.ID, c.Version, r, true))
+	r.Restated, r.Opposite = "The dam has burst", true
+	c = must(b.Restate(t.Context(), c.ID, c.Version, r))
 	expect(t, "posts", outline(c), "No, the dam has not burst .a=deny .b=support .c=query")
 	expect(t, "the list", c.Summary().Claim, r.Restated)
-	expect(t, "sent again", must(b.Restated(t.Context(), pasted("No, the dam has not burst", "a"))), r.Restated)
+	expect(t, "sent again", must(b.Earlier(t.Context(), pasted("No, the dam has not burst", "a"))).Restated, r.Restated)
 }

@@ -10,6 +10,7 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
+	"hearsay/evidence"
 	"hearsay/thread"
 )
 
@@ -34,30 +35,22 @@ func (d *Desk) Keep(ctx context.Context, readings []thread.Reading, remarks []st
 	return cases, err
 }
 
-// Restated returns the claim in the user's words, if the thread has a case with one.
-func (d *Desk) Restated(ctx context.Context, reading thread.Reading) (claim string, err error) {
+// Earlier returns the model's reading in the thread's case, which has the user's claim. With no case it is empty.
+func (d *Desk) Earlier(ctx context.Context, reading thread.Reading) (earlier thread.Reading, err error) {
 	err = d.read(ctx, func(t *transaction) {
 		s, _ := t.find(reading)
-		claim = s.Reading.Restated
+		earlier = s.Reading
 	})
-	return claim, err
+	return earlier, err
 }
 
-// Restate gives a case a reading against another claim. Where that says the opposite of the one before, the user's
-// supports become denials, and the denials supports.
-func (d *Desk) Restate(ctx context.Context, id int64, seen int, reading thread.Reading, opposite bool) (Case, error) {
+// Restate gives a case a reading against another claim.
+func (d *Desk) Restate(ctx context.Context, id int64, seen int, reading thread.Reading) (Case, error) {
 	return d.change(ctx, id, func(t *transaction, s *stored) {
 		t.unchanged(s.readingVersion, seen)
-		for post, r := range s.reviews {
-			if other := opposites[r.stance]; opposite && other != "" {
-				s.reviews[post] = review{post: post, stance: other}
-			}
-		}
 		t.replace(s, reading)
 	})
 }
-
-var opposites = map[string]string{thread.Support: thread.Deny, thread.Deny: thread.Support}
 
 func hasPlatformID(r thread.Reading) bool {
 	return r.Platform != "" && len(r.ID) >= shortestPlatformID && !numbered(r.Posts)
@@ -111,6 +104,11 @@ func blank(post thread.PostReading) bool { return thread.Post{Text: post.Text}.B
 
 // replace puts a new reading in a case, and moves the corrections over to it.
 func (t *transaction) replace(s *stored, reading thread.Reading) {
+	if reading.Opposite != s.Reading.Opposite { // the user's supports become denials, and the denials supports
+		for post, r := range s.reviews {
+			s.reviews[post] = review{post: post, stance: evidence.OtherSide(r.stance)}
+		}
+	}
 	reading.Posts, reading.Evidence = slices.Clone(reading.Posts), nil
 	stances := carry(s.Reading.Posts, s.reviews, &reading.Posts)
 	s.Reading, s.readingVersion, s.reviews = reading, s.Version, map[string]review{}

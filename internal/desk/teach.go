@@ -12,6 +12,7 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
+	"hearsay/evidence"
 	"hearsay/thread"
 )
 
@@ -100,7 +101,7 @@ type exportedPost struct {
 }
 
 // Export writes, as JSON Lines, the threads in which the user corrected or confirmed a stance. Only those posts have
-// one, and the others are context. A restated claim stands in place of its source's text.
+// one, and the others are context. A restated claim stands in place of its source's text, unless it is the opposite.
 func (d *Desk) Export(ctx context.Context, w io.Writer) error {
 	var ids []int64
 	if err := d.read(ctx, func(t *transaction) {
@@ -145,11 +146,14 @@ func ReadLabels(ctx context.Context, dir string) ([]byte, error) {
 func (s stored) exported() exported {
 	line := exported{ID: s.Reading.ID, Platform: s.Reading.Platform, Event: s.Reading.Event}
 	for _, post := range s.Reading.Posts {
-		if post.Parent == "" {
+		stance := s.reviews[post.ID].stance
+		if s.Reading.Opposite { // as the model reads it
+			stance = evidence.OtherSide(stance)
+		} else if post.Parent == "" {
 			post.Text = claim(s.Reading)
 		}
 		line.Posts = append(line.Posts,
-			exportedPost{post.ID, post.Parent, post.Author, post.Time, post.Text, s.reviews[post.ID].stance})
+			exportedPost{post.ID, post.Parent, post.Author, post.Time, post.Text, stance})
 	}
 	return line
 }

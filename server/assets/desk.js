@@ -186,11 +186,10 @@ document.addEventListener("submit", async (event) => {
   await changes;
   if (form.ariaBusy) return;
   const [held, { claim, opposite }] = [caseOf(form), form.elements];
-  const body = { version: Number(held.version), claim: claim.value, opposite: opposite?.checked };
+  const body = { version: Number(held.version), claim: claim.value, opposite: opposite.checked };
   try {
     const changed = JSON.parse(await callSlowly(form, `v1/cases/${held.case}/claim`, asJSON(body)));
     undoable.length = 0;
-    if (opposite) opposite.checked = false;
     change(async () => "Read again." + verdict(changed));
   } catch (failure) {
     if (failure.status === 409) change(() => Promise.reject(failure));
