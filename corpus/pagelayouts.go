@@ -271,7 +271,8 @@ func redditHeadingAt(lines []string, i int) (heading, bool) {
 				return h, true
 			}
 		}
-		if match := redditComments.FindStringSubmatch(joined); match != nil && (h.end > i+1 || strings.ContainsAny(joined, "•·")) {
+		typed := h.end == i+1 && !strings.ContainsAny(joined, "•·") // as in "left 3d ago"
+		if match := redditComments.FindStringSubmatch(joined); match != nil && !typed {
 			h.author, h.level = match[2], scalar(match[1]).amount()
 			return h, true
 		}

@@ -26,7 +26,7 @@ func TestUsualColumns(t *testing.T) {
 		"kinds":          {"thread,type,text,author\n7,post,Fire,a\n7,comment,Who,b", "a:Fire -b:Who"},
 		"post_id":        {"post_id,parent_id,message,user\n1,,Fire,a\n2,1,Who,b\n3,2,Me,c", tree},
 		"list":           {"author,comment,likes\nb,Who,1\nc,Me,2", list},
-		"prefixed":       {"comment_id,comment_parent_id,comment_body,comment_link_id\nx,t3_p,Who,t3_p\ny,t1_x,Me,t3_p", "? -Who --Me"},
+		"prefixed":       {"comment_id,comment_parent_id,comment_body\nx,t3_p,Who\ny,t1_x,Me", "? -Who --Me"},
 		"joined":         {"id,title,comment_id,body,parent_id\np,Fire,x,Who,t3_p\np,Fire,y,Me,t1_x", "Fire -Who --Me"},
 		"permalinks":     {"id,body,permalink\nx,Who,/r/s/comments/p/_/x/\ny,Me,/r/s/comments/q/_/y/", "? -Who | ? -Me"},
 		"no author":      {"id,name,parent_id,author,body\nx,t1_x,t3_p,,Who\ny,t1_y,t1_x,c,Me", "? -Who --c:Me"},

@@ -121,8 +121,8 @@ func (d *digest) cautions() []string {
 	if d.Opposite {
 		restated = "The claim was restated as the opposite of the first post, so a reply that agrees with that denies it."
 	} else if d.Restated != "" {
-		restated = "The replies were read against a restated claim, not the first post: “" +
-			oneLine(d.Restated, claimWidth) + "”"
+		restated = "The replies were read against a restated claim, “" + oneLine(d.Restated, claimWidth) +
+			"”, and not against the first post."
 	}
 	return nonEmpty(slices.Concat(d.Warnings, d.Staged(), []string{restated, d.Corrections()}))
 }

@@ -77,6 +77,16 @@ func TestRunsOfFormatOneStillOpen(t *testing.T) {
 	succeed(t, "run --task A --data sample --recipe %s/stances/recipe.toml --out again", stored)
 }
 
+// Release c1e964c wrote all of this folder.
+func TestARunOfTheFirstReleaseIsStillFinished(t *testing.T) {
+	out := t.TempDir()
+	if err := os.CopyFS(out, os.DirFS("testdata/format-1/finished")); err != nil {
+		t.Fatal(err)
+	}
+	_, said := succeed(t, "run --task A --recipe bag --data sample --out %s", out)
+	contains(t, said, "holds this run already, finished")
+}
+
 func TestDamagedAndNewerModelsAreRefused(t *testing.T) {
 	a, _ := train(t, "roberta", "--task A")
 	for _, spoil := range []struct{ file, old, new, cause string }{
