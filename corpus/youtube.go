@@ -83,7 +83,7 @@ func (y youTube) read(in *input, p piece) error {
 	return err
 }
 
-func (y youTube) finish(in *input) error {
+func (y youTube) finish(in *input) error { //nolint:unparam // as a finisher
 	for _, e := range in.loose {
 		if e.platform == youtube && e.Meta.URL == "" {
 			e.Meta.URL = youTubeAddress(y.videos[e.Parent], e.ID)

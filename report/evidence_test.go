@@ -43,7 +43,7 @@ func views(t *testing.T, r thread.Reading) map[string]string {
 	t.Helper()
 	found := map[string]string{}
 	for name := range writers(nil) {
-		for suffix, readings := range map[string][]thread.Reading{"": {r}, " list": {r, r}} {
+		for suffix, readings := range map[string][]thread.Reading{"": {r}, ", listed": {r, r}} {
 			var out strings.Builder
 			render(t, writers(&out)[name], readings...)
 			found[name+suffix] = strings.Join(strings.Fields(markupAndCode.ReplaceAllString(out.String(), "")), " ")
@@ -67,7 +67,7 @@ func TestEveryViewHasTheVerdictInWordsAndItsLimits(t *testing.T) {
 			if !strings.HasPrefix(name, "json") {
 				wanted = append(wanted, "20 of 1,655 replies", "13 accounts less than a month old", "nearly the same words")
 			}
-			if name != "terminal list" {
+			if name != "terminal, listed" {
 				wanted = append(wanted, "witness", "https://www.snopes.com/dam", "https://social.example/p/2", "user_2")
 			}
 			for _, want := range wanted {

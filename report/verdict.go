@@ -35,10 +35,6 @@ func (d *digest) Sureness() string {
 	return words
 }
 
-func (d *digest) noClaim() bool {
-	return d.Reading.Claim != nil && !*d.Reading.Claim || d.Declined == crowd.NoClaim
-}
-
 // Heading says what the source is.
 func (d *digest) Heading() string {
 	if d.Evidence.Claim == "" || d.ownClasses() && d.Reading.Claim == nil {
