@@ -40,7 +40,7 @@ func (n *bagNetwork) trainingBatches(threads []thread.Thread) func(*rand.Rand) [
 	for _, t := range threads {
 		read = append(read, n.read(t))
 	}
-	return shuffledBatches(read, n.settings.Batch, n.batch)
+	return threadBatches(read, n.settings, n.batch)
 }
 
 func (n *bagNetwork) batches(t thread.Thread) []batch {

@@ -5,7 +5,8 @@ import "hearsay/internal/torch"
 // embedding is a table of token vectors, with a second one for tokens that were added after it.
 type embedding struct {
 	table, added torch.Tensor
-	inFile       *torch.Table // takes the place of a table that does not learn
+	inFile       *torch.Table   // takes the place of a table that does not learn
+	met          *torch.MetRows // set where only the rows that a step meets learn
 }
 
 // newTokenTable reads a backbone's table of token vectors.
@@ -59,6 +60,9 @@ func (e embedding) size() int {
 func (e embedding) rows(s *torch.Scope, tokens []int) torch.Tensor {
 	if e.inFile != nil {
 		return s.TableRows(e.inFile, tokens)
+	}
+	if e.met != nil {
+		return s.MeetRows(e.table, tokens, e.met)
 	}
 	return s.Rows(e.table, tokens)
 }

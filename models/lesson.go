@@ -1,6 +1,8 @@
 package models
 
 import (
+	"slices"
+
 	"hearsay/chain"
 	"hearsay/internal/torch"
 )
@@ -31,6 +33,19 @@ func (t *trainer) answersFor(
 		} else if class := classOf(target); class >= 0 && t.Lessons == nil {
 			a.rows, a.classes = append(a.rows, i), append(a.classes, class)
 		}
+	}
+	return a
+}
+
+// smoothed spreads a share of each label over all the classes. A lesson stays as it is.
+func (a answers) smoothed(share float64, classes int) answers {
+	if share == 0 {
+		return a
+	}
+	for _, class := range a.classes {
+		row := slices.Repeat([]float32{float32(share) / float32(classes)}, classes)
+		row[class] += float32(1 - share)
+		a.shares = append(a.shares, row...)
 	}
 	return a
 }

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"math"
 	"slices"
 
 	"hearsay/internal/torch"
@@ -28,30 +29,45 @@ func newBiLSTM(b builder, inputs, width int) biLSTM {
 // states returns [tokens, 2×width], sequence after sequence. Each sequence
 // lists rows of inputs, and none is empty.
 func (l biLSTM) states(s *torch.Scope, inputs torch.Tensor, sequences [][]int) torch.Tensor {
-	return l.read(s, inputs, sequences, false)
+	return l.read(s, inputs, sequences, func(s *torch.Scope, states torch.Tensor, places [][]int) torch.Tensor {
+		return s.Rows(states, slices.Concat(places...))
+	})
 }
 
 // last returns [sequences, 2×width]: where each direction ends.
 func (l biLSTM) last(s *torch.Scope, inputs torch.Tensor, sequences [][]int) torch.Tensor {
-	return l.read(s, inputs, sequences, true)
+	return l.read(s, inputs, sequences, func(s *torch.Scope, states torch.Tensor, places [][]int) torch.Tensor {
+		ends := make([]int, len(places))
+		for i, at := range places {
+			ends[i] = slices.Max(at)
+		}
+		return s.Rows(states, ends)
+	})
 }
 
-func (l biLSTM) read(s *torch.Scope, inputs torch.Tensor, sequences [][]int, lastOnly bool) torch.Tensor {
+// summed returns [sequences, 2×width]: the sum of each one's states, over the root of their number.
+func (l biLSTM) summed(s *torch.Scope, inputs torch.Tensor, sequences [][]int) torch.Tensor {
+	return l.read(s, inputs, sequences, func(s *torch.Scope, states torch.Tensor, places [][]int) torch.Tensor {
+		owners, scales := make([]int, states.Size(0)), make([]float32, len(places))
+		for i, at := range places {
+			scales[i] = float32(1 / math.Sqrt(float64(len(at))))
+			for _, place := range at {
+				owners[place] = i
+			}
+		}
+		return s.Mul(s.SumRows(states, owners, len(places)), s.Floats(scales, len(scales), 1))
+	})
+}
+
+// read joins what pool takes from each direction's states, which are in the order of byTime.
+func (l biLSTM) read(
+	s *torch.Scope, inputs torch.Tensor, sequences [][]int,
+	pool func(s *torch.Scope, states torch.Tensor, places [][]int) torch.Tensor,
+) torch.Tensor {
 	direction := func(one lstm, reversed bool) torch.Tensor {
 		return s.Within(func(s *torch.Scope) torch.Tensor {
 			rows, active, places := byTime(sequences, reversed)
-			var wanted []int
-			for _, at := range places {
-				switch {
-				case !lastOnly:
-					wanted = append(wanted, at...)
-				case reversed:
-					wanted = append(wanted, at[0])
-				default:
-					wanted = append(wanted, at[len(at)-1])
-				}
-			}
-			return s.Rows(s.LSTM(one.input.applyFast(s, inputs), one.recurrent, rows, active), wanted)
+			return pool(s, s.LSTM(one.input.applyFast(s, inputs), one.recurrent, rows, active), places)
 		})
 	}
 	return s.Cat(1, direction(l.forwards, false), direction(l.backwards, true))

@@ -127,6 +127,8 @@ func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 		},
 		"clahi":          func(s *Settings) { s.Model, s.Layout, s.Precision = "clahi", chain.Whole, "auto" },
 		"clahi, encoder": func(s *Settings) { s.Model, s.Layout, s.PostEncoder = "clahi", chain.Whole, sentenceEncoder },
+		"clahi, sampled": learnFromSamples,
+		"rvnn, sampled":  func(s *Settings) { learnFromSamples(s); s.Model = "rvnn-down" },
 		"bigcn":          func(s *Settings) { s.Model, s.Layout = "bigcn", chain.Whole },
 		"gru":            func(s *Settings) { s.Model, s.Layout = "gru", chain.Whole },
 		"rvnn-down":      func(s *Settings) { s.Model, s.Layout = "rvnn-down", chain.Whole },
@@ -189,10 +191,18 @@ func TestPrefixTreesGiveTheLogitsOfSeparateChains(t *testing.T) {
 }
 
 func TestInterruptedTrainingEndsWithTheSameWeights(t *testing.T) {
-	settings, threads := tinySettings(t, robertaKind), sample(t)
+	settings := tinySettings(t, robertaKind)
+	checkInterruptions(t, settings, thread.Stances)
+	learnFromSamples(&settings)
+	checkInterruptions(t, settings, thread.Veracities)
+}
+
+func checkInterruptions(t *testing.T, settings Settings, classes []string) {
+	t.Helper()
+	threads := sample(t)
 	settings.Precision, settings.Epochs, settings.Patience = "auto", 4, 2
 	train := func(ctx context.Context, training Training) (*Model, error) {
-		m := newModel(t, settings, threads, thread.Stances)
+		m := newModel(t, settings, threads, classes)
 		training.Evaluate = func(ctx context.Context) (float64, error) {
 			predicted, err := m.Predict(ctx, threads[0])
 			if err != nil {

@@ -11,7 +11,7 @@ import (
 	"hearsay/thread"
 )
 
-// postEncoder gives a graph network one vector a post: a BiLSTM's last states,
+// postEncoder gives a graph network one vector a post: a BiLSTM's states,
 // or a projection of a frozen sentence vector.
 type postEncoder struct {
 	words   embedding
@@ -62,7 +62,10 @@ func (e postEncoder) encode(s *torch.Scope, threads []readThread) torch.Tensor {
 		return s.Tanh(e.project.apply(s, unitEntries))
 	}
 	inputs, rows := e.words.distinct(s, sequences)
-	return e.lstm.last(s, s.Dropout(inputs, e.reader.settings.Dropout), rows)
+	if inputs = s.Dropout(inputs, e.reader.settings.Dropout); e.reader.settings.PostPooling == "sum" {
+		return e.lstm.summed(s, inputs, rows)
+	}
+	return e.lstm.last(s, inputs, rows)
 }
 
 // graphNetwork batches whole threads for a network over their graph.
@@ -77,7 +80,7 @@ func (n *graphNetwork) trainingBatches(threads []thread.Thread) func(*rand.Rand)
 	for i, t := range threads {
 		read[i] = n.posts.read(t)
 	}
-	return shuffledBatches(read, n.settings.Batch, n.batch)
+	return threadBatches(read, n.settings, n.batch)
 }
 
 func (n *graphNetwork) batches(t thread.Thread) []batch {

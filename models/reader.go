@@ -17,6 +17,8 @@ type Fitted struct {
 	// Words are the rows of a table made from a file of word vectors.
 	Words     []string `json:"words,omitempty"`
 	WordWidth int      `json:"word_width,omitempty"`
+	// CutsWords parts words from their punctuation, and tries in lower case those that Words lacks.
+	CutsWords bool `json:"cuts_words,omitempty"`
 	// Pooling is "cls" where sentence vectors are the first token's, and empty where they are the mean.
 	Pooling string `json:"pooling,omitempty"`
 	// Corpora are the extra corpora, each of which has a bias of its own in a transformer's head.
@@ -88,7 +90,7 @@ func (l *Library) Reader(ctx context.Context, settings Settings, fitted Fitted) 
 	if settings.UsesBackbone() {
 		err = r.useBackbone(ctx, l)
 	} else {
-		r.size, r.Layout.Encode = len(fitted.Words), wordEncoder(fitted.Words)
+		r.size, r.Layout.Encode = len(fitted.Words), fitted.wordEncoder()
 		r.addSpecials()
 	}
 	if err != nil || fitted.Features == nil {

@@ -109,11 +109,15 @@ func (t *trainer) plan(threads []thread.Thread) error {
 		t.stepTargets += count / float64(len(t.epochs[0]))
 	}
 	return t.backend.Run(func(s *torch.Scope) {
-		zeros := func(w weight) torch.Tensor { return t.keeper.Keep(s.Zeros(w.tensor.Shape()...)) }
+		zeros := func(shape []int) torch.Tensor { return t.keeper.Keep(s.Zeros(shape...)) }
 		for _, w := range t.weights.own {
-			t.moments = append(t.moments, torch.Moments{Mean: zeros(w), Variance: zeros(w)})
+			shape := w.tensor.Shape()
+			if w.met != nil {
+				shape[1] = 1 // Adagrad keeps one number a row
+			}
+			t.moments = append(t.moments, torch.Moments{Mean: zeros(shape), Variance: zeros(shape)})
 			if t.stopsEarly() {
-				t.best = append(t.best, zeros(w))
+				t.best = append(t.best, zeros(w.tensor.Shape()))
 			}
 		}
 	})
@@ -156,7 +160,8 @@ func (t *trainer) step(b batch) error {
 		out := b.forward(s)
 		// Over the mean weight of a step, not this one's own, so that a post
 		// counts the same in whichever step it falls.
-		loss := s.Scale(t.answersFor(b.targets, classOf, classesLesson).loss(s, out.logits, t.classWeights), 1/t.stepWeight)
+		wanted := t.answersFor(b.targets, classOf, classesLesson).smoothed(t.settings.LabelSmoothing, len(t.classes))
+		loss := s.Scale(wanted.loss(s, out.logits, t.classWeights), 1/t.stepWeight)
 		value := float64(s.Values(loss)[0])
 		if out.extraLoss.Defined() {
 			loss = s.Add(loss, out.extraLoss)
@@ -194,6 +199,10 @@ func (t *trainer) update(s *torch.Scope, loss float64) {
 		divisor = max(1, norm/t.settings.Clip)
 	}
 	for i, w := range t.weights.own {
+		if w.met != nil {
+			s.Adagrad(w.tensor, t.moments[i].Variance, w.met, t.settings.WordRate*t.rateShare())
+			continue
+		}
 		rate, decay := t.settings.Rate, t.settings.WeightDecay
 		if w.head {
 			rate = t.settings.HeadRate

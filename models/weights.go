@@ -11,7 +11,8 @@ import (
 type weight struct {
 	name   string
 	tensor torch.Tensor
-	head   bool // learns at Settings.HeadRate
+	head   bool           // learns at Settings.HeadRate
+	met    *torch.MetRows // set for a table that learns at Settings.WordRate
 }
 
 // weights owns a network's tensors, and lists those that are its own.
@@ -39,6 +40,7 @@ type builder struct {
 	pretrained pretrained
 	prefix     string
 	head       bool
+	met        *torch.MetRows
 	backward   bool // gradients must flow through what is built, to weights below it
 }
 
@@ -55,7 +57,7 @@ func (b builder) learned(name string, shape []int, fresh func(*torch.Scope) torc
 		}
 		return s.Trainable(fresh(s))
 	})
-	b.weights.own = append(b.weights.own, weight{b.prefix + name, kept, b.head})
+	b.weights.own = append(b.weights.own, weight{b.prefix + name, kept, b.head, b.met})
 	return kept
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,23 +28,31 @@ func (f *Fitted) readWords(ctx context.Context, settings Settings, train []threa
 	if err != nil {
 		return nil, err
 	}
-	counts := map[string]int{}
+	f.CutsWords = settings.Normalise != "paper" // which has cut them already
+	counts, lowered := map[string]int{}, map[string]bool{}
 	for _, t := range train {
 		for _, post := range t.Posts {
-			for word := range strings.FieldsSeq(normalise(post.Text)) {
+			for _, word := range f.split(normalise(post.Text)) {
 				counts[word]++
+				lowered[strings.ToLower(word)] = true
 			}
 		}
 	}
 	read := 0
 	known, width, err := wordvec.Read(ctx, settings.Vectors, func(word string) bool {
 		read++
-		return read <= frequentWords || counts[word] > 0
+		return read <= frequentWords || counts[word] > 0 || lowered[word]
 	})
 	if err != nil {
 		return nil, err
 	}
+	lacking := map[string]int{}
 	for word, count := range counts {
+		if known[word] == nil {
+			lacking[strings.ToLower(word)] += count
+		}
+	}
+	for word, count := range lacking {
 		if count > 1 && known[word] == nil {
 			known[word] = nil
 		}
@@ -60,14 +69,28 @@ func (f *Fitted) readWords(ctx context.Context, settings Settings, train []threa
 	return vectors, nil
 }
 
-func wordEncoder(words []string) func(string) []int {
-	ids := make(map[string]int, len(words))
-	for id, word := range words {
+// wordOrMark cuts text as files of vectors do, which have "fake" and "!" but not "fake!".
+var wordOrMark = regexp.MustCompile(`@\w+|\b'(?:s|t|d|m|ll|re|ve)\b|[\pL\pN][\pL\pN\pM]*|\S`)
+
+func (f *Fitted) split(text string) []string {
+	if f.CutsWords {
+		return wordOrMark.FindAllString(strings.ReplaceAll(text, "’", "'"), -1)
+	}
+	return strings.Fields(text)
+}
+
+func (f *Fitted) wordEncoder() func(string) []int {
+	ids := make(map[string]int, len(f.Words))
+	for id, word := range f.Words {
 		ids[word] = id
 	}
 	return func(text string) (tokens []int) {
-		for word := range strings.FieldsSeq(text) {
-			tokens = append(tokens, ids[word])
+		for _, word := range f.split(text) {
+			id, found := ids[word]
+			if !found && f.CutsWords {
+				id = ids[strings.ToLower(word)]
+			}
+			tokens = append(tokens, id)
 		}
 		return tokens
 	}
@@ -77,25 +100,37 @@ func wordEncoder(words []string) func(string) []int {
 // A transformer's table is several times smaller, as a LayerNorm follows it.
 const wordScale = 0.4
 
+// freshScale is that of vectors learnt from scratch. It is small, so that a word that training never met says nothing.
+const freshScale = 0.01
+
 // newWordTable builds the trainable embedding of a network that has no backbone.
-func newWordTable(b builder, r *Reader) embedding {
+func newWordTable(b builder, r *Reader) (e embedding) {
 	b.head = true // a word is met in few steps, so it may need a rate of its own
-	width := r.Fitted.WordWidth
-	if r.backbone != nil {
-		width = r.backbone.Config.Width
+	rows, scale := b, wordScale
+	if b.WordRate > 0 {
+		e.met = torch.NewMetRows(&b.weights.keeper)
+		rows.met = e.met
 	}
-	table := b.learned("words", []int{r.size, width}, func(s *torch.Scope) torch.Tensor {
-		if r.backbone == nil {
+	switch {
+	case r.backbone == nil:
+		width := r.Fitted.WordWidth
+		e.table = rows.learned("words", []int{r.size, width}, func(s *torch.Scope) torch.Tensor {
 			return s.Floats(r.wordVectors, r.size, width)
-		}
-		table := b.pretrained.load(s, r.backbone.architecture.wordTable, r.size, width)
-		meanSize := s.Values(s.Sum(s.Sum(s.Abs(table), 1), 0))[0] / float32(r.size*width)
-		return s.Scale(table, 0.8*wordScale/float64(meanSize)) // E|x| of a normal is 0.8 σ
-	})
-	if len(r.added) == 0 {
-		return embedding{table: table}
+		})
+	case b.WordWidth > 0:
+		e.table, scale = rows.normal("words", freshScale, r.size, b.WordWidth), freshScale
+	default:
+		width := r.backbone.Config.Width
+		e.table = rows.learned("words", []int{r.size, width}, func(s *torch.Scope) torch.Tensor {
+			table := b.pretrained.load(s, r.backbone.architecture.wordTable, r.size, width)
+			meanSize := s.Values(s.Sum(s.Sum(s.Abs(table), 1), 0))[0] / float32(r.size*width)
+			return s.Scale(table, 0.8*wordScale/float64(meanSize)) // E|x| of a normal is 0.8 σ
+		})
 	}
-	return embedding{table: table, added: b.normal("added_tokens", wordScale, len(r.added), width)}
+	if len(r.added) > 0 {
+		e.added = b.normal("added_tokens", scale, len(r.added), e.table.Size(1))
+	}
+	return e
 }
 
 // distinct looks each different token up once. It returns their vectors, and

@@ -33,15 +33,22 @@ var (
 // punctuation and emoji stay.
 func Light(text string) string { return mask(text, "http", "@") }
 
+// withHandles is Light that leaves mentions as they are.
+func withHandles(text string) string { return maskLinks(text, "http") }
+
 // mask returns text as one decoded line, with its links and mentions replaced.
 func mask(text, forLink, forMention string) string {
+	if text = maskLinks(text, forLink); mayMention(text) {
+		text = mention.ReplaceAllLiteralString(text, forMention)
+	}
+	return text
+}
+
+func maskLinks(text, forLink string) string {
 	text = textio.Unescape(strings.ToValidUTF8(text, "\uFFFD"))
 	text = strings.Join(strings.FieldsFunc(text, isBlank), " ")
 	if mayLink(text) {
 		text = link.ReplaceAllLiteralString(text, forLink)
-	}
-	if mayMention(text) {
-		text = mention.ReplaceAllLiteralString(text, forMention)
 	}
 	return text
 }

@@ -3,13 +3,15 @@ package preprocess
 
 import "fmt"
 
-// Named returns the normalisation that a recipe calls "light" or "paper".
+// Named returns the normalisation that a recipe calls "handles", "light" or "paper".
 func Named(name string) (func(string) string, error) {
 	switch name {
+	case "handles":
+		return withHandles, nil
 	case "light":
 		return Light, nil
 	case "paper":
 		return Paper, nil
 	}
-	return nil, fmt.Errorf("unknown preprocessing %q: use light or paper", name)
+	return nil, fmt.Errorf("unknown preprocessing %q: use handles, light or paper", name)
 }

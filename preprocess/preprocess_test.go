@@ -47,6 +47,10 @@ func TestLight(t *testing.T) {
 	})
 }
 
+func TestHandles(t *testing.T) {
+	checkAll(t, "handles", map[string]string{".@user1  u/user-2: see https://example.org/@a": ".@user1 u/user-2: see http"})
+}
+
 func TestPaper(t *testing.T) {
 	checkAll(t, "paper", map[string]string{
 		"😀 :-)": "",

@@ -138,6 +138,7 @@ func (s *Scope) free() {
 type Keeper struct {
 	scope Scope
 	files []*os.File // of tables
+	inner []*Keeper  // closed with this one
 }
 
 // Keep returns t under the keeper's ownership.
@@ -149,7 +150,10 @@ func (k *Keeper) Close() {
 	for _, file := range k.files {
 		file.Close()
 	}
-	k.files = nil
+	for _, inner := range k.inner {
+		inner.Close()
+	}
+	k.files, k.inner = nil, nil
 }
 
 func flag(set bool) int32 {
