@@ -92,5 +92,7 @@ func (n *esim) batch(chains []chain.Chain) batch {
 		targets = append(targets, chain.Target{ID: c.ID, Label: c.Label})
 		sequences = append(sequences, c.Tokens[:c.From], c.Tokens[c.From:])
 	}
-	return batch{targets, func(s *torch.Scope) output { return output{logits: n.forward(s, sequences)} }}
+	return batch{targets: targets, forward: func(s *torch.Scope) output {
+		return output{logits: n.forward(s, sequences)}
+	}}
 }

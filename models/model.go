@@ -22,6 +22,7 @@ type Model struct {
 	backend  torch.Backend
 	network  network
 	weights  *weights
+	shared   *sharedPasses // may be nil
 }
 
 // New builds a model ready to be trained.
@@ -46,6 +47,9 @@ func build(reader *Reader, classes []string, stored *torch.File) (*Model, error)
 	m.backend, err = m.weights.build(m.settings, reader.backbone, stored, func(b builder) {
 		m.network = kind.build(b, reader, len(classes))
 	})
+	if err == nil && stored != nil {
+		m.shared = newSharedPasses(m.network, m.backend)
+	}
 	return m, err
 }
 

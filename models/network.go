@@ -57,6 +57,7 @@ func Networks() map[string]Traits {
 type batch struct {
 	targets []chain.Target
 	forward func(*torch.Scope) output
+	rows    []chain.Row // only of a transformer
 }
 
 type output struct {

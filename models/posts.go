@@ -92,7 +92,7 @@ func (n *graphNetwork) batch(read []readThread) batch {
 	for i, t := range read {
 		targets[i], threads[i] = chain.Target{ID: t.ID, Label: t.Label}, t.Thread
 	}
-	return batch{targets, func(s *torch.Scope) output {
+	return batch{targets: targets, forward: func(s *torch.Scope) output {
 		return output{logits: n.classify(s, n.posts.encode(s, read), chain.NewGraph(threads, n.settings.Graph))}
 	}}
 }

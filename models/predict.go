@@ -36,13 +36,11 @@ func (m *Model) Read(ctx context.Context, t thread.Thread) (Prediction, error) {
 		if err := pause.At(ctx, float64(done)/float64(len(batches))); err != nil {
 			return Prediction{}, err
 		}
-		var classes, bases, claims [][]float64
-		if err := m.backend.Run(func(s *torch.Scope) {
-			out := b.forward(s)
-			classes, bases, claims = probabilities(s, out.logits), probabilities(s, out.basis), probabilities(s, out.claim)
-		}); err != nil {
+		scored, err := m.score(b)
+		if err != nil {
 			return Prediction{}, err
 		}
+		classes, bases, claims := scored.classes, scored.bases, scored.claims
 		for i, target := range b.targets {
 			if slices.ContainsFunc(classes[i], func(x float64) bool { return !finite(x) }) {
 				return Prediction{}, fmt.Errorf(
@@ -63,6 +61,21 @@ func (m *Model) Read(ctx context.Context, t thread.Thread) (Prediction, error) {
 		}
 	}
 	return p, nil
+}
+
+// scores are the probabilities of each head.
+type scores struct{ classes, bases, claims [][]float64 }
+
+func scoresOf(s *torch.Scope, out output) scores {
+	return scores{probabilities(s, out.logits), probabilities(s, out.basis), probabilities(s, out.claim)}
+}
+
+func (m *Model) score(b batch) (scored scores, err error) {
+	if m.shared != nil {
+		return m.shared.score(b.rows)
+	}
+	err = m.backend.Run(func(s *torch.Scope) { scored = scoresOf(s, b.forward(s)) })
+	return scored, err
 }
 
 // probabilities returns a row for each target, or nil for an absent head.

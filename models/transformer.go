@@ -73,6 +73,7 @@ func (n *transformer) batches(t thread.Thread) []batch {
 
 func (n *transformer) batch(rows []chain.Row) batch {
 	b := batch{forward: func(s *torch.Scope) output { return n.forward(s, newInput(rows, n.layout.Causal)) }}
+	b.rows = rows
 	for _, row := range rows {
 		b.targets = append(b.targets, row.Targets...)
 	}

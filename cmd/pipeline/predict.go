@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"os"
 
@@ -8,6 +10,7 @@ import (
 
 	"hearsay"
 	"hearsay/corpus"
+	"hearsay/internal/ahead"
 	"hearsay/internal/experiment"
 	"hearsay/report"
 	"hearsay/thread"
@@ -106,19 +109,23 @@ func (p prediction) load(cmd *cobra.Command) (*hearsay.Model, error) {
 
 func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...report.Writer) error {
 	var model *hearsay.Model
-	read, err := p.stream(cmd, inputs, func(t thread.Thread) (err error) {
-		if model == nil { // only now, so that a bad input is refused before any download
-			if model, err = p.load(cmd); err != nil {
-				return err
-			}
-		}
-		reading, err := model.Predict(cmd.Context(), t)
+	predict := func(ctx context.Context, t thread.Thread) (thread.Reading, error) { return model.Predict(ctx, t) }
+	queue := ahead.New(cmd.Context(), predict, func(_ thread.Thread, reading thread.Reading) (err error) {
 		reading.Note = p.note
 		for i := 0; i < len(views) && err == nil; i++ {
 			err = views[i].Write(reading)
 		}
 		return err
 	})
+	read, err := p.stream(cmd, inputs, func(t thread.Thread) (err error) {
+		if model == nil { // only now, so that a bad input is refused before any download
+			if model, err = p.load(cmd); err != nil {
+				return err
+			}
+		}
+		return queue.Add(t)
+	})
+	err = cmp.Or(queue.Wait(), err)
 	if model != nil {
 		defer model.Close()
 	}

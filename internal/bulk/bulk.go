@@ -5,19 +5,21 @@
 package bulk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
+	"hearsay/internal/ahead"
 	"hearsay/internal/atomicfile"
 	"hearsay/internal/progress"
 	"hearsay/internal/shard"
 	"hearsay/thread"
 )
 
-// Model reads threads.
+// Model reads threads, several at once.
 type Model interface {
 	Predict(context.Context, thread.Thread) (thread.Reading, error)
 	Close()
@@ -143,20 +145,23 @@ func (w *worker) writeAll(ctx context.Context, parts []part) (err error) {
 
 func (w *worker) write(ctx context.Context, out io.Writer, p part) error {
 	rows := w.Format.newWriter(out)
-	for range p.threads {
-		t, err := w.threads.next()
-		if err := errors.Join(err, ctx.Err()); err != nil {
-			return err
-		}
-		reading, err := w.model.Predict(ctx, t)
-		if err != nil {
-			return fmt.Errorf("thread %.60q: %w", t.ID, err)
-		}
+	queue := ahead.New(ctx, ahead.Naming(w.model.Predict), func(t thread.Thread, reading thread.Reading) error {
 		if err := rows.Write(reading); err != nil {
 			return fmt.Errorf("writing %s: %w", p.path, err)
 		}
 		w.done, w.fresh = w.done+size(t), w.fresh+size(t)
 		w.meter.Show(w.done, w.total, w.rate()+", ")
+		return nil
+	})
+	var err error
+	for i := 0; i < p.threads && err == nil; i++ {
+		var t thread.Thread
+		if t, err = w.threads.next(); err == nil {
+			err = queue.Add(t)
+		}
+	}
+	if err := cmp.Or(queue.Wait(), err); err != nil {
+		return err
 	}
 	if err := rows.Close(); err != nil {
 		return fmt.Errorf("writing %s: %w", p.path, err)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -52,11 +53,14 @@ func invented(count int) (threads []thread.Thread) {
 type fake struct {
 	before func(thread.Thread) error
 	calls  int
+	mutex  sync.Mutex
 }
 
 func (f *fake) Close() {}
 
 func (f *fake) Predict(_ context.Context, t thread.Thread) (thread.Reading, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	f.calls++
 	reading := thread.Reading{ID: t.ID, Veracity: thread.Unverified}
 	for i, post := range t.Posts {

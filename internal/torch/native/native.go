@@ -77,7 +77,9 @@ func CopyIn(out *Tensor, bytes unsafe.Pointer, shape []int64, scalarType int32) 
 }
 
 // Pack rounds weight + up·down, [outputs, inputs], to 8 bits. The adapter may be nil.
-func Pack(out *Tensor, weight, up, down Tensor) error { return failure(C.hs_pack(out, weight, up, down)) }
+func Pack(out *Tensor, weight, up, down Tensor) error {
+	return failure(C.hs_pack(out, weight, up, down))
+}
 
 // FeedForward applies two packed layers with GELU between them, and has no gradient.
 func FeedForward(out *Tensor, x, up, upBias, down, downBias Tensor, byTanh bool) error {

@@ -1,0 +1,80 @@
+// Package ahead reads several threads at once, and hands their readings over in order.
+// A model can then fill its batches from small threads, and tokenise one while it computes another.
+package ahead
+
+import (
+	"context"
+	"fmt"
+
+	"golang.org/x/sync/semaphore"
+
+	"hearsay/thread"
+)
+
+// window is how many posts may be under way: a few batches. A larger thread is read alone.
+const window = 256
+
+// Predict reads one thread. It must be safe for concurrent use.
+type Predict func(context.Context, thread.Thread) (thread.Reading, error)
+
+// Queue is for one goroutine, which must call Wait in the end.
+type Queue struct {
+	predict Predict
+	deliver func(thread.Thread, thread.Reading) error
+	ctx     context.Context
+	fail    context.CancelCauseFunc
+	room    *semaphore.Weighted
+	last    chan struct{} // closed when all that was added has ended
+	err     error         // the first, in the order of the threads
+}
+
+// New returns a queue that calls deliver for one thread at a time, and for none after one that failed.
+func New(ctx context.Context, predict Predict, deliver func(thread.Thread, thread.Reading) error) *Queue {
+	q := &Queue{predict: predict, deliver: deliver, room: semaphore.NewWeighted(window), last: make(chan struct{})}
+	q.ctx, q.fail = context.WithCancelCause(ctx)
+	close(q.last)
+	return q
+}
+
+// Add starts on a thread, as soon as there is room. Its error is that of an earlier thread, or of the context.
+func (q *Queue) Add(t thread.Thread) error {
+	posts := int64(min(max(len(t.Posts), 1), window))
+	if q.room.Acquire(q.ctx, posts) != nil {
+		return context.Cause(q.ctx)
+	}
+	earlier, done := q.last, make(chan struct{})
+	q.last = done
+	go func() {
+		defer close(done)
+		defer q.room.Release(posts)
+		reading, err := q.predict(q.ctx, t)
+		if <-earlier; q.err != nil {
+			return
+		}
+		if err == nil {
+			err = q.deliver(t, reading)
+		}
+		if q.err = err; err != nil {
+			q.fail(err)
+		}
+	}()
+	return nil
+}
+
+// Wait returns when all threads are delivered, or with the first error.
+func (q *Queue) Wait() error {
+	<-q.last
+	q.fail(nil)
+	return q.err
+}
+
+// Naming puts the thread's id before an error of predict.
+func Naming(predict Predict) Predict {
+	return func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
+		reading, err := predict(ctx, t)
+		if err != nil {
+			err = fmt.Errorf("thread %.60q: %w", t.ID, err)
+		}
+		return reading, err
+	}
+}
