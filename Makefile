@@ -114,6 +114,7 @@ fuzz: toolchain
 VENV := $(CACHE)/bench-venv
 PYTHON ?= $(VENV)/bin/python
 OUT ?= bench.json
+FULL_RUN ?= runs/bench
 
 $(VENV)/installed: bench/requirements.txt
 	python3 -m venv --clear $(VENV)
@@ -121,7 +122,7 @@ $(VENV)/installed: bench/requirements.txt
 	touch $@
 
 bench: build $(if $(filter $(VENV)/%,$(PYTHON)),$(VENV)/installed)
-	go run ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)'
+	go run ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)' -run '$(FULL_RUN)'
 
 FOLDS ?= data/event-folds.tsv
 

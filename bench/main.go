@@ -1,9 +1,10 @@
-// Command bench times the default recipe of subtask A beside two PyTorch peers,
+// Command bench times the default recipe of subtask A beside PyTorch and ONNX Runtime,
 // taking turns on the same cores. `make bench` runs it; docs/speed.md has the method.
 package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -17,6 +18,7 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
+	"hearsay/internal/ahead"
 	_ "hearsay/internal/allocator" // a program may tune malloc; the library may not
 	"hearsay/internal/torch"
 	"hearsay/models"
@@ -24,18 +26,15 @@ import (
 	"hearsay/thread"
 )
 
-// What each program does in a round, after one step that is not timed.
-const (
-	ourSteps   = 12
-	sameSteps  = 4
-	usualSteps = 2
-)
+// ourSteps are timed in a round of training.
+const ourSteps = 12
 
 // figures is the file that bench writes.
 type figures struct {
 	TrainVsUsual       float64            `json:"train_vs_usual"`
 	TrainVsSame        float64            `json:"train_vs_same"`
 	PredictVsUsual     float64            `json:"predict_vs_usual"`
+	PredictVsSame      float64            `json:"predict_vs_same"` // against the faster peer
 	RecipeGain         float64            `json:"recipe_gain"`
 	TrainSeconds       map[string]float64 `json:"train_seconds"`
 	PredictSeconds     map[string]float64 `json:"predict_seconds"`
@@ -43,8 +42,9 @@ type figures struct {
 	BareRate           map[string]float64 `json:"bare_matrix_gflops"`
 	ShareOfBareRate    map[string]float64 `json:"share_of_bare_rate"`
 	FirstAnswerSeconds float64            `json:"first_answer_seconds"`
+	ColdStartSeconds   map[string]float64 `json:"cold_start_seconds"`
 	// FullRunSeconds is the training time of a whole run, which checks the scaling.
-	FullRunSeconds float64         `json:"full_run_seconds"`
+	FullRunSeconds float64         `json:"full_run_seconds,omitempty"`
 	Method         string          `json:"method"`
 	Versions       recipe.Versions `json:"versions"`
 }
@@ -53,14 +53,14 @@ type bench struct {
 	data, python, fullRun string
 	rounds                int
 
-	recipe      recipe.Recipe
-	reader      *models.Reader
-	config      models.Config
-	train, dev  []thread.Thread
-	tokens      int // of an epoch
-	usual, same *peer
+	recipe     recipe.Recipe
+	reader     *models.Reader
+	config     models.Config
+	train, dev []thread.Thread
+	tokens     int // of an epoch
+	peers      map[string]*peer
 
-	training, predicting, rate map[string]*sample
+	training, predicting, rate samples
 }
 
 func main() {
@@ -68,7 +68,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.data, "data", "", "RumourEval 2019")
 	flag.StringVar(&b.python, "python", "python3", "a Python with bench/requirements.txt")
-	flag.StringVar(&b.fullRun, "run", "runs/bench", "the folder of a full run of the default recipe; it is made if absent")
+	flag.StringVar(&b.fullRun, "run", "runs/bench", "the folder of a full run, which is made if absent; empty skips that run")
 	flag.IntVar(&b.rounds, "rounds", 3, "how often each program takes its turn")
 	out := flag.String("out", "bench.json", "the file to write")
 	flag.Parse()
@@ -108,12 +108,12 @@ func (b *bench) measure(ctx context.Context) (f figures, err error) {
 		return f, err
 	}
 	stopPeers()
-	started := time.Now()
-	if err := exec.Command("bin/pipeline", "predict", "sample/thread.json").Run(); err != nil {
-		return f, fmt.Errorf("pipeline predict: %w", err)
+	if f.ColdStartSeconds, err = timeColdStarts(); err != nil {
+		return f, err
 	}
-	f.FirstAnswerSeconds = time.Since(started).Seconds()
-	f.FullRunSeconds, err = b.timeFullRun()
+	if f.FirstAnswerSeconds = f.ColdStartSeconds["shipped"]; b.fullRun != "" {
+		f.FullRunSeconds, err = b.timeFullRun()
+	}
 	return f, err
 }
 
@@ -140,29 +140,24 @@ func (b *bench) prepare(ctx context.Context, jobPath string) (err error) {
 	if b.reader, err = library.FitReader(ctx, b.recipe.Settings, recipe.TaskA, b.train); err != nil {
 		return err
 	}
-	rows := b.reader.Layout.TrainingRows(b.train)
-	for _, row := range rows {
+	for _, row := range b.reader.Layout.TrainingRows(b.train) {
 		b.tokens += row.Length()
 	}
 	b.config = backbone.Config
-	content, err := json.Marshal(newJob(b.recipe, backbone.Name, rows, b.train, b.dev))
+	content, err := json.Marshal(newJob(b.recipe, backbone.Name, b.reader.Layout, b.train, b.dev))
 	if err == nil {
 		err = os.WriteFile(jobPath, content, 0o666)
 	}
-	if err == nil {
-		b.usual, err = startPeer(ctx, b.python, "usual", jobPath)
-	}
-	if err == nil {
-		b.same, err = startPeer(ctx, b.python, "same", jobPath)
+	b.peers, b.training, b.predicting, b.rate = map[string]*peer{}, samples{}, samples{}, samples{}
+	for _, name := range []string{"usual", "same", "onnx"} {
+		if err == nil {
+			b.peers[name], err = startPeer(ctx, b.python, name, jobPath)
+		}
 	}
 	if err != nil {
 		return err
 	}
-	b.training = map[string]*sample{"ours": {}, "same": {}, "usual": {}}
-	b.predicting, b.rate = map[string]*sample{"ours": {}, "usual": {}}, map[string]*sample{"ours": {}, "same": {}}
-	return errors.Join(
-		b.usual.do("train", 1, &sample{}), b.same.do("train", 1, &sample{}), b.same.do("rate", 1, &sample{}),
-	)
+	return errors.Join(b.peersRound(slices.Concat(trainers, predictors), nil), b.peers["same"].do("rate", 1, &sample{}))
 }
 
 // timeTraining lets the peers work between our steps, and returns the weights so far.
@@ -178,12 +173,13 @@ func (b *bench) timeTraining(ctx context.Context) ([]byte, error) {
 	var peerErr error
 	_, err = model.Train(ctx, b.train, models.Training{Observe: func(step models.Step) {
 		if step.Done > 1 {
-			b.training["ours"].add(sample{1, float64(step.Total), time.Since(started).Seconds()})
+			b.training.of("ours").add(sample{1, float64(step.Total), time.Since(started).Seconds()})
 		}
 		if timed := step.Done - 1; timed > 0 && timed%ourSteps == 0 {
 			log.Printf("training, round %d of %d", timed/ourSteps, b.rounds)
-			peerErr = errors.Join(b.same.do("train", sameSteps, b.training["same"]), b.same.do("rate", 1, b.rate["same"]),
-				b.usual.do("train", usualSteps, b.training["usual"]))
+			peerErr = b.timeBareProduct()
+			settle()
+			peerErr = errors.Join(peerErr, b.peers["same"].do("rate", 1, b.rate.of("same")), b.peersRound(trainers, b.training))
 			if peerErr != nil || timed/ourSteps == b.rounds {
 				stop()
 			}
@@ -208,13 +204,18 @@ func (b *bench) timePrediction(ctx context.Context, weights []byte) error {
 	for threads := range slices.Chunk(b.dev, (len(b.dev)+b.rounds-1)/b.rounds) {
 		log.Print("predicting")
 		started := time.Now()
+		queue := ahead.New(ctx, func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
+			_, err := model.Predict(ctx, t)
+			return thread.Reading{}, err
+		}, func(thread.Thread, thread.Reading) error { return nil })
 		for _, t := range threads {
-			if _, err := model.Predict(ctx, t); err != nil {
-				return err
-			}
+			err = cmp.Or(err, queue.Add(t))
 		}
-		b.predicting["ours"].add(sample{float64(len(threads)), float64(len(b.dev)), time.Since(started).Seconds()})
-		if err := errors.Join(b.usual.do("predict", usualSteps, b.predicting["usual"]), b.timeBareProduct()); err != nil {
+		if err := cmp.Or(queue.Wait(), err); err != nil {
+			return err
+		}
+		b.predicting.of("ours").add(sample{float64(len(threads)), float64(len(b.dev)), time.Since(started).Seconds()})
+		if err := b.peersRound(predictors, b.predicting); err != nil {
 			return err
 		}
 	}
@@ -223,7 +224,7 @@ func (b *bench) timePrediction(ctx context.Context, weights []byte) error {
 
 // timeBareProduct does in our precision what "rate" does in peer.py.
 func (b *bench) timeBareProduct() error {
-	const tokens, times = 1024, 10
+	const tokens, times = 1024, 50
 	backend, err := torch.Choose(b.recipe.Device, b.recipe.Precision)
 	if err != nil {
 		return err
@@ -236,16 +237,16 @@ func (b *bench) timeBareProduct() error {
 		for range times {
 			s.Nested(func(s *torch.Scope) { s.Adapted(x, layer, torch.Tensor{}, torch.Tensor{}) })
 		}
-		b.rate["ours"].add(
+		b.rate.of("ours").add(
 			sample{Work: float64(2 * times * tokens * b.config.Width * b.config.Inner), Seconds: time.Since(started).Seconds()},
 		)
 	})
 }
 
 func (b *bench) figures() (f figures, err error) {
-	scale := func(samples map[string]*sample) map[string]float64 {
+	scale := func(all samples) map[string]float64 {
 		seconds := map[string]float64{}
-		for name, s := range samples {
+		for name, s := range all {
 			seconds[name] = s.scaled()
 		}
 		return seconds
@@ -256,6 +257,7 @@ func (b *bench) figures() (f figures, err error) {
 		TrainVsSame:    train["same"] / train["ours"],
 		RecipeGain:     train["usual"] / train["same"],
 		PredictVsUsual: predict["usual"] / predict["ours"],
+		PredictVsSame:  min(predict["same"], predict["same_onnx"]) / predict["ours"],
 		TrainSeconds:   train,
 		PredictSeconds: predict,
 		PeakMemory: map[string]float64{
@@ -263,8 +265,7 @@ func (b *bench) figures() (f figures, err error) {
 		},
 		BareRate:        map[string]float64{},
 		ShareOfBareRate: map[string]float64{},
-		Method: fmt.Sprintf("a sample, scaled to the whole job: %d rounds of %d of our steps, %d of same's and %d of usual's",
-			b.rounds, ourSteps, sameSteps, usualSteps),
+		Method:          fmt.Sprintf("a sample, scaled to the whole job: %d rounds, each with %d of our steps", b.rounds, ourSteps),
 	}
 	// The frozen products, forward and backward, at two operations a weight.
 	work := float64(
@@ -273,7 +274,7 @@ func (b *bench) figures() (f figures, err error) {
 	for name, rate := range b.rate {
 		f.BareRate[name], f.ShareOfBareRate[name] = rate.Work/rate.Seconds/1e9, work/train[name]/(rate.Work/rate.Seconds)
 	}
-	for _, p := range []*peer{b.usual, b.same} {
+	for _, p := range b.peers {
 		var memory sample
 		if err := p.do("memory", 1, &memory); err != nil {
 			return f, err

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	json "github.com/go-json-experiment/json/v1"
 
@@ -22,7 +23,7 @@ import (
 type job struct {
 	Backbone, Revision                   string
 	Threads, Layers, Rank, Epochs, Batch int
-	Rows                                 []row
+	Rows, DevRows                        []row
 	Train, Dev                           []pair
 }
 
@@ -36,20 +37,28 @@ type pair struct {
 	Class           int
 }
 
-func newJob(r recipe.Recipe, pinned string, rows []chain.Row, train, dev []thread.Thread) job {
+func newJob(r recipe.Recipe, pinned string, layout chain.Layout, train, dev []thread.Thread) job {
 	j := job{
 		Threads: torch.Threads(), Layers: r.Layers, Rank: r.Rank, Epochs: r.Epochs, Batch: r.Batch, Train: pairs(train),
 		Dev: pairs(dev),
 	}
 	j.Backbone, j.Revision, _ = strings.Cut(pinned, "@")
+	j.Rows = peerRows(layout.TrainingRows(train))
+	for _, t := range dev {
+		j.DevRows = append(j.DevRows, peerRows(layout.Rows(t))...)
+	}
+	return j
+}
+
+func peerRows(rows []chain.Row) (all []row) {
 	for _, ours := range rows {
 		classes := map[int]int{}
 		for _, target := range ours.Targets {
 			classes[target.Segment] = slices.Index(thread.Stances, target.Label)
 		}
-		j.Rows = append(j.Rows, row{ours.Segments, classes})
+		all = append(all, row{ours.Segments, classes})
 	}
-	return j
+	return all
 }
 
 func pairs(threads []thread.Thread) (all []pair) {
@@ -83,6 +92,7 @@ func (s sample) scaled() float64 { return s.Seconds * s.Whole / s.Work }
 // peer is a Python process that idles until it is asked for work.
 type peer struct {
 	name    string
+	tasks   []string
 	asks    io.Writer
 	answers *json.Decoder
 }
@@ -90,6 +100,8 @@ type peer struct {
 func startPeer(ctx context.Context, python, name, jobPath string) (*peer, error) {
 	command := exec.CommandContext(ctx, python, "bench/peer.py", name, jobPath)
 	command.Stderr = os.Stderr
+	// A peer gets the allocator that package allocator gives Hearsay.
+	command.Env = append(os.Environ(), "MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=2147483647")
 	asks, err := command.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -98,8 +110,18 @@ func startPeer(ctx context.Context, python, name, jobPath string) (*peer, error)
 	if err != nil {
 		return nil, err
 	}
-	return &peer{name, asks, json.NewDecoder(answers)}, command.Start()
+	p := &peer{name: name, asks: asks, answers: json.NewDecoder(answers)}
+	if err = command.Start(); err == nil {
+		err = p.answers.Decode(&p.tasks)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("peer %s: %w", name, err)
+	}
+	return p, nil
 }
+
+// settle lets the threads of the program that worked last stop spinning.
+func settle() { time.Sleep(250 * time.Millisecond) }
 
 // do adds to total what a task takes when done so many times.
 func (p *peer) do(task string, times int, total *sample) error {
@@ -113,5 +135,51 @@ func (p *peer) do(task string, times int, total *sample) error {
 		}
 		total.add(one)
 	}
+	return nil
+}
+
+// entry is one of a peer's tasks, under its name among the figures.
+type entry struct {
+	name, peer, task string
+	times            int // in a round
+}
+
+var (
+	trainers = []entry{
+		{"same", "same", "train", 5}, {"usual", "usual", "train", 1}, {"usual_bf16", "usual", "train_bf16", 1},
+	}
+	predictors = []entry{
+		{"same_onnx", "onnx", "predict", 4}, {"same", "same", "predict", 4},
+		{"usual_onnx", "onnx", "predict_pairs", 2}, {"usual_bf16", "usual", "predict_bf16", 2},
+		{"usual", "usual", "predict", 1},
+	}
+)
+
+// samples holds timed work by who did it.
+type samples map[string]*sample
+
+func (s samples) of(name string) *sample {
+	if s[name] == nil {
+		s[name] = &sample{}
+	}
+	return s[name]
+}
+
+// peersRound gives each entry its turn. With nowhere to put the timings, it warms them up.
+func (b *bench) peersRound(entries []entry, into samples) error {
+	for _, e := range entries {
+		p, times, total := b.peers[e.peer], 1, &sample{}
+		if !slices.Contains(p.tasks, e.task) { // the processor has no bf16
+			continue
+		}
+		if into != nil {
+			times, total = e.times, into.of(e.name)
+		}
+		settle()
+		if err := p.do(e.task, times, total); err != nil {
+			return err
+		}
+	}
+	settle()
 	return nil
 }

@@ -1,101 +1,60 @@
-"""The two PyTorch programs that `make bench` times beside Hearsay.
+"""The programs that `make bench` times beside Hearsay.
 
-    python peer.py usual|same JOB.json
+    python peer.py usual|same|onnx JOB.json
 
-Each reads one word a line (train, predict, rate, memory), does that once, and
-answers with a line of JSON: the work done, the seconds that it took, and the
-work of the whole job. The driver takes turns between them and Hearsay.
+Each lists its tasks. It then reads a name a line, does that once, and answers
+with a line of JSON: the work done, the seconds that it took, and the work of
+the whole job. The driver takes turns between them and Hearsay.
 """
 
+import copy
 import json
 import random
 import resource
 import sys
 import time
-from collections.abc import Callable, Iterator
-from itertools import cycle
-from typing import TypedDict
+from functools import partial
+from typing import Any
 
+import onnx_peer
 import torch
 import torch.nn.functional as F
 import transformers
+from job import Job, Row, Task, endless, lay_out, over_pairs, over_rows, tokens
 from torch import Tensor, nn
 
-
-class Segment(TypedDict):
-    Tokens: list[int]
-    Position: int
-    Sees: list[int] | None
-
-
-class Row(TypedDict):
-    Segments: list[Segment]
-    Classes: dict[str, int]  # by segment
-
-
-class Pair(TypedDict):
-    Context: str
-    Target: str
-    Class: int
-
-
-class Job(TypedDict):
-    Backbone: str
-    Revision: str
-    Threads: int
-    Layers: int
-    Rank: int
-    Epochs: int
-    Batch: int
-    Rows: list[Row]
-    Train: list[Pair]
-    Dev: list[Pair]
-
-
-Task = Callable[[], tuple[float, float]]  # does a piece; returns its work and the whole job's
+HAS_BF16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def usual(job: Job) -> dict[str, Task]:
-    """Full fine-tuning in fp32 on pairs, 16 to a batch. Work is counted in padded tokens."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(job["Backbone"], revision=job["Revision"])
+    """Full fine-tuning on pairs, in fp32 and, where the processor has it, in bf16."""
     model = transformers.AutoModelForSequenceClassification.from_pretrained(
         job["Backbone"], revision=job["Revision"], num_labels=4
     )
     optimiser = torch.optim.AdamW(model.parameters(), lr=2e-5, fused=True)
 
-    def batches(pairs: list[Pair]) -> tuple[Iterator[dict[str, Tensor]], int]:
-        made = []
-        for first in range(0, len(pairs), 16):
-            some = pairs[first : first + 16]
-            encoded = tokenizer(
-                [p["Context"] for p in some],
-                [p["Target"] for p in some],
-                padding=True,
-                truncation=True,
-                max_length=256,
-                return_tensors="pt",
-            )
-            made.append({**encoded, "labels": torch.tensor([p["Class"] for p in some])})
-        return cycle(random.sample(made, len(made))), sum(batch["input_ids"].numel() for batch in made)
-
-    training, epoch_tokens = batches(random.sample(job["Train"], len(job["Train"])))
-    scoring, dev_tokens = batches(job["Dev"])
-
-    def train() -> tuple[float, float]:
-        batch = next(training)
-        model.train()(**batch).loss.backward()
+    def train(in_bf16: bool, batch: dict[str, Tensor]) -> None:
+        with torch.autocast("cpu", torch.bfloat16, enabled=in_bf16):
+            loss = model.train()(**batch).loss
+        loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()
-        return batch["input_ids"].numel(), 3 * epoch_tokens
 
     @torch.inference_mode()
-    def predict() -> tuple[float, float]:
-        batch = next(scoring)
-        model.eval()(**batch).logits.softmax(1)
-        return batch["input_ids"].numel(), dev_tokens
+    def predict(network: nn.Module, batch: dict[str, Tensor]) -> None:
+        network.eval()(**batch).logits.softmax(1)
 
-    return {"train": train, "predict": predict}
+    shuffled = random.sample(job["Train"], len(job["Train"]))
+    tasks = {
+        "train": over_pairs(job, shuffled, partial(train, False), times=3),
+        "predict": over_pairs(job, job["Dev"], partial(predict, model)),
+    }
+    if HAS_BF16:
+        halved = copy.deepcopy(model).to(torch.bfloat16)
+        tasks["train_bf16"] = over_pairs(job, shuffled, partial(train, True), times=3)
+        tasks["predict_bf16"] = over_pairs(job, job["Dev"], partial(predict, halved), sort=True)
+    return tasks
 
 
 class Adapted(nn.Module):
@@ -105,13 +64,20 @@ class Adapted(nn.Module):
         self.bias = torch.cat([layer.bias for layer in layers]).to(dtype)
         self.down = nn.Linear(self.weight.shape[1], rank, bias=False)
         self.up = nn.Parameter(torch.zeros(rank, self.weight.shape[0]))
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(self.weight, 1024) if HAS_BF16 else self.weight
 
     def forward(self, x: Tensor) -> Tensor:
-        return torch.addmm(F.linear(x, self.weight, self.bias), self.down(x), self.up)
+        if self.training:
+            return torch.addmm(F.linear(x, self.weight, self.bias), self.down(x), self.up)
+        # To predict, an adapter is merged, and the weight laid out for oneDNN as torch.compile's freezing does.
+        if not HAS_BF16:
+            return F.linear(x, self.weight, self.bias)
+        out: Tensor = torch.ops.mkldnn._linear_pointwise(x.bfloat16(), self.packed, self.bias, "none", [], "")
+        return out
 
 
 class Block(nn.Module):
-    def __init__(self, layer: nn.Module, rank: int, dtype: torch.dtype) -> None:
+    def __init__(self, layer: Any, rank: int, dtype: torch.dtype) -> None:
         super().__init__()
         own = layer.attention.self
         self.heads = own.num_attention_heads
@@ -123,64 +89,43 @@ class Block(nn.Module):
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         q, k, v = self.qkv(x).view(mask.shape[0], mask.shape[2], 3, self.heads, -1).permute(2, 0, 3, 1, 4)
         attended = F.scaled_dot_product_attention(q, k, v, mask).transpose(1, 2).reshape(x.shape)
-        x = self.first_norm(x + F.dropout(self.attended(attended), 0.1))
-        return self.second_norm(x + F.dropout(self.down(F.gelu(self.up(x))), 0.1))
-
-
-def lay_out(rows: list[Row]) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
-    """Token ids, positions, the tree mask, the pooling matrix and the classes."""
-    longest = max(sum(len(segment["Tokens"]) for segment in row["Segments"]) for row in rows)
-    ids, positions = torch.ones(len(rows), longest, dtype=torch.long), torch.ones(len(rows), longest, dtype=torch.long)
-    mask, pools, classes = torch.eye(longest, dtype=torch.bool).repeat(len(rows), 1, 1, 1), [], []
-    for r, row in enumerate(rows):
-        spans: list[slice] = []
-        for i, segment in enumerate(row["Segments"]):
-            start, length = spans[-1].stop if spans else 0, len(segment["Tokens"])
-            spans.append(slice(start, start + length))
-            ids[r, spans[i]], positions[r, spans[i]] = (
-                torch.tensor(segment["Tokens"]),
-                torch.arange(length) + segment["Position"] + 2,
-            )
-            for seen in [*(segment["Sees"] or []), i]:
-                mask[r, 0, spans[i], spans[seen]] = True
-            if str(i) in row["Classes"]:
-                pools.append(torch.zeros(len(rows), longest))
-                pools[-1][r, spans[i]] = 1 / length
-                classes.append(row["Classes"][str(i)])
-    return ids, positions, mask, torch.stack(pools).flatten(1), torch.tensor(classes)
+        x = self.first_norm(x + F.dropout(self.attended(attended), 0.1, self.training))
+        x = self.second_norm(x + F.dropout(self.down(F.gelu(self.up(x))), 0.1, self.training))
+        return x
 
 
 def same(job: Job) -> dict[str, Task]:
-    """Hearsay's default recipe, on Hearsay's own rows. Work is counted in real tokens."""
-    has_bf16 = torch.cpu._is_avx512_bf16_supported()
+    """Hearsay's default recipe, on Hearsay's own rows, in bf16 where the processor has it."""
     backbone = (
         transformers.AutoModel.from_pretrained(job["Backbone"], revision=job["Revision"]).eval().requires_grad_(False)
     )
-    dtype = torch.bfloat16 if has_bf16 else torch.float32
+    dtype = torch.bfloat16 if HAS_BF16 else torch.float32
     blocks = nn.ModuleList(Block(layer, job["Rank"], dtype) for layer in backbone.encoder.layer[: job["Layers"]])
     embeddings, head = backbone.embeddings, nn.Linear(backbone.config.hidden_size, 4)
     del backbone
     weights = [w for w in [*blocks.parameters(), *head.parameters()] if w.requires_grad]
     optimiser = torch.optim.AdamW(weights, lr=3e-4, fused=True)
-    rows = cycle(random.sample(job["Rows"], len(job["Rows"])))
+    rows, whole = endless(job["Rows"]), job["Epochs"] * tokens(job["Rows"])
 
-    def tokens(some: list[Row]) -> int:
-        return sum(len(segment["Tokens"]) for row in some for segment in row["Segments"])
-
-    whole = job["Epochs"] * tokens(job["Rows"])
+    def forward(some: list[Row], training: bool) -> tuple[Tensor, Tensor]:
+        ids, positions, mask, pools, classes = lay_out(some)
+        x = embeddings(input_ids=ids, position_ids=positions).flatten(0, 1).to(dtype)
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BF16):
+            for block in blocks.train(training):
+                x = block(x, mask)
+        return head(F.dropout(pools @ x.float(), 0.1, training)), classes
 
     def train() -> tuple[float, float]:
         some = [next(rows) for _ in range(job["Batch"])]
-        ids, positions, mask, pools, classes = lay_out(some)
-        x = embeddings(input_ids=ids, position_ids=positions).flatten(0, 1)
-        with torch.autocast("cpu", torch.bfloat16, enabled=has_bf16):
-            for block in blocks:
-                x = block(x, mask)
-        F.cross_entropy(head(F.dropout(pools @ x.float(), 0.1)), classes).backward()
+        torch.autograd.backward(F.cross_entropy(*forward(some, True)))
         nn.utils.clip_grad_norm_(weights, 1)
         optimiser.step()
         optimiser.zero_grad()
         return tokens(some), whole
+
+    @torch.inference_mode()
+    def predict(some: list[Row]) -> None:
+        forward(some, False)[0].softmax(1)
 
     a, b = torch.randn(1024, 768, dtype=dtype), torch.randn(3072, 768, dtype=dtype)
 
@@ -189,7 +134,7 @@ def same(job: Job) -> dict[str, Task]:
             F.linear(a, b)
         return 10 * 2 * a.numel() * len(b), 0
 
-    return {"train": train, "rate": rate}
+    return {"train": train, "predict": over_rows(job, predict), "rate": rate}
 
 
 def main() -> None:
@@ -199,8 +144,9 @@ def main() -> None:
     torch.set_num_threads(job["Threads"])
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    tasks = {"usual": usual, "same": same}[sys.argv[1]](job)
+    tasks = {"usual": usual, "same": same, "onnx": onnx_peer.tasks}[sys.argv[1]](job)
     tasks["memory"] = lambda: (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, 0)
+    print(json.dumps(list(tasks)), flush=True)
     for line in sys.stdin:
         started = time.perf_counter()
         work, whole = tasks[line.strip()]()
