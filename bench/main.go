@@ -68,7 +68,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.data, "data", "", "RumourEval 2019")
 	flag.StringVar(&b.python, "python", "python3", "a Python with bench/requirements.txt")
-	flag.StringVar(&b.fullRun, "run", "runs/bench", "the folder of a full run, which is made if absent; empty skips that run")
+	flag.StringVar(&b.fullRun, "run", "runs/bench", "the folder of a full run, made if absent; empty skips it")
 	flag.IntVar(&b.rounds, "rounds", 3, "how often each program takes its turn")
 	out := flag.String("out", "bench.json", "the file to write")
 	flag.Parse()
@@ -179,7 +179,8 @@ func (b *bench) timeTraining(ctx context.Context) ([]byte, error) {
 			log.Printf("training, round %d of %d", timed/ourSteps, b.rounds)
 			peerErr = b.timeBareProduct()
 			settle()
-			peerErr = errors.Join(peerErr, b.peers["same"].do("rate", 1, b.rate.of("same")), b.peersRound(trainers, b.training))
+			peerErr = errors.Join(peerErr, b.peers["same"].do("rate", 1, b.rate.of("same")),
+				b.peersRound(trainers, b.training))
 			if peerErr != nil || timed/ourSteps == b.rounds {
 				stop()
 			}
@@ -265,7 +266,7 @@ func (b *bench) figures() (f figures, err error) {
 		},
 		BareRate:        map[string]float64{},
 		ShareOfBareRate: map[string]float64{},
-		Method:          fmt.Sprintf("a sample, scaled to the whole job: %d rounds, each with %d of our steps", b.rounds, ourSteps),
+		Method:          fmt.Sprintf("a sample, scaled: %d rounds, each with %d of our steps", b.rounds, ourSteps),
 	}
 	// The frozen products, forward and backward, at two operations a weight.
 	work := float64(

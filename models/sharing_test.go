@@ -25,7 +25,8 @@ func TestThreadsThatShareAPassGetTheBitsTheyGetAlone(t *testing.T) {
 		for post := range i * i % 23 {
 			parents = append(parents, post*i%(post+1))
 		}
-		threads = append(threads, tree(fmt.Sprint("t", i, "-"), parents, []string{fmt.Sprint("it is ", i*i), "no", "is it so?"}))
+		texts := []string{fmt.Sprint("it is ", i*i), "no", "is it so?"}
+		threads = append(threads, tree(fmt.Sprint("t", i, "-"), parents, texts))
 	}
 	reader := must(new(Library).FitReader(t.Context(), settings, "A", threads))
 	fresh := must(New(reader, thread.Stances))
