@@ -14,7 +14,7 @@ func threadBatches(threads []readThread, settings Settings, newBatch func([]read
 	return func(random *rand.Rand) []batch {
 		return chunked(shuffled(threads, random), settings.Batch, func(whole []readThread) batch {
 			seed := random.Uint64() // all epochs are dealt at once, so the samples wait for their step
-			return batch{newBatch(whole).targets, func(s *torch.Scope) output {
+			return batch{targets: newBatch(whole).targets, forward: func(s *torch.Scope) output {
 				random, samples := rand.New(rand.NewPCG(seed, 0)), make([]readThread, len(whole))
 				for i, t := range whole {
 					samples[i] = t.sample(settings.SampledReplies, random)
