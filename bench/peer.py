@@ -90,8 +90,8 @@ class Block(nn.Module):
         q, k, v = self.qkv(x).view(mask.shape[0], mask.shape[2], 3, self.heads, -1).permute(2, 0, 3, 1, 4)
         attended = F.scaled_dot_product_attention(q, k, v, mask).transpose(1, 2).reshape(x.shape)
         x = self.first_norm(x + F.dropout(self.attended(attended), 0.1, self.training))
-        x = self.second_norm(x + F.dropout(self.down(F.gelu(self.up(x))), 0.1, self.training))
-        return x
+        out: Tensor = self.second_norm(x + F.dropout(self.down(F.gelu(self.up(x))), 0.1, self.training))
+        return out
 
 
 def same(job: Job) -> dict[str, Task]:
@@ -142,8 +142,8 @@ def main() -> None:
         job: Job = json.load(file)
     random.seed(1)
     torch.set_num_threads(job["Threads"])
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     tasks = {"usual": usual, "same": same, "onnx": onnx_peer.tasks}[sys.argv[1]](job)
     tasks["memory"] = lambda: (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, 0)
     print(json.dumps(list(tasks)), flush=True)
