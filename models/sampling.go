@@ -7,7 +7,9 @@ import (
 )
 
 // threadBatches deals out whole threads, or with Settings.SampledReplies a new sample of each in every epoch.
-func threadBatches(threads []readThread, settings Settings, newBatch func([]readThread) batch) func(*rand.Rand) []batch {
+func threadBatches(
+	threads []readThread, settings Settings, newBatch func([]readThread) batch,
+) func(*rand.Rand) []batch {
 	if settings.SampledReplies == 0 {
 		return shuffledBatches(threads, settings.Batch, newBatch)
 	}

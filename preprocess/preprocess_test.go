@@ -48,7 +48,7 @@ func TestLight(t *testing.T) {
 }
 
 func TestHandles(t *testing.T) {
-	checkAll(t, "handles", map[string]string{".@user1  u/user-2: see https://example.org/@a": ".@user1 u/user-2: see http"})
+	checkAll(t, "handles", map[string]string{".@user1  u/user-2: see http://example.org": ".@user1 u/user-2: see http"})
 }
 
 func TestPaper(t *testing.T) {
