@@ -135,7 +135,7 @@ RUN := bin/pipeline run --data '$(or $(DATA),rumoureval)'
 CORPORA := $(addprefix --extra ,$(EXTRA) data/model-labelled.tsv written)
 
 shipped: build
-	$(RUN) --task A --recipe shipped --folds $(FOLDS) $(CORPORA) --out runs/shipped/a
+	$(RUN) --task A --recipe shipped --seed 2 --folds $(FOLDS) $(CORPORA) --out runs/shipped/a
 	$(RUN) --task B --recipe shipped --folds $(FOLDS) --set stances=runs/shipped/a --out runs/shipped/b
 	rm -rf shipped/run
 	mkdir shipped/run

@@ -85,6 +85,9 @@ func (m *Model) openRuns(ctx context.Context) (err error) {
 	} else if m.verdict, verdictFigures, err = m.average(ctx, m.verdictRuns); err != nil {
 		return err
 	}
+	if m.stancesFrom == ownModel && !m.ownVerdict { // its record was made on the shipped stances
+		verdictFigures = experiment.Metrics{Task: verdictFigures.Task}
+	}
 	if m.caveat = experiment.Caveat(verdictFigures, stanceFigures); m.lacksStances() || len(m.verdictRuns) == 0 {
 		m.caveat = experiment.Caveat(stanceFigures)
 	}

@@ -133,3 +133,14 @@ func TestShippedVerdictsThatAnyReaderWouldGive(t *testing.T) {
 		}
 	}
 }
+
+func TestTheVerdictsRecordIsNotLentToOtherStances(t *testing.T) {
+	one := typed(t, "The Ashby ferry has been cancelled", "No, I am on it now")
+	for want, runs := range map[string][]string{"Tried on": nil, "were not measured": {"shipped/run/stances"}} {
+		r, err := loadShipped(t, runs...).Predict(t.Context(), one)
+		check(t, err)
+		if !strings.Contains(r.Caveat, want) {
+			t.Errorf("with %q the caveat lacks %q: %s", runs, want, r.Caveat)
+		}
+	}
+}
