@@ -11,10 +11,10 @@ import (
 
 // A side settles the matter when its weight passes the other's this many times, and by this much more.
 const (
-	outweigh = 1.4
-	margin   = 0.7
+	outweigh = 1.2
+	margin   = 0.6
 	// alone is the most that a side of one person weighs, so that no one settles a matter by themselves.
-	alone = 0.65
+	alone = 0.55
 	// steepness turns that lead into log-odds.
 	steepness = 2.0
 )

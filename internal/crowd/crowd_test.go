@@ -247,3 +247,13 @@ func TestOnePersonSettlesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestRepliesTornBetweenTheSidesDoNotSplitAThread(t *testing.T) {
+	posts := invented{}.times(2, thread.Deny, thread.BasisWitness).times(3, thread.Support, thread.BasisSource)
+	for i := 3; i < len(posts); i++ {
+		posts[i].Probabilities = map[string]float64{thread.Support: 0.5, thread.Deny: 0.45}
+	}
+	if r := posts.judged(); r.Veracity != thread.False {
+		t.Errorf("got %s: %s", r.Veracity, r.Summary)
+	}
+}

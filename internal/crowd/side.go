@@ -24,7 +24,7 @@ type voice struct {
 }
 
 func newVoice(post thread.PostReading) voice {
-	v, bases, sure := voice{PostReading: post}, post.BasisProbabilities, post.Sure()
+	v, bases, sure := voice{PostReading: post}, post.BasisProbabilities, conviction(post)
 	if len(bases) == 0 { // a model that gives no basis: take the middle
 		middle := thread.BasisReason
 		if Insult(post) {
@@ -43,6 +43,15 @@ func newVoice(post thread.PostReading) voice {
 		v.bare *= insultShare
 	}
 	return v
+}
+
+// conviction is how much likelier a reply's side is than the other. The model often sees that a reply has
+// grounds and yet mistakes its side, and it is then torn between the two.
+func conviction(post thread.PostReading) float64 {
+	if post.Review != "" {
+		return post.Sure()
+	}
+	return math.Abs(post.Probabilities[thread.Support] - post.Probabilities[thread.Deny])
 }
 
 func (v voice) weight() float64 { return v.grounds + v.bare }
