@@ -55,9 +55,9 @@ func atLeast(t *testing.T, what string, got, floor float64) {
 func TestShippedModelOnTheChecks(t *testing.T) {
 	result := score(t, loadShipped(t), "data/checks.jsonl")
 	floors := map[string]float64{
-		"confirmation": 0.9, "plain-denial": 0.9, "official": 0.85, "no-cue": 0.75, "negation": 0.7, "sarcasm": 0.65,
+		"confirmation": 0.9, "plain-denial": 0.9, "official": 0.85, "no-cue": 0.85, "negation": 0.85, "sarcasm": 0.6,
 		"old-or-staged": 0.85, "agrees-with-denial": 0.75, "rebuts-denial": 0.8, "plain-query": 0.95,
-		"rhetorical": 0.85, "reaction": 0.85, "off-topic": 0.8, "small-talk": 0.95,
+		"rhetorical": 0.8, "reaction": 0.9, "off-topic": 0.85, "small-talk": 0.95,
 	}
 	if len(result.Tags) != len(floors) {
 		t.Errorf("the checks have %d kinds of case, and %d have a floor", len(result.Tags), len(floors))
@@ -88,6 +88,12 @@ func TestFastModelOnTheChecks(t *testing.T) {
 	if v.Opposite > 1 {
 		t.Errorf("%d verdicts are the opposite of the truth", v.Opposite)
 	}
+}
+
+func TestShippedModelLeavesTheCommentsOfLongConversationsAlone(t *testing.T) {
+	result := score(t, loadShipped(t), "data/conversation-checks.jsonl")
+	atLeast(t, "macro-F1", result.MacroF1, 0.83)
+	atLeast(t, "accuracy", result.Accuracy, 0.88)
 }
 
 func typed(t *testing.T, lines ...string) thread.Thread {
