@@ -3,6 +3,7 @@ package hearsay_test
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -74,6 +75,22 @@ func TestShippedModelOnTheChecks(t *testing.T) {
 	atLeast(t, "no claim", v.NoClaim.Accuracy, 1)
 	if v.Opposite > 0 {
 		t.Errorf("%d verdicts are the opposite of the truth", v.Opposite)
+	}
+}
+
+func TestEachLanguageOnItsChecks(t *testing.T) {
+	model := loadShipped(t) // it must find the multilingual model by itself
+	files, err := filepath.Glob("data/multilingual-checks/*.jsonl")
+	check(t, err)
+	var right, opposite, settled int
+	for _, file := range files {
+		result := score(t, model, file)
+		atLeast(t, file, result.MacroF1, 0.78)
+		right, opposite = right+result.Verdicts.Right, opposite+result.Verdicts.Opposite
+		settled += result.Verdicts.Settled
+	}
+	if atLeast(t, "true and false", float64(right)/float64(settled), 0.8); opposite > 1 {
+		t.Errorf("%d verdicts are the opposite of the truth", opposite)
 	}
 }
 

@@ -7,8 +7,6 @@ import (
 	"io/fs"
 )
 
-// The pattern takes in the folder multilingual where there is one.
-//
 //go:embed *
 var files embed.FS
 
