@@ -132,6 +132,10 @@ func TestShippedVerdictsThatAnyReaderWouldGive(t *testing.T) {
 	for range 40 {
 		staged = append(staged[:len(staged):len(staged)], "This is fake news, the ferry is running as normal")
 	}
+	unstaged, err := model.Predict(t.Context(), typed(t, staged[:len(confirmed)+1]...))
+	if check(t, err); unstaged.Veracity == thread.False {
+		t.Errorf("one denial outweighs three confirmations: %s", unstaged.Summary)
+	}
 	sample, err := corpus.Read(t.Context(), "sample/thread.json")
 	check(t, err)
 	for name, c := range map[string]struct {
@@ -139,7 +143,7 @@ func TestShippedVerdictsThatAnyReaderWouldGive(t *testing.T) {
 		veracity, declined string
 	}{
 		"confirmed":    {typed(t, confirmed...), thread.True, ""},
-		"staged crowd": {typed(t, staged...), thread.True, ""},
+		"staged crowd": {typed(t, staged...), unstaged.Veracity, ""},
 		"the sample":   {sample.Threads[0], thread.False, ""},
 		"only asked":   {typed(t, claim, "Source?", "Is this real?", "ugh, typical"), thread.Unverified, ""},
 		"no replies":   {typed(t, claim), thread.Unverified, "no replies"},

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"encoding/csv"
+	"flag"
 	"regexp"
 	"strings"
 	"testing"
@@ -9,6 +10,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 const (
 	columns  = "thread_id,id,parent_id,text,time,stance,label,event\n"

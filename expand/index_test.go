@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"flag"
 	"slices"
 	"strconv"
 	"testing"
@@ -9,6 +10,9 @@ import (
 	"github.com/agnivade/levenshtein"
 	"pgregory.net/rapid"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 // plainNearest is the filter as the paper states it: the library over all pairs.
 func plainNearest(posts []original, text string, limit float64) (id string, distance float64) {

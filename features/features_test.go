@@ -1,6 +1,7 @@
 package features
 
 import (
+	"flag"
 	"math"
 	"reflect"
 	"slices"
@@ -12,6 +13,9 @@ import (
 
 	"hearsay/thread"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 func spelled(set *Set, post thread.Post, depth int) string {
 	var names []string

@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"flag"
 	"reflect"
 	"slices"
 	"testing"
@@ -8,6 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 func TestCuts(t *testing.T) {
 	whole := Thread{

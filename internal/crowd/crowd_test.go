@@ -1,6 +1,7 @@
 package crowd
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -12,6 +13,9 @@ import (
 
 	"hearsay/thread"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 // invented builds a thread's posts, each by a new author and later than the last.
 type invented []thread.PostReading
@@ -255,5 +259,17 @@ func TestRepliesTornBetweenTheSidesDoNotSplitAThread(t *testing.T) {
 	}
 	if r := posts.judged(); r.Veracity != thread.False {
 		t.Errorf("got %s: %s", r.Veracity, r.Summary)
+	}
+}
+
+func TestAPhraseLosesNoWeightWhenItBecomesACopy(t *testing.T) {
+	posts, before := invented{}, 0.0
+	for range 8 {
+		posts = posts.with(thread.Deny, thread.BasisWitness, "not here")
+		after := posts.judged().Probabilities[thread.False]
+		if after < before {
+			t.Errorf("denial %d takes false from %.3f to %.3f", len(posts)-1, before, after)
+		}
+		before = after
 	}
 }

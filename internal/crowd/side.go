@@ -133,7 +133,13 @@ func sideOf(posts []thread.PostReading, stance string) side {
 			s.voices, named[person] = append(s.voices, v), true
 		}
 	}
-	if s.weight = sum(grounds) + math.Log1p(sum(bare)); len(s.voices) == 1 {
+	weighty := 0 // not len(s.voices), which falls when a phrase has come often enough to be called a copy
+	for place := range grounds {
+		if grounds[place]+bare[place] > 0 {
+			weighty++
+		}
+	}
+	if s.weight = sum(grounds) + math.Log1p(sum(bare)); weighty == 1 {
 		s.weight = min(s.weight, alone)
 	}
 	return s

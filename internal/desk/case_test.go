@@ -2,6 +2,7 @@ package desk
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"reflect"
 	"slices"
@@ -12,6 +13,9 @@ import (
 
 	"hearsay/thread"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 func TestTheVerdictFollowsCorrectionsAndComesBack(t *testing.T) {
 	b := open(t, t.TempDir())

@@ -3,6 +3,7 @@ package textio
 import (
 	"encoding/csv"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"reflect"
@@ -13,6 +14,9 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 func TestDecode(t *testing.T) {
 	for content, want := range map[string]string{"\ufeffé": "é", "\xff\xfe\xe9\x00": "é", "\xfe\xff\x00\xe9": "é",

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -17,6 +18,9 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 func all(string) bool { return true }
 

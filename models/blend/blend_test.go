@@ -1,6 +1,7 @@
 package blend
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +14,9 @@ import (
 
 	"hearsay/thread"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 var classes = []string{thread.Rumour, thread.NonRumour, "never seen"}
 

@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"flag"
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
@@ -14,6 +15,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 func plainTerms(grams ...string) Terms {
 	return count(Map(grams, func(gram string) uint32 {

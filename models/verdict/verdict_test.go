@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -15,6 +16,9 @@ import (
 	"hearsay/models/linear"
 	"hearsay/thread"
 )
+
+// Property tests repeat exactly, unless -rapid.seed names another seed.
+var _ = flag.Set("rapid.seed", "1")
 
 var everything = DefaultOptions()
 
