@@ -106,7 +106,7 @@ func TestCommentsAndOrderDoNotMoveIt(t *testing.T) {
 			}
 		}
 		other := posts.withAny(t, thread.Comment).withAny(t, thread.Query)
-		want, got := posts.judged(), invented(rapid.Permutation(other).Draw(t, "order")).judged()
+		want, got := posts.judged(), rapid.Permutation(other).Draw(t, "order").judged()
 		if !same(got, want) || got.Summary != want.Summary || !slices.Equal(got.Reasons, want.Reasons) {
 			t.Fatalf("got %v %q, want %v %q", got.Probabilities, got.Summary, want.Probabilities, want.Summary)
 		}
