@@ -35,15 +35,14 @@ func TestInventedThreads(t *testing.T) {
 	}
 }
 
-// wrongShare reads a corpus with each thread cut to so many posts, and logs what is not in the language wanted.
+// wrongShare reads a corpus with each thread cut to so many posts, and gives the share that is not in the language wanted.
 func wrongShare(t *testing.T, threads []thread.Thread, posts int, want string) float64 {
 	t.Helper()
 	wrong := 0
 	for _, one := range threads {
 		one.Posts = one.Posts[:min(posts, len(one.Posts))]
-		if got := Of(one); got != want {
+		if Of(one) != want {
 			wrong++
-			t.Logf("%s, %d posts: %s: %.100q", one.ID, len(one.Posts), got, one.Source().Text)
 		}
 	}
 	t.Logf("cut to %d posts, %d of %d are not called %s", posts, wrong, len(threads), want)
