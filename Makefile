@@ -69,7 +69,7 @@ test: toolchain
 
 # The packages that need no libtorch, whose C++ would compile again under -race. The real corpora are left out.
 race:
-	HEARSAY_SHARED=/nonexistent go test -race $(TESTFLAGS) $$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./... | \
+	HEARSAY_SHARED=/nonexistent go test -race -short $(TESTFLAGS) $$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./... | \
 		awk '$$1 ~ /\.test$$/ && !/gotch|torch\/native/ { sub(/\.test$$/, "", $$1); print $$1 }')
 
 RELEASE := c1e964c

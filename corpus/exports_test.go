@@ -181,6 +181,9 @@ func TestStandardInput(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("under the race detector, each read of a 64 MiB record checks the decoder's whole buffer")
+	}
 	replies := func(n int) string {
 		var rows strings.Builder
 		rows.WriteString("thread_id,id,parent_id,text\n")
