@@ -35,7 +35,7 @@ func TestInventedThreads(t *testing.T) {
 	}
 }
 
-// wrongShare reads a corpus with each thread cut to so many posts, and gives the share that is not in the language wanted.
+// wrongShare reads a corpus with each thread cut to so many posts, and gives the share not in the language wanted.
 func wrongShare(t *testing.T, threads []thread.Thread, posts int, want string) float64 {
 	t.Helper()
 	wrong := 0
