@@ -89,14 +89,14 @@ func TestEachLanguageOnItsChecks(t *testing.T) {
 		right, opposite = right+result.Verdicts.Right, opposite+result.Verdicts.Opposite
 		settled += result.Verdicts.Settled
 	}
-	if atLeast(t, "true and false", float64(right)/float64(settled), 0.8); opposite > 1 {
+	if atLeast(t, "true and false", float64(right)/float64(settled), 0.8); opposite > 0 {
 		t.Errorf("%d verdicts are the opposite of the truth", opposite)
 	}
 }
 
 func TestFastModelOnTheChecks(t *testing.T) {
 	result := score(t, loadShipped(t, hearsay.Fast), "data/checks.jsonl")
-	atLeast(t, "macro-F1", result.MacroF1, 0.87)
+	atLeast(t, "macro-F1", result.MacroF1, 0.89)
 	atLeast(t, "claim", result.Claim.Accuracy, 0.95)
 	atLeast(t, "basis", result.Basis.Accuracy, 0.8)
 	v := result.Verdicts
