@@ -95,8 +95,9 @@ func TestEachLanguageOnItsChecks(t *testing.T) {
 }
 
 func TestFastModelOnTheChecks(t *testing.T) {
-	result := score(t, loadShipped(t, hearsay.Fast), "data/checks.jsonl")
-	atLeast(t, "macro-F1", result.MacroF1, 0.89)
+	model := loadShipped(t, hearsay.Fast)
+	result := score(t, model, "data/checks.jsonl")
+	atLeast(t, "macro-F1", result.MacroF1, 0.9)
 	atLeast(t, "claim", result.Claim.Accuracy, 0.95)
 	atLeast(t, "basis", result.Basis.Accuracy, 0.8)
 	v := result.Verdicts
@@ -104,6 +105,12 @@ func TestFastModelOnTheChecks(t *testing.T) {
 	atLeast(t, "no claim", v.NoClaim.Accuracy, 0.95)
 	if v.Opposite > 1 {
 		t.Errorf("%d verdicts are the opposite of the truth", v.Opposite)
+	}
+	sample, err := corpus.Read(t.Context(), "sample/thread.json")
+	check(t, err)
+	debunked, err := model.Predict(t.Context(), sample.Threads[0])
+	if check(t, err); debunked.Veracity == thread.True {
+		t.Errorf("the debunked sample is called true: %s", debunked.Summary)
 	}
 }
 
