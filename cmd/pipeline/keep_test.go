@@ -82,3 +82,21 @@ members = ["bag/1", "bag/2"]`)
 		t.Errorf("a kept sweep has runs to do:\n%s", listed)
 	}
 }
+
+func TestAKeptPlotHasTheRowsOfEveryMachine(t *testing.T) {
+	file := write(t, "sweep.toml", `task = "rumour"
+data = "sample"
+seeds = [1]
+folds = ["random"]
+set = { early = true, fold_count = 2, folds_only = true }
+[[row]]
+name = "one-row"
+recipe = "bag"
+[[row]]
+name = "another-row"
+recipe = "bag"`)
+	keep := t.TempDir()
+	succeed(t, "sweep %s --out %s --keep %s --shard 0/2", file, t.TempDir(), keep)
+	succeed(t, "sweep %s --out %s --keep %s", file, t.TempDir(), keep)
+	contains(t, text(keep, "folds=random-early-by-posts.svg"), "one-row", "another-row")
+}

@@ -8,6 +8,7 @@ import (
 	"hearsay/internal/experiment"
 	"hearsay/internal/kept"
 	"hearsay/internal/rundir"
+	"hearsay/report"
 )
 
 // Result is one line of a sweep's table: a row or an ensemble, over the seeds that have finished.
@@ -37,8 +38,7 @@ func (s *Sweep) Summarise(jobs []Job, failed []string) (results []Result, err er
 				names, curves = append(names, row.Name), append(curves, figures[0].Early)
 			}
 		}
-		prefix := strings.TrimLeft(folderName(variant[0].variant)+"-", "-")
-		if err := experiment.WriteCharts(s.Out, prefix, experiment.EarlyCharts(names, curves)); err != nil {
+		if err := s.draw(variant[0].variant, experiment.EarlyCharts(names, curves)); err != nil {
 			return nil, err
 		}
 		for _, ensemble := range s.Ensembles {
@@ -50,6 +50,15 @@ func (s *Sweep) Summarise(jobs []Job, failed []string) (results []Result, err er
 		}
 	}
 	return results, nil
+}
+
+// draw puts a variant's charts beside its runs, and beside the kept ones.
+func (s *Sweep) draw(variant string, charts map[string]report.Chart) error {
+	prefix := strings.TrimLeft(folderName(variant)+"-", "-")
+	if err := experiment.WriteCharts(s.Out, prefix, charts); err != nil || s.Keep == "" {
+		return err
+	}
+	return experiment.WriteCharts(s.Keep, prefix, charts)
 }
 
 // groupBy cuts jobs wherever their key changes.
