@@ -13,7 +13,7 @@ type Network struct {
 	FixedLayers int    `json:"fixed_layers" min:"0" help:"the lowest layers that get no adapters, and so no backward pass"`
 	FixedWords  bool   `json:"fixed_words" help:"in full tuning, leave the backbone's table of token vectors as it is"`
 
-	Normalise     string `json:"normalise" oneof:"light paper handles" help:"how text is cleaned; handles is light that keeps the names in mentions"`
+	Normalise     string `json:"normalise" oneof:"light paper handles" help:"how a network's text is cleaned; handles is light that keeps the names in mentions"`
 	Layout        string `json:"layout" oneof:"tree pairs context roles thread" help:"how a thread is laid out; thread is for tasks B and rumour, the others for A"`
 	SourceTokens  int    `json:"source_tokens" min:"0" help:"a source is cut to this; 0 leaves it whole"`
 	ReplyTokens   int    `json:"reply_tokens" min:"0" help:"a reply is cut to this; 0 leaves it whole"`
