@@ -211,3 +211,8 @@ func TestSweepTablesLeaveOutARunOfSomethingElse(t *testing.T) {
 		t.Error("the finished run changed")
 	}
 }
+
+func TestASettingThatGoesUnreadIsNamed(t *testing.T) {
+	_, said := succeed(t, bagOfA+"--data sample --set normalise=handles --set epochs=9 --set seed=3 --out %s", t.TempDir())
+	contains(t, said, "warning: model=bag trains no network, so it ignores normalise, epochs\n")
+}

@@ -135,3 +135,21 @@ func (r Recipe) Differences(other Recipe) []string {
 	}
 	return differences
 }
+
+// OwnNetworkSettings names the settings of Network whose values come from no built-in recipe of this name or model.
+func (r Recipe) OwnNetworkSettings() []string {
+	known := [][]Setting{Base(r.TaskName).List()}
+	for _, name := range Names() {
+		if other, err := Load(name, r.TaskName); err == nil && (name == r.Name || other.Model == r.Model) {
+			known = append(known, other.List())
+		}
+	}
+	var keys []string
+	for i, ours := range r.List() {
+		_, ofNetwork := reflect.TypeFor[Network]().FieldByName(settingFields()[i].Name)
+		if ofNetwork && !slices.ContainsFunc(known, func(theirs []Setting) bool { return theirs[i].Value == ours.Value }) {
+			keys = append(keys, ours.Key)
+		}
+	}
+	return keys
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	json "github.com/go-json-experiment/json/v1"
 
@@ -31,6 +32,9 @@ func (j *job) prepare(ctx context.Context) (record rundir.Record, err error) {
 	}
 	if err := j.Recipe.Check(); err != nil {
 		return record, err
+	}
+	if keys := learner.Unread(j.Recipe); len(keys) > 0 {
+		j.Notef("warning: model=%s trains no network, so it ignores %s", j.Recipe.Model, strings.Join(keys, ", "))
 	}
 	if record.Versions, err = VersionsFor(j.Recipe.Device, j.Recipe.Precision); err != nil {
 		return record, err
