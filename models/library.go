@@ -9,7 +9,10 @@ import (
 
 // Library opens each backbone once, and remembers what frozen networks computed with it.
 type Library struct {
-	Progress    io.Writer // for downloads
+	Progress io.Writer // for downloads
+	// OneCore gives each of its trained networks one core, so that several can compute at once.
+	OneCore bool
+
 	backbones   map[string]*Backbone
 	sentences   map[frozenKey]*Sentences
 	entailments map[frozenKey]*Entailment

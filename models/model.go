@@ -47,6 +47,7 @@ func build(reader *Reader, classes []string, stored *torch.File) (*Model, error)
 	m.backend, err = m.weights.build(m.settings, reader.backbone, stored, func(b builder) {
 		m.network = kind.build(b, reader, len(classes))
 	})
+	m.backend.OneCore = reader.oneCore
 	if err == nil && stored != nil {
 		m.shared = newSharedPasses(m.network, m.backend)
 	}

@@ -44,6 +44,12 @@ var networks = map[string]struct {
 	"plan":        {build: newPLAN},
 }
 
+// Small reports whether a network's products are too small to gain by a second core.
+func (s Settings) Small() bool {
+	n, found := networks[s.Model]
+	return found && !n.Chains && s.PostEncoder != sentenceEncoder
+}
+
 // Networks returns the traits of each network, by its value of Settings.Model.
 func Networks() map[string]Traits {
 	traits := make(map[string]Traits, len(networks))

@@ -31,6 +31,7 @@ type Reader struct {
 	Fitted Fitted
 
 	settings    Settings
+	oneCore     bool
 	backbone    *Backbone // nil where word vectors take its place
 	wordVectors []float32 // the first values of the word table; only before training
 	size        int       // of the vocabulary, before added tokens
@@ -82,7 +83,7 @@ func (l *Library) Reader(ctx context.Context, settings Settings, fitted Fitted) 
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{Fitted: fitted, settings: settings, Layout: chain.Layout{
+	r := &Reader{Fitted: fitted, settings: settings, oneCore: l.OneCore, Layout: chain.Layout{
 		Vocabulary: chain.Vocabulary{Normalise: normalise}, Form: settings.Layout, Slice: settings.Slice,
 		SourceTokens: settings.SourceTokens, ReplyTokens: settings.ReplyTokens,
 		ChainTokens: settings.ChainTokens, RowTokens: settings.RowTokens, SliceSource: settings.SliceSource,

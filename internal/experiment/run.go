@@ -6,9 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"hearsay/corpus"
 	"hearsay/internal/config"
@@ -16,7 +13,6 @@ import (
 	"hearsay/learner"
 	"hearsay/models"
 	"hearsay/task"
-	"hearsay/thread"
 )
 
 // Request is one run.
@@ -151,40 +147,4 @@ func (j *job) carryOut(ctx context.Context) (err error) {
 		return err
 	}
 	return j.folder.Publish(func(dir string) error { return j.write(dir, ours, floor) })
-}
-
-const finalStage = "final"
-
-// stages trains and applies a model for each fold, and then the final one.
-func (j *job) stages(ctx context.Context, common plan) ([]stage, error) {
-	var stages []stage
-	add := func(name string, p plan, scored map[string][]thread.Thread) error {
-		p.name, p.work = p.recipe.Name+", "+name, filepath.Join(p.work, name)
-		done, err := rundir.Once(p.work+".json", func() (stage, error) { return j.stage(ctx, p, scored) })
-		done.Name = name
-		stages = append(stages, done)
-		if err == nil && name != finalStage {
-			err = os.RemoveAll(p.work)
-		}
-		return err
-	}
-	for fold := range j.data.foldCount() {
-		p := common
-		p.train, p.scored = j.data.fold(fold)
-		if err := add(fmt.Sprint("fold-", fold+1), p, map[string][]thread.Thread{foldsSplit: p.scored}); err != nil {
-			return nil, err
-		}
-	}
-	final := common
-	final.train, final.dev, final.scored = j.data.Train, j.data.Dev, slices.Concat(j.data.Dev, j.data.Test)
-	if final.recipe.FitBiases && j.data.Folds != nil {
-		final.biases = j.data.biasFolds(stages)
-	} else if final.recipe.FitBiases {
-		final.train, final.biasThreads = corpus.HoldOut(final.train, heldOutShare, uint64(final.recipe.Seed))
-	}
-	if !j.hasFinalModel() {
-		return stages, nil
-	}
-	err := add(finalStage, final, map[string][]thread.Thread{thread.Dev: j.data.Dev, thread.Test: j.data.Test})
-	return stages, err
 }

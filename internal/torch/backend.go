@@ -27,6 +27,7 @@ type Backend struct {
 	CUDA      bool
 	Precision string
 	Kernels   bool // use package native where it applies
+	OneCore   bool // a scope takes one core, and runs beside others that do
 }
 
 // Choose resolves a device (auto, cpu, cuda) and a precision (auto, fp32, bf16,
@@ -87,10 +88,3 @@ func (b Backend) device() int32 {
 
 // Version returns libtorch's version.
 func Version() string { return native.Version() }
-
-// Threads returns how many threads libtorch computes on.
-func Threads() int {
-	threads := make(chan int, 1)
-	engine() <- func() { threads <- native.Threads() }
-	return <-threads
-}

@@ -182,5 +182,5 @@ func (s *Scope) Dropout(x Tensor, share float64) Tensor {
 	if !s.training || share == 0 {
 		return x
 	}
-	return s.call(func(out result) { libtch.AtgDropout(out, x.handle, share, 1) })
+	return s.callNative(func(out *native.Tensor) error { return native.Dropout(out, x.raw(), share) })
 }

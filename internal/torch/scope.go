@@ -5,10 +5,8 @@ package torch
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strings"
-	"sync"
 	"unsafe"
 
 	"github.com/sugarme/gotch/libtch"
@@ -27,22 +25,8 @@ type Scope struct {
 // failure is the panic that carries an error to the scope's edge.
 type failure struct{ err error }
 
-// All work runs on one OS thread. libtorch keeps its last error, its gradient
-// mode and a pool of workers for each thread that calls it.
-var engine = sync.OnceValue(func() chan<- func() {
-	jobs := make(chan func())
-	go func() {
-		runtime.LockOSThread()
-		native.Threads() // starts the pool that the kernels share
-		for job := range jobs {
-			job()
-		}
-	}()
-	return jobs
-})
-
 // Run does work in a new scope, with no gradients and no dropout. Calls from
-// many goroutines take turns, so work must not call Run itself: see Within.
+// many goroutines take turns, unless OneCore is set; work must not call Run itself: see Within.
 func (b Backend) Run(work func(*Scope)) error { return b.run(false, work) }
 
 // Train is Run with gradients and dropout, whose random numbers follow from seed.
@@ -55,7 +39,7 @@ func (b Backend) Train(seed uint64, work func(*Scope)) error {
 
 func (b Backend) run(training bool, work func(*Scope)) error {
 	done := make(chan error)
-	engine() <- func() { done <- (&Scope{backend: b, training: training}).do(work) }
+	b.engine() <- func() { done <- (&Scope{backend: b, training: training}).do(work) }
 	return <-done
 }
 

@@ -1,6 +1,8 @@
 #include "glue.h"
 #include "kernels.h"
+#include <ATen/CPUGeneratorImpl.h>
 #include <cstring>
+#include <omp.h>
 #include <torch/torch.h>
 
 namespace {
@@ -27,6 +29,12 @@ template <typename Work> char *produce(void **out, Work work) {
 
 Tensor &tensor(void *handle) { return *static_cast<Tensor *>(handle); }
 std::optional<Tensor> maybe(void *handle) { return handle ? std::optional(tensor(handle)) : std::nullopt; }
+
+// libtorch's own generator belongs to the whole process, so two trainings at once would draw from each other's.
+at::Generator &generator() {
+  thread_local at::Generator ours = at::detail::createCPUGenerator();
+  return ours;
+}
 
 // The kernels trust their pointers, so every one comes through here.
 float *floats(const Tensor &t) {
@@ -249,7 +257,7 @@ struct Gelu : Function<Gelu> {
 struct DropoutAdd : Function<DropoutAdd> {
   static Tensor forward(AutogradContext *context, const Tensor &x, const Tensor &residual, double share) {
     TORCH_CHECK(x.sizes() == residual.sizes(), "the residual has another shape");
-    int64_t seed = torch::randint(int64_t(1) << 32, {1}, torch::kLong).item<int64_t>();
+    int64_t seed = torch::randint(int64_t(1) << 32, {1}, generator(), torch::kLong).item<int64_t>();
     context->saved_data["seed"] = seed;
     context->saved_data["share"] = share;
     Tensor out = empty_in_panels(x);
@@ -271,8 +279,16 @@ const char *hs_version() { return TORCH_VERSION; }
 
 int hs_threads() { return at::get_num_threads(); }
 
+void hs_use_one_core() {
+  at::get_num_threads(); // the first call on a thread sets its count, and would undo ours
+  omp_set_num_threads(1);
+}
+
 char *hs_seed(uint64_t seed) {
-  return guarded([&] { torch::manual_seed(seed); });
+  return guarded([&] {
+    generator().set_current_seed(seed);
+    torch::manual_seed(seed); // for a GPU
+  });
 }
 
 char *hs_copy_in(void **out, const void *bytes, const int64_t *shape, int dimensions, int type) {
@@ -320,6 +336,15 @@ char *hs_fused_lstm(void **out, void *projected, void *recurrent, void *rows, vo
 
 char *hs_fused_gelu(void **out, void *x, int by_tanh) {
   return produce(out, [&] { return Gelu::apply(tensor(x), by_tanh != 0); });
+}
+
+char *hs_seeded_dropout(void **out, void *x, double share) {
+  return produce(out, [&] {
+    const Tensor &t = tensor(x);
+    if (!t.is_cpu())
+      return torch::dropout(t, share, true);
+    return t * torch::empty_like(t).bernoulli_(1 - share, generator()).div_(1 - share);
+  });
 }
 
 char *hs_dropout_add(void **out, void *x, void *residual, double share) {

@@ -10,6 +10,7 @@ extern "C" {
 
 const char *hs_version(void);
 int hs_threads(void);
+void hs_use_one_core(void);
 char *hs_seed(uint64_t seed);
 char *hs_copy_in(void **out, const void *bytes, const int64_t *shape, int dimensions, int type);
 
@@ -21,6 +22,7 @@ char *hs_span_attention(void **out, void *qkv, void *span_start, void *seen_star
                         int64_t heads, int causal);
 char *hs_fused_lstm(void **out, void *projected, void *recurrent, void *rows, void *start);
 char *hs_fused_gelu(void **out, void *x, int by_tanh);
+char *hs_seeded_dropout(void **out, void *x, double share);
 char *hs_dropout_add(void **out, void *x, void *residual, double share);
 
 char *hs_gradient_norm(double *norm, void **weights, int count);

@@ -47,6 +47,9 @@ func Version() string { return C.GoString(C.hs_version()) }
 // Threads returns how many threads libtorch computes on.
 func Threads() int { return int(C.hs_threads()) }
 
+// UseOneCore keeps all later work of the calling OS thread on that thread.
+func UseOneCore() { C.hs_use_one_core() }
+
 // Failure turns a message in C memory, or nil, into an error and frees it.
 func Failure(message unsafe.Pointer) error { return failure((*C.char)(message)) }
 
@@ -68,7 +71,7 @@ func flag(set bool) C.int {
 	return 0
 }
 
-// Seed restarts libtorch's random numbers.
+// Seed restarts the random numbers of the calling OS thread.
 func Seed(seed uint64) error { return failure(C.hs_seed(C.uint64_t(seed))) }
 
 // CopyIn makes a tensor from bytes that need not be aligned.
@@ -110,6 +113,11 @@ func LSTM(out *Tensor, projected, recurrent, rows, start Tensor) error {
 // GELU applies the exact activation, or its approximation by tanh.
 func GELU(out *Tensor, x Tensor, byTanh bool) error {
 	return failure(C.hs_fused_gelu(out, x, flag(byTanh)))
+}
+
+// Dropout is libtorch's, on the random numbers of the calling OS thread.
+func Dropout(out *Tensor, x Tensor, share float64) error {
+	return failure(C.hs_seeded_dropout(out, x, C.double(share)))
 }
 
 // DropoutAdd computes dropout(x) + residual in one pass.
