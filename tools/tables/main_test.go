@@ -26,7 +26,7 @@ func invented(row string) fstest.MapFS {
 		"README.md":    "",
 		"docs/page.md": "Before.\n\n<!-- results/t.md -->\n| old |\n\n| typed | 0.123 |\n",
 		"results/t.md": head + row,
-		"results/one/metrics.json": `{"dev":{"rmse":0.5,"classes":[{"f1":0.25}],` +
+		"results/one/metrics.json": `{"dev":{"rmse":0.5,"count":38,"classes":[{"f1":0.25}],` +
 			`"intervals":{"rmse":{"low":0.4,"high":0.6}}}}`,
 		"results/two/seed-1/metrics.json": `{"dev": {"rmse": 0.5}}`,
 		"results/two/seed-2/metrics.json": `{"dev": {"rmse": 0.7}}`,
@@ -43,6 +43,7 @@ func TestTablesAreFilled(t *testing.T) {
 		"{one dev.classes.0.f1}":              "0.250",
 		"{two dev.rmse interval}, {two runs}": "0.600 ± 0.141, 2",
 		"{two/seed-2 dev.rmse}":               "0.700",
+		"{one dev.count}":                     "38",
 		"{three dev.rmse}":                    "not run",
 		"*quoted:* 0.614":                     "*quoted:* 0.614",
 	} {

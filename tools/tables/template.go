@@ -80,6 +80,8 @@ func figureOf(project fs.FS, row, field string, interval bool) (string, error) {
 	switch {
 	case len(runs) > 1:
 		return fmt.Sprintf("%.3f ± %.3f", stat.Mean(values, nil), stat.StdDev(values, nil)), nil
+	case path.Ext(field) == ".count":
+		return fmt.Sprint(values[0]), nil
 	case interval:
 		return fmt.Sprintf("%.3f [%.3f, %.3f]", values[0], values[1], values[2]), nil
 	default:
