@@ -11,9 +11,7 @@ import (
 )
 
 func init() {
-	Register("bag", Kind{
-		Covers: anyTask, Floor: true, NoNetwork: true, New: func(config.Recipe) Learner { return bagLearner{} },
-	})
+	Register("bag", Kind{Covers: anyTask, Floor: true, New: func(config.Recipe) Learner { return bagLearner{} }})
 }
 
 // bagLearner is a linear model on words. It has no settings.

@@ -12,7 +12,6 @@ import (
 func init() {
 	Register("blend", Kind{
 		Covers:       wholeThreads,
-		NoNetwork:    true,
 		UsesBackbone: func(r config.Recipe) bool { return r.Sentence },
 		New:          func(r config.Recipe) Learner { return blendLearner{r.Blend, models.Settings(r.Network)} },
 	})

@@ -14,7 +14,7 @@ import (
 
 func init() {
 	Register("crowd", Kind{
-		Covers: task.B.Is, Check: checkCrowd, Rule: true, Stances: true, NoNetwork: true,
+		Covers: task.B.Is, Check: checkCrowd, Rule: true, Stances: true,
 		New: func(config.Recipe) Learner { return crowdLearner{} },
 	})
 }

@@ -41,8 +41,6 @@ type Kind struct {
 	Floor bool
 	// Rule marks the crowd's verdict, which is a rule on stances and learns nothing.
 	Rule bool
-	// NoNetwork is set where it trains no network, and so reads few of a network's settings.
-	NoNetwork bool
 	// Chains is set where it reads a thread as the setting layout says.
 	Chains bool
 	// Continues is set where it tells corpora apart, and can go on from a stored model.

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"hearsay/internal/config"
+	"hearsay/models"
 )
 
 // Unread names the settings of a network that were changed for a model that trains none.
 func Unread(r config.Recipe) []string {
-	if !KindOf(r).NoNetwork {
+	if _, isNetwork := models.Networks()[r.Model]; isNetwork {
 		return nil
 	}
 	read := []string{"model", "seed", "device", "precision"}

@@ -22,7 +22,7 @@ const (
 
 func init() {
 	Register("verdict", Kind{
-		Covers: task.B.Is, Stances: true, Entailment: true, NoNetwork: true,
+		Covers: task.B.Is, Stances: true, Entailment: true,
 		New: func(r config.Recipe) Learner { return verdictLearner{r.Verdict, models.Settings(r.Network)} },
 		Check: func(r config.Recipe) error {
 			if !r.TrainUnverified {

@@ -65,7 +65,7 @@ func (j *job) foldsTogether(ctx context.Context, common plan, stages []stage) er
 	group.SetLimit(foldsPerCore * torch.Threads())
 	for fold := range stages {
 		own := *j
-		own.Runner = NewRunner(console)
+		own.Runner = NewRunner(console) // a library is not safe for concurrent use
 		own.library.OneCore = true
 		group.Go(func() (err error) {
 			defer own.Close()
