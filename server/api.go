@@ -6,7 +6,7 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
-	"hearsay/report"
+	"hearsay/internal/view/plain"
 )
 
 const jsonType = "application/json"
@@ -52,7 +52,7 @@ func writeError(w http.ResponseWriter, failure error) {
 // prints to one. Here and elsewhere a failed write means that the client is gone.
 func writeJSON(w http.ResponseWriter, body []byte, failure error) {
 	begin(w, jsonType, failure)
-	_, _ = io.WriteString(w, report.Plain(string(body))+"\n")
+	_, _ = io.WriteString(w, plain.Line(string(body))+"\n")
 }
 
 func staticJSON(body []byte) http.HandlerFunc {

@@ -169,7 +169,7 @@ func FuzzResult(f *testing.F) {
 		`"reasons":[{"post":"b"}]}],"cases":[1,2]}`)
 	f.Add(`{"threads":[{"posts":[{"id":"a"}],"classes":[],"evidence":{"denials":[{"post":"b"}],"copies":[{}],` +
 		`"bursts":[{}],"links":[{"url":"javascript:a","posts":["c"]}]}}]}`)
-	handler := Handler(literal{}, DefaultLimits)
+	handler := newService(literal{}, Options{Limits: DefaultLimits}).handler()
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, path := range []string{"/result", "/v1/save?format=csv", "/v1/save?format=md"} {
 			got := httptest.NewRecorder()

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"hearsay/internal/desk"
-	"hearsay/report"
 	"hearsay/thread"
 )
 
@@ -71,7 +70,6 @@ func (s *service) showCase(w http.ResponseWriter, r *http.Request) {
 	}
 	p, classes := s.newPage("", nil), it.Reading.StanceClasses()
 	p.Root, p.Remarks, p.readings = "../", it.Remarks, []thread.Reading{it.Reading}
-	p.frame.Controls = &report.Controls{}
 	p.frame.Controls.Thread = func(*thread.Reading) template.HTML { return render(p, "case", it) }
 	p.frame.Controls.Post = func(_ *thread.Reading, post thread.PostReading) template.HTML {
 		return render(p, "judge", judgeView{post, classes})

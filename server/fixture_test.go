@@ -101,7 +101,9 @@ type site struct {
 	stopped chan struct{}
 }
 
-func start(t *testing.T, p Predictor, limits Limits) site { return serve(t, Handler(p, limits)) }
+func start(t *testing.T, p Predictor, limits Limits) site {
+	return startWith(t, p, Options{Limits: limits})
+}
 
 func startWith(t *testing.T, p Predictor, options Options) site {
 	t.Helper()

@@ -7,7 +7,6 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
-	"hearsay/report"
 	"hearsay/thread"
 )
 
@@ -86,7 +85,6 @@ func (s *service) writeResult(w http.ResponseWriter, answer result) {
 		return
 	}
 	it := held{JSON: string(encoded), Formats: formats}
-	p.frame.Controls = &report.Controls{}
 	if len(answer.Threads) == 1 {
 		it.Lone = &answer.Threads[0]
 		p.frame.Controls.Thread = func(*thread.Reading) template.HTML { return render(p, "held", it) }

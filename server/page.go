@@ -10,7 +10,9 @@ import (
 	"net/url"
 	"strings"
 
-	"hearsay/report"
+	"hearsay/internal/view"
+	frame "hearsay/internal/view/page"
+	"hearsay/internal/view/plain"
 	"hearsay/thread"
 )
 
@@ -27,8 +29,8 @@ var (
 	deskScript string
 
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
-		"plain": report.Plain, "inUnits": inUnits, "escaped": url.PathEscape, "counted": counted, "start": shorten,
-		"dir": report.Direction, "words": report.PostHTML, "next": func(n int) int { return n + 1 },
+		"plain": plain.Line, "inUnits": inUnits, "escaped": url.PathEscape, "counted": counted, "start": shorten,
+		"dir": plain.Direction, "words": frame.PostHTML, "next": func(n int) int { return n + 1 },
 	}).ParseFS(templateFiles, "assets/*.html"))
 )
 
@@ -54,14 +56,14 @@ type page struct {
 	Failure refusal
 	Remarks []string
 
-	frame    report.Frame
+	frame    view.Frame
 	readings []thread.Reading
 	err      error // the first failure to render
 }
 
 func (s *service) newPage(title string, failure error) *page {
 	p := &page{Options: s.Options, Root: "./"}
-	p.frame = report.Frame{Title: title, Style: template.CSS(style), Script: template.JS(formScript)}
+	p.frame.Frame = frame.Frame{Title: title, Style: template.CSS(style), Script: template.JS(formScript)}
 	if s.desk != nil {
 		p.frame.Script += template.JS(deskScript)
 	}
@@ -71,15 +73,15 @@ func (s *service) newPage(title string, failure error) *page {
 	return p
 }
 
-// view is what a template gets: the page, and the thing to show.
-type view[T any] struct {
+// data is what a template gets: the page, and the thing to show.
+type data[T any] struct {
 	Page *page
 	It   T
 }
 
 func render[T any](p *page, name string, it T) template.HTML {
 	var out strings.Builder
-	if err := templates.ExecuteTemplate(&out, name, view[T]{p, it}); p.err == nil {
+	if err := templates.ExecuteTemplate(&out, name, data[T]{p, it}); p.err == nil {
 		p.err = err
 	}
 	return template.HTML(out.String())
@@ -88,7 +90,7 @@ func render[T any](p *page, name string, it T) template.HTML {
 func (p *page) write(w http.ResponseWriter, top template.HTML) {
 	p.frame.Top = top
 	var body bytes.Buffer
-	if err := errors.Join(writeAll(report.NewFramedHTML(&body, p.frame), p.readings), p.err); err != nil {
+	if err := errors.Join(writeAll(view.NewFramedHTML(&body, p.frame), p.readings), p.err); err != nil {
 		writeError(w, err)
 		return
 	}
@@ -101,7 +103,7 @@ func (p *page) write(w http.ResponseWriter, top template.HTML) {
 	_, _ = w.Write(body.Bytes())
 }
 
-func writeAll(out report.Writer, readings []thread.Reading) error {
+func writeAll(out view.Writer, readings []thread.Reading) error {
 	for _, reading := range readings {
 		if err := out.Write(reading); err != nil {
 			return errors.Join(err, out.Close())

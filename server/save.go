@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"slices"
 
-	"hearsay/report"
+	"hearsay/internal/view"
 	"hearsay/thread"
 )
 
@@ -18,21 +18,21 @@ const linesType = "application/jsonl"
 type format struct {
 	Name, Label string
 	mediaType   string
-	writer      func(io.Writer) report.Writer
+	writer      func(io.Writer) view.Writer
 }
 
 var formats = []format{
-	{"html", "HTML", htmlType, report.NewHTML},
+	{"html", "HTML", htmlType, view.NewHTML},
 	{"csv", "CSV", "text/csv; charset=utf-8", newMarkedCSV},
-	{"xlsx", "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", report.NewExcel},
-	{"json", "JSON", jsonType, report.NewJSON},
-	{"md", "Brief", "text/markdown; charset=utf-8", report.NewBrief},
+	{"xlsx", "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", view.NewExcel},
+	{"json", "JSON", jsonType, view.NewJSON},
+	{"md", "Brief", "text/markdown; charset=utf-8", view.NewBrief},
 }
 
 // newMarkedCSV starts with a byte-order mark, without which Excel garbles all but ASCII.
-func newMarkedCSV(w io.Writer) report.Writer {
+func newMarkedCSV(w io.Writer) view.Writer {
 	_, _ = io.WriteString(w, "\ufeff") // a failure shows in the next write
-	return report.NewCSV(w)
+	return view.NewCSV(w)
 }
 
 // withResult calls reply with the earlier answer that a request brings back: as the body, or in a form.

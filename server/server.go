@@ -18,7 +18,7 @@ import (
 	"hearsay/thread"
 )
 
-// Predictor reads one thread. Handler never calls it twice at once.
+// Predictor reads one thread. A Server never calls it twice at once.
 type Predictor interface {
 	Predict(ctx context.Context, t thread.Thread) (thread.Reading, error)
 }
@@ -47,7 +47,7 @@ const (
 //go:embed assets/openapi.json
 var openAPI []byte
 
-// Options say what a Server does beyond Handler.
+// Options say what a Server does.
 type Options struct {
 	Limits Limits // the zero value stands for DefaultLimits
 	// Desk is the folder in which cases are kept.
@@ -59,7 +59,7 @@ type Options struct {
 	Interleave bool
 }
 
-// Server is a Handler with Options.
+// Server serves the page at /, the API at /v1/predict, its description at /openapi.json, and /healthz.
 type Server struct {
 	http.Handler
 	desk *desk.Desk
@@ -84,12 +84,6 @@ func (s *Server) Close() error {
 		return nil
 	}
 	return s.desk.Close()
-}
-
-// Handler serves the page at /, the API at /v1/predict, its description at
-// /openapi.json, and /healthz.
-func Handler(p Predictor, limits Limits) http.Handler {
-	return newService(p, Options{Limits: limits}).handler()
 }
 
 func (s *service) handler() http.Handler {

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"hearsay/internal/report"
 	"hearsay/recipe"
-	"hearsay/report"
 	"hearsay/thread"
 )
 

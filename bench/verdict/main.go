@@ -15,11 +15,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hearsay/internal/experiment"
+	"hearsay/internal/view/table"
 	"hearsay/models"
 	"hearsay/models/bag"
 	"hearsay/models/verdict"
 	"hearsay/recipe"
-	"hearsay/report"
 	"hearsay/thread"
 )
 
@@ -102,7 +102,7 @@ func run(ctx context.Context, data, folds, entailment string, extraPaths []strin
 	if err := fitting.Wait(); err != nil {
 		return err
 	}
-	return report.Table(os.Stdout, header, rows)
+	return table.Write(os.Stdout, header, rows)
 }
 
 // labelled reads the threads that have a veracity, outside any test split.

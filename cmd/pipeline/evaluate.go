@@ -17,10 +17,10 @@ import (
 	"hearsay/internal/evaluate"
 	"hearsay/internal/experiment"
 	"hearsay/internal/progress"
+	"hearsay/internal/report"
 	"hearsay/internal/rundir"
 	"hearsay/learner"
 	"hearsay/models"
-	"hearsay/report"
 	"hearsay/task"
 	"hearsay/thread"
 )

@@ -14,7 +14,9 @@ import (
 	"hearsay/features"
 	"hearsay/internal/config"
 	"hearsay/internal/experiment"
-	"hearsay/report"
+	summary "hearsay/internal/view/census"
+	"hearsay/internal/view/plain"
+	"hearsay/internal/view/table"
 	"hearsay/task"
 	"hearsay/thread"
 )
@@ -83,7 +85,7 @@ func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corp
 	if readErr == nil && i.asJSON {
 		return printJSON(cmd, census{Summary: corpus.Summarise(read)})
 	} else if readErr == nil {
-		return report.Summary(cmd.OutOrStdout(), corpus.Summarise(read))
+		return summary.Write(cmd.OutOrStdout(), corpus.Summarise(read))
 	}
 	counts, err := expand.Read(cmd.Context(), inputs, func(expand.Candidate) error { return nil })
 	switch {
@@ -101,7 +103,7 @@ func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corp
 			rows = append(rows, []string{[]string{"candidates", "from", "skipped"}[kind], name, strconv.Itoa(group[name])})
 		}
 	}
-	return report.Table(cmd.OutOrStdout(), nil, rows)
+	return table.Write(cmd.OutOrStdout(), nil, rows)
 }
 
 func (i inspection) showFeatures(cmd *cobra.Command, chosen config.Recipe, threads []thread.Thread) error {
@@ -122,7 +124,7 @@ func (i inspection) showFeatures(cmd *cobra.Command, chosen config.Recipe, threa
 		rows[r] = append(rows[r], fmt.Sprintf("%.1f", rate.ChiSquared), map[bool]string{true: "yes", false: "no"}[rate.Kept])
 	}
 	header := slices.Concat([]string{"feature", "level"}, classes, []string{"chi-squared", "kept"})
-	return report.Table(cmd.OutOrStdout(), header, rows)
+	return table.Write(cmd.OutOrStdout(), header, rows)
 }
 
 func (i inspection) showChain(cmd *cobra.Command, chosen config.Recipe, threads []thread.Thread) error {
@@ -136,7 +138,7 @@ func (i inspection) showChain(cmd *cobra.Command, chosen config.Recipe, threads 
 		return printJSON(cmd, map[string][]experiment.Sequence{"chains": sequences})
 	}
 	for _, sequence := range sequences {
-		fmt.Fprintf(cmd.OutOrStdout(), "%s\n(%d tokens)\n", report.Plain(sequence.Text), len(sequence.Tokens))
+		fmt.Fprintf(cmd.OutOrStdout(), "%s\n(%d tokens)\n", plain.Line(sequence.Text), len(sequence.Tokens))
 	}
 	return nil
 }

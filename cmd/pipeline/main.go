@@ -17,7 +17,7 @@ import (
 
 	_ "hearsay/internal/allocator" // a program may tune malloc; the library may not
 	"hearsay/internal/experiment"
-	"hearsay/report"
+	"hearsay/internal/view/plain"
 )
 
 const (
@@ -51,7 +51,7 @@ func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) 
 		return 0
 	}
 	words := strings.Fields(strings.ReplaceAll(err.Error(), "context canceled", "interrupted"))
-	fmt.Fprintln(stderr, "pipeline:", report.Plain(strings.Join(words, " ")))
+	fmt.Fprintln(stderr, "pipeline:", plain.Line(strings.Join(words, " ")))
 	if errors.Is(err, context.Canceled) {
 		return exitInterrupted
 	}

@@ -14,32 +14,32 @@ import (
 	"golang.org/x/sys/unix"
 
 	"hearsay/internal/atomicfile"
-	"hearsay/report"
+	"hearsay/internal/view"
 	"hearsay/thread"
 )
 
 // fileKind is a view that goes to a file.
 type fileKind struct {
 	flag, name string
-	open       func(io.Writer) report.Writer // it must write nothing before Close
+	open       func(io.Writer) view.Writer // it must write nothing before Close
 	ours       func(file *os.File, size int64) bool
 	readable   bool // as an input, if it lies in a folder that is one
 }
 
 var (
 	pageFile = fileKind{
-		flag: "--html", name: "a page of threads", open: report.NewHTML,
-		ours: func(file *os.File, _ int64) bool { return report.IsPage(file) },
+		flag: "--html", name: "a page of threads", open: view.NewHTML,
+		ours: func(file *os.File, _ int64) bool { return view.IsPage(file) },
 	}
 	workbookFile = fileKind{
-		flag: "--xlsx", name: "an unchanged workbook", open: report.NewExcel, readable: true,
-		ours: func(file *os.File, size int64) bool { return report.IsWorkbook(file, size) },
+		flag: "--xlsx", name: "an unchanged workbook", open: view.NewExcel, readable: true,
+		ours: func(file *os.File, size int64) bool { return view.IsWorkbook(file, size) },
 	}
 )
 
 // outFile is a view whose file is made only on Close, so that a run that fails or is killed leaves no part of it.
 type outFile struct {
-	view report.Writer // nil once closed
+	view view.Writer // nil once closed
 	path string
 	sink struct{ io.Writer }
 }

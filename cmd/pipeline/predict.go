@@ -12,7 +12,7 @@ import (
 	"hearsay/corpus"
 	"hearsay/internal/ahead"
 	"hearsay/internal/experiment"
-	"hearsay/report"
+	"hearsay/internal/view"
 	"hearsay/thread"
 )
 
@@ -68,7 +68,7 @@ func (p *prediction) run(cmd *cobra.Command, inputs []string) error {
 		return err
 	}
 	defer files.discard()
-	views := []report.Writer{p.view(cmd, len(files) > 0)}
+	views := []view.Writer{p.view(cmd, len(files) > 0)}
 	for _, file := range files {
 		views = append(views, file)
 	}
@@ -76,7 +76,7 @@ func (p *prediction) run(cmd *cobra.Command, inputs []string) error {
 }
 
 // view is what goes to standard output.
-func (p prediction) view(cmd *cobra.Command, besideFiles bool) report.Writer {
+func (p prediction) view(cmd *cobra.Command, besideFiles bool) view.Writer {
 	out := cmd.OutOrStdout()
 	width, terminal := terminalWidth(out)
 	if besideFiles {
@@ -84,14 +84,14 @@ func (p prediction) view(cmd *cobra.Command, besideFiles bool) report.Writer {
 	}
 	switch {
 	case p.asJSON:
-		return report.NewJSON(out)
+		return view.NewJSON(out)
 	case p.asCSV:
-		return report.NewCSV(out)
+		return view.NewCSV(out)
 	case p.brief:
-		return report.NewBrief(out)
+		return view.NewBrief(out)
 	}
 	colour := terminal && os.Getenv("NO_COLOR") == ""
-	return report.NewTerminal(out, report.TerminalOptions{Colour: colour, Width: width, Trees: p.trees})
+	return view.NewTerminal(out, view.TerminalOptions{Colour: colour, Width: width, Trees: p.trees})
 }
 
 func (p prediction) stream(cmd *cobra.Command, inputs []string, to func(thread.Thread) error) (*corpus.Corpus, error) {
@@ -107,7 +107,7 @@ func (p prediction) load(cmd *cobra.Command) (*hearsay.Model, error) {
 	return hearsay.Load(cmd.Context(), hearsay.Options{Runs: p.runs, Progress: cmd.ErrOrStderr()})
 }
 
-func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...report.Writer) error {
+func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...view.Writer) error {
 	var model *hearsay.Model
 	predict := func(ctx context.Context, t thread.Thread) (thread.Reading, error) { return model.Predict(ctx, t) }
 	queue := ahead.New(cmd.Context(), predict, func(_ thread.Thread, reading thread.Reading) (err error) {

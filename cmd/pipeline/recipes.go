@@ -10,7 +10,7 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/experiment"
 	"hearsay/internal/rundir"
-	"hearsay/report"
+	"hearsay/internal/view/table"
 	"hearsay/task"
 )
 
@@ -47,7 +47,7 @@ func listRecipes(cmd *cobra.Command) error {
 		}
 		rows = append(rows, []string{name, strings.Join(tasks, ", "), recipes[0].About})
 	}
-	return report.Table(cmd.OutOrStdout(), []string{"recipe", "tasks", "what"}, rows)
+	return table.Write(cmd.OutOrStdout(), []string{"recipe", "tasks", "what"}, rows)
 }
 
 func forEachTask(name string) (recipes []config.Recipe, err error) {

@@ -8,7 +8,7 @@ import (
 
 	"hearsay/corpus"
 	"hearsay/internal/experiment"
-	"hearsay/report"
+	"hearsay/internal/report"
 	"hearsay/submission"
 	"hearsay/task"
 )

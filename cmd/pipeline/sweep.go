@@ -13,7 +13,7 @@ import (
 
 	"hearsay/internal/experiment"
 	"hearsay/internal/sweep"
-	"hearsay/report"
+	"hearsay/internal/view/table"
 )
 
 type sweeping struct {
@@ -109,5 +109,5 @@ func listJobs(cmd *cobra.Command, jobs []sweep.Job) error {
 	for i, job := range jobs {
 		rows[i] = []string{strconv.Itoa(i), map[bool]string{true: "finished", false: "to-do"}[job.Finished()], job.Out}
 	}
-	return report.Table(cmd.OutOrStdout(), nil, rows)
+	return table.Write(cmd.OutOrStdout(), nil, rows)
 }

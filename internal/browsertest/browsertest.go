@@ -3,8 +3,10 @@ package browsertest
 
 import (
 	"context"
+	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"testing"
 	"time"
@@ -77,6 +79,17 @@ func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 	if err := chromedp.Do(tab.ctx, steps...); err != nil {
 		tab.t.Fatal(err)
 	}
+}
+
+// Visit opens a page from a file, and checks that it is sound.
+func (tab Tab) Visit(page string) {
+	tab.t.Helper()
+	path := filepath.Join(tab.t.TempDir(), "page.html")
+	if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
+		tab.t.Fatal(err)
+	}
+	tab.Do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
+	tab.ExpectSound()
 }
 
 // Load runs steps that lead to a new page, waits for it, and checks its status.

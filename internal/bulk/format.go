@@ -3,18 +3,18 @@ package bulk
 import (
 	"io"
 
-	"hearsay/report"
+	"hearsay/internal/view"
 )
 
 // Format is how parts are written.
 type Format struct {
 	ending    string
-	newWriter func(io.Writer) report.Writer
+	newWriter func(io.Writer) view.Writer
 }
 
 // The formats.
 var (
-	JSONLines = Format{"jsonl", report.NewJSON}
-	CSV       = Format{"csv", report.NewCSV}
+	JSONLines = Format{"jsonl", view.NewJSON}
+	CSV       = Format{"csv", view.NewCSV}
 	Parquet   = Format{"parquet", newParquet}
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"hearsay/report"
+	"hearsay/internal/view"
 	"hearsay/thread"
 )
 
@@ -105,7 +105,7 @@ type parquetWriter struct {
 	columns []column
 }
 
-func newParquet(w io.Writer) report.Writer { return &parquetWriter{to: w} }
+func newParquet(w io.Writer) view.Writer { return &parquetWriter{to: w} }
 
 func (p *parquetWriter) start(classes []string) {
 	p.columns = columns(classes)

@@ -8,7 +8,7 @@ import (
 
 	"hearsay/internal/experiment"
 	"hearsay/internal/progress"
-	"hearsay/report"
+	"hearsay/internal/report"
 	"hearsay/submission"
 	"hearsay/task"
 	"hearsay/thread"

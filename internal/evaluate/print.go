@@ -8,7 +8,9 @@ import (
 	"strconv"
 
 	"hearsay/internal/experiment"
-	"hearsay/report"
+	"hearsay/internal/report"
+	"hearsay/internal/view/plain"
+	"hearsay/internal/view/table"
 )
 
 // PageKind heads the page of an evaluation.
@@ -56,10 +58,10 @@ func (r Result) Print(w io.Writer) error {
 	if err := report.Figures(w, r.title(), r.Figures); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "floor, always %s: %s\n", report.Plain(r.FloorLabel), experiment.SpellFigures(r.Floor))
-	for _, table := range r.tables() {
+	fmt.Fprintf(w, "floor, always %s: %s\n", plain.Line(r.FloorLabel), experiment.SpellFigures(r.Floor))
+	for _, b := range r.tables() {
 		fmt.Fprintln(w)
-		if err := report.Table(w, table.Header, table.Rows); err != nil {
+		if err := table.Write(w, b.Header, b.Rows); err != nil {
 			return err
 		}
 	}

@@ -11,7 +11,8 @@ import (
 	"hearsay/corpus"
 	"hearsay/expand"
 	"hearsay/internal/progress"
-	"hearsay/report"
+	"hearsay/internal/report"
+	"hearsay/internal/view/table"
 	"hearsay/submission"
 )
 
@@ -77,7 +78,7 @@ func (c Console) Print(m Metrics) error {
 		fmt.Fprintln(c.Results)
 	}
 	if change := m.change(); change.Rows != nil {
-		return report.Table(c.Results, change.Header, change.Rows)
+		return table.Write(c.Results, change.Header, change.Rows)
 	}
 	return nil
 }
@@ -92,13 +93,13 @@ func SpellFigures(f submission.Figures) string {
 }
 
 // printExpansion writes the BLCU paper's table 1.
-func (c Console) printExpansion(table []expand.Row) error {
+func (c Console) printExpansion(classes []expand.Row) error {
 	var rows [][]string
-	for _, row := range table {
+	for _, row := range classes {
 		rows = append(rows, []string{
 			row.Class, fmt.Sprintf("%d (%.0f%%)", row.Original, 100*row.OriginalShare),
 			strconv.Itoa(row.Added), fmt.Sprintf("%d (%.0f%%)", row.Sum, 100*row.SumShare),
 		})
 	}
-	return report.Table(c.Results, []string{"class", "original", "added", "sum"}, rows)
+	return table.Write(c.Results, []string{"class", "original", "added", "sum"}, rows)
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"hearsay/internal/report"
 	"hearsay/learner"
-	"hearsay/report"
 	"hearsay/thread"
 )
 

@@ -11,8 +11,8 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/config"
+	"hearsay/internal/report"
 	"hearsay/internal/rundir"
-	"hearsay/report"
 	"hearsay/submission"
 	"hearsay/task"
 )

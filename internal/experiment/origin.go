@@ -7,10 +7,10 @@ import (
 	"strconv"
 
 	"hearsay/corpus"
+	"hearsay/internal/report"
 	"hearsay/internal/rundir"
 	"hearsay/learner"
 	"hearsay/models"
-	"hearsay/report"
 	"hearsay/shipped"
 	"hearsay/submission"
 	"hearsay/task"

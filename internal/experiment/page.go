@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"hearsay/internal/report"
 	"hearsay/learner"
-	"hearsay/report"
 	"hearsay/submission"
 	"hearsay/task"
 	"hearsay/thread"

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"hearsay/internal/atomicfile"
+	"hearsay/internal/report"
 	"hearsay/internal/rundir"
 	"hearsay/models"
-	"hearsay/report"
 	"hearsay/submission"
 	"hearsay/task"
 	"hearsay/thread"

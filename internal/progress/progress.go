@@ -8,7 +8,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"hearsay/report"
+	"hearsay/internal/view/plain"
 )
 
 // logInterval is how often a log gets a line of progress.
@@ -22,7 +22,7 @@ type Log struct {
 
 // Notef writes one line.
 func (l Log) Notef(format string, values ...any) {
-	fmt.Fprintln(l.Out, report.Plain(fmt.Sprintf(format, values...)))
+	fmt.Fprintln(l.Out, plain.Line(fmt.Sprintf(format, values...)))
 }
 
 // Meter shows how far one piece of work is. A nil Meter shows nothing.
@@ -54,7 +54,7 @@ func (m *Meter) Show(done, total int, detail string) {
 	left := time.Since(m.started) * time.Duration(total-done) / time.Duration(max(done-m.first, 1))
 	status := fmt.Sprintf("%s: %s%s left", m.name, detail, left.Round(time.Second))
 	if m.bar != nil {
-		m.bar.Describe(report.Plain(status))
+		m.bar.Describe(plain.Line(status))
 		_ = m.bar.Set(done) // a bar that cannot be drawn must not end a run
 	} else if time.Since(m.logged) >= logInterval {
 		m.logged = time.Now()

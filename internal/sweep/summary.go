@@ -7,8 +7,8 @@ import (
 
 	"hearsay/internal/experiment"
 	"hearsay/internal/kept"
+	"hearsay/internal/report"
 	"hearsay/internal/rundir"
-	"hearsay/report"
 )
 
 // Result is one line of a sweep's table: a row or an ensemble, over the seeds that have finished.

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"hearsay/report"
+	"hearsay/internal/view/table"
 )
 
 // Table writes results in one form.
@@ -16,9 +16,9 @@ type Table func(io.Writer, []Result) error
 
 // Tables are the values of --table.
 var Tables = map[string]Table{
-	"text":     forPeople(report.Table),
-	"markdown": forPeople(report.MarkdownTable),
-	"latex":    forPeople(report.LaTeXTable),
+	"text":     forPeople(table.Write),
+	"markdown": forPeople(table.Markdown),
+	"latex":    forPeople(table.LaTeX),
 	"csv":      writeCSV,
 }
 
@@ -49,7 +49,7 @@ func writeCSV(w io.Writer, results []Result) error {
 			meanAndDeviation(r.Accuracy), meanAndDeviation(r.MacroF1), meanAndDeviation(r.RMSE), []string{r.Published},
 		)
 	}
-	return report.CSVTable(w, []string{
+	return table.CSV(w, []string{
 		"system", "runs", "planned", "split", "accuracy", "accuracy_sd", "macro_f1", "macro_f1_sd", "rmse", "rmse_sd",
 		"published",
 	}, rows)

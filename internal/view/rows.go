@@ -1,0 +1,119 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hearsay/thread"
+)
+
+// cell is a value of a spreadsheet, with what it is, so that each format can guard it in its own way.
+type cell struct {
+	kind   cellKind
+	text   string
+	number float64
+}
+
+type cellKind int
+
+const (
+	ofText cellKind = iota
+	ofID
+	ofProbability
+	ofCount
+)
+
+func texts(values ...string) []cell {
+	row := make([]cell, len(values))
+	for i, value := range values {
+		row[i].text = value
+	}
+	return row
+}
+
+func ids(values ...string) []cell {
+	row := texts(values...)
+	for i := range row {
+		row[i].kind = ofID
+	}
+	return row
+}
+
+func timestamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
+
+// postHeader keeps the columns of earlier releases in their places, for programs that go by place.
+func postHeader(classes []string) []cell {
+	names := []string{"thread_id", "id", "parent_id", "text", "time", "stance", "label", "event", "confidence"}
+	for _, class := range classes {
+		names = append(names, "p_"+class)
+	}
+	return texts(append(names, "caveat", "summary", "warnings", "coverage", "language", "model",
+		"evidence", "cites", "copy_of", "review", "basis", "declined", "author", "url")...)
+}
+
+// postRows has a row a post. What holds for a whole thread stands in its first row only, so that one edit corrects it.
+func (d *digest) postRows(classes []string) [][]cell {
+	roles, cites := map[*node][]string{}, map[*node][]string{}
+	for _, l := range d.Listings() {
+		for rank, q := range l.Quotes {
+			roles[q.Reply] = append(roles[q.Reply], fmt.Sprint(l.Role, " ", rank+1))
+		}
+	}
+	for _, l := range d.Links() {
+		for _, n := range l.Replies {
+			cites[n] = append(cites[n], l.URL)
+		}
+	}
+	verdict := append(texts(d.Veracity, d.Event), cell{kind: ofProbability, number: d.Confidence})
+	about, declined := append(texts(d.Caveat), d.aboutCells()...), d.Declined
+	posts := d.Replies
+	if d.Source != nil {
+		posts = slices.Concat([]*node{d.Source}, posts)
+	}
+	var rows [][]cell
+	for _, n := range posts {
+		row := slices.Concat(ids(d.ID, n.ID, n.Parent), texts(n.Text, timestamp(n.Time), n.Stance), verdict)
+		for _, class := range classes {
+			row = append(row, cell{kind: ofProbability, number: n.Probabilities[class]})
+		}
+		original := ""
+		if n.CopyOf != nil {
+			original = n.CopyOf.ID
+		}
+		rows = append(rows, slices.Concat(row, about, texts(strings.Join(roles[n], "; "), strings.Join(cites[n], " ")),
+			ids(original), texts(n.Review, n.Basis, declined, n.Author, n.Address())))
+		verdict, about, declined = make([]cell, len(verdict)), make([]cell, len(about)), ""
+	}
+	return rows
+}
+
+// aboutCells are a thread's summary, warnings, coverage, language and model.
+func (d *digest) aboutCells() []cell {
+	return texts(d.Finding(), strings.Join(d.cautions(), " "), d.Covered(), d.Language, d.Model)
+}
+
+// postTable gives the rows of any number of readings one header, with the stances of the first.
+type postTable struct{ classes []string }
+
+func (t *postTable) rows(d *digest) [][]cell {
+	return append(t.start(d.classes), d.postRows(t.classes)...)
+}
+
+// start returns the header if it is still to be written.
+func (t *postTable) start(classes []string) [][]cell {
+	if t.classes != nil {
+		return nil
+	}
+	t.classes = classes
+	return [][]cell{postHeader(classes)}
+}
+
+// end returns the header of a table that got no reading.
+func (t *postTable) end() [][]cell { return t.start(thread.Stances) }
