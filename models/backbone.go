@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hearsay/internal/hub"
-	"hearsay/internal/tokenizer"
+	"hearsay/internal/infer/hub"
+	"hearsay/internal/infer/tokenizer"
 )
 
 // Backbone is a pretrained transformer's files.

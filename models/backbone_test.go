@@ -76,8 +76,8 @@ os.remove("model.safetensors")`
 
 func TestATableInItsFileGivesTheRowsOfALoadedOne(t *testing.T) {
 	for path, names := range map[string][]string{
-		"../internal/pickled/testdata/zip.bin":   {"plain", "half", "brain", "turned"},
-		"../internal/pickled/testdata/older.bin": {"parameter"},
+		"../internal/infer/pickled/testdata/zip.bin":   {"plain", "half", "brain", "turned"},
+		"../internal/infer/pickled/testdata/older.bin": {"parameter"},
 	} {
 		file := must(torch.OpenCheckpoint(path, []string{path}))
 		var keeper torch.Keeper

@@ -11,8 +11,8 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
-	"hearsay/internal/hub"
-	"hearsay/internal/tokenizer"
+	"hearsay/internal/infer/hub"
+	"hearsay/internal/infer/tokenizer"
 	"hearsay/internal/torch"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"hearsay/internal/pickled"
+	"hearsay/internal/infer/pickled"
 )
 
 // OpenCheckpoint maps the parts of a pretrained model as one file, until Close.

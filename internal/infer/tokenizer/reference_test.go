@@ -12,7 +12,7 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/corpus"
-	"hearsay/internal/hub"
+	"hearsay/internal/infer/hub"
 	"hearsay/internal/testenv"
 	"hearsay/preprocess"
 	"hearsay/thread"
