@@ -79,7 +79,7 @@ func Backbone(t testing.TB, kind string) string {
 		}
 	}
 	_, source, _, _ := runtime.Caller(0)
-	content, err := os.ReadFile(filepath.Join(filepath.Dir(source), "..", "tokenizer", "testdata", tokenizer))
+	content, err := os.ReadFile(filepath.Join(filepath.Dir(source), "..", "infer", "tokenizer", "testdata", tokenizer))
 	write("tokenizer.json", content, err)
 	write("config.json", fmt.Appendf(nil, config, kind, Vocabulary, Positions, Width, Layers), nil)
 	content, err = serialise(shapes)

@@ -92,7 +92,7 @@ func TestRealModelsHaveTheSameIDsFromTheirOlderFiles(t *testing.T) {
 
 func multilingual(t *testing.T) (threads []thread.Thread) {
 	t.Helper()
-	files, _ := filepath.Glob("../../data/multilingual*/*.jsonl")
+	files, _ := filepath.Glob("../../../data/multilingual*/*.jsonl")
 	if len(files) == 0 {
 		t.Fatal("there are no multilingual threads")
 	}
