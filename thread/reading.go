@@ -39,9 +39,12 @@ type Reading struct {
 	// Opposite says that Restated contradicts the source. The replies were then read against the source after all,
 	// since a "yes" answers that, and their supports and denials were swapped.
 	Opposite bool `json:"opposite,omitempty"`
-	// Note is the user's own, for the brief.
-	Note  string        `json:"note,omitempty"`
-	Posts []PostReading `json:"posts"`
+	// Note is the user's own, for the brief, and NoteBy the name of who last changed it.
+	Note   string `json:"note,omitempty"`
+	NoteBy string `json:"note_by,omitempty"`
+	// Status is that of the thread's case on a desk.
+	Status string        `json:"status,omitempty"`
+	Posts  []PostReading `json:"posts"`
 	// Caveat says that a verdict is no fact check, with the model's measured figure.
 	Caveat string `json:"caveat"`
 	// Classes are the stances of a model with classes of its own, in its order; see StanceClasses.
@@ -106,12 +109,25 @@ type PostReading struct {
 	Basis              string             `json:"basis,omitempty"`
 	BasisProbabilities map[string]float64 `json:"basis_probabilities,omitempty"`
 	// Review is Confirmed or Corrected where Stance is the user's. Probabilities stay the model's.
-	Review string `json:"review,omitempty"`
+	Review     string `json:"review,omitempty"`
+	ReviewedBy string `json:"reviewed_by,omitempty"`
+	// History is set by a desk.
+	History History `json:"history,omitzero"`
 	// The rest is as the platform gave it, and unchecked.
 	URL            string    `json:"url,omitempty"` // of the post itself
 	Links          []string  `json:"links,omitempty"`
 	Likes          *int      `json:"likes,omitempty"`
 	AccountCreated time.Time `json:"account_created,omitzero"`
+}
+
+// History is what a desk has seen of a post, over all copies of its thread. A time is zero where it is not known.
+type History struct {
+	FirstSeen time.Time `json:"first_seen,omitzero"`
+	LastSeen  time.Time `json:"last_seen,omitzero"`
+	// Absent marks a post that the latest copy lacks, or shows as deleted.
+	Absent bool `json:"absent,omitempty"`
+	// Earlier are the texts that the post had before it was edited, the oldest first.
+	Earlier []string `json:"earlier,omitempty"`
 }
 
 // Sure is the probability of the post's stance: 1 where it is the user's.

@@ -62,6 +62,8 @@ type Post struct {
 	Basis string `json:",omitempty"`
 	// Tags name the kinds of case that the post tests, so that each can be scored apart.
 	Tags []string `json:",omitempty"`
+	// Review is Confirmed or Corrected where a saved reading marks Stance as a person's.
+	Review string `json:",omitempty"`
 }
 
 // Meta is what a platform tells about a post and its author. Nil means that
@@ -97,6 +99,9 @@ type Thread struct {
 	Claim *bool `json:",omitempty"`
 	// Missing counts the replies that the platform says exist, and the input lacks.
 	Missing int `json:",omitempty"`
+	// Restated and Note are the user's claim and note, where the input is a saved reading.
+	Restated string `json:",omitempty"`
+	Note     string `json:",omitempty"`
 }
 
 // Edge is one step of a cascade. From and To number its nodes, the source being 0.
