@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"hearsay/internal/format"
+	"hearsay/internal/format/research"
 	"hearsay/internal/testenv"
 	"hearsay/thread"
 )
@@ -79,7 +81,7 @@ func TestRumourEval(t *testing.T) {
 		t,
 		"repairs",
 		c.Repairs,
-		map[string]int{repairBridged: 2, thread.RepairExtraRoot: 1, thread.RepairSourceParent: 1},
+		map[string]int{format.RepairBridged: 2, thread.RepairExtraRoot: 1, thread.RepairSourceParent: 1},
 	)
 	equal(t, "source", c.Threads[0].Source(), thread.Post{
 		ID:     "10",
@@ -220,7 +222,7 @@ func TestTwitter15And16(t *testing.T) {
 		{From: 4, To: 5, Minutes: 3, Reply: true},
 		{From: 5, To: 6, Minutes: 4, Reply: true},
 	})
-	equal(t, "time", c.Threads[0].Posts[2].Time, cascadeEpoch.Add(2*time.Minute))
+	equal(t, "time", c.Threads[0].Posts[2].Time, research.CascadeEpoch.Add(2*time.Minute))
 	equal(t, "kinds of repair", len(c.Repairs), 6)
 
 	bare := must(Read(t.Context(), filepath.Join(root, "acl")))
@@ -233,7 +235,7 @@ func TestSample(t *testing.T) {
 	c := must(Read(t.Context(), "../sample/threads.jsonl", "../sample/dev-key.json"))
 	s := Summarise(c)
 	equal(t, "size", []int{s.Threads, s.Posts, s.Events, len(s.Repairs), len(s.Warnings)}, []int{24, 192, 4, 0, 0})
-	for _, split := range splits {
+	for _, split := range format.Splits {
 		equal(t, split+" classes", []int{len(s.Splits[split].Stances), len(s.Splits[split].Labels)}, []int{4, 3})
 	}
 	equal(t, "one thread", Summarise(must(Read(t.Context(), "../sample/thread.json"))).Posts, 30)

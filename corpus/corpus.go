@@ -6,7 +6,6 @@ package corpus
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,39 +13,39 @@ import (
 	"strings"
 
 	"hearsay/internal/archive"
+	"hearsay/internal/format"
+	"hearsay/internal/format/link"
+	"hearsay/internal/format/pasted"
+	"hearsay/internal/format/platform"
+	"hearsay/internal/format/research"
+	"hearsay/internal/format/table"
 	"hearsay/thread"
 )
 
 // The values of Thread.Corpus.
 const (
-	RumourEval = "rumoureval"
-	PHEME      = "pheme"
-	Twitter15  = "twitter15"
-	Twitter16  = "twitter16"
+	RumourEval = format.RumourEval
+	PHEME      = format.PHEME
+	Twitter15  = format.Twitter15
+	Twitter16  = format.Twitter16
 )
 
-// The values of Thread.Platform.
-const (
-	twitter  = "twitter"
-	reddit   = "reddit"
-	bluesky  = "bluesky"
-	mastodon = "mastodon"
-	youtube  = "youtube"
+var (
+	// ErrNoThreads is wrapped when nothing in the input is a thread, or when a file
+	// that was named by itself is in no known format.
+	ErrNoThreads = format.ErrNoThreads
+	// ErrLimit is wrapped by the refusal of input that is past a limit.
+	ErrLimit = format.ErrLimit
+	// ErrUnknownLabel is wrapped when a post's stance or a thread's label is none of the classes.
+	ErrUnknownLabel = format.ErrUnknownLabel
 )
 
-// ErrNoThreads is wrapped when nothing in the input is a thread, or when a file
-// that was named by itself is in no known format.
-var ErrNoThreads = errors.New("no threads")
+// Corpus is what an input holds: its Threads, the counts of Repairs and of what was Skipped, by reason,
+// Warnings, and Notes on what was chosen on the user's behalf.
+type Corpus = format.Corpus
 
-// Corpus is what an input holds, with an account of what reading it took.
-type Corpus struct {
-	Threads  []thread.Thread
-	Repairs  map[string]int // by reason
-	Skipped  map[string]int // by reason
-	Warnings []string
-	// Notes say what was chosen on the user's behalf, such as which column is the text.
-	Notes []string
-}
+// IsPostLink reports whether an address has the form of a Bluesky or Mastodon post's.
+func IsPostLink(address string) bool { return link.IsPostLink(address) }
 
 // Read reads files, folders, archives, the addresses of Bluesky and Mastodon
 // posts, and "-", which is standard input, as one input: a side file joins its
@@ -71,26 +70,32 @@ func Parse(ctx context.Context, name string, content io.Reader, maxUnpacked int6
 	return Options{}.Parse(ctx, name, content, maxUnpacked)
 }
 
-func (in *input) readPaths(paths []string) (*Corpus, error) {
+func readPaths(in *format.Input, paths []string) (*Corpus, error) {
 	workingFolder, err := os.Getwd()
-	if err := cmp.Or(err, checkColumns(in.options.Columns)); err != nil {
+	if err := cmp.Or(err, table.CheckColumns(in.Options.Columns)); err != nil {
 		return nil, err
 	}
 	for i, path := range paths {
 		switch {
 		case slices.Contains(paths[:i], path):
-		case isLink(path):
-			err = fetcher{in: in}.read(path)
+		case format.IsLink(path):
+			err = link.Read(in, nil, path)
 		case path == "-":
 			const name = "standard input"
-			err = archive.WalkReader(in.ctx, name, os.Stdin, archive.MaxSize, in.filesOf(name, ""))
+			err = archive.WalkReader(in.Ctx, name, os.Stdin, archive.MaxSize, in.FilesOf(name, ""))
 		default:
-			visit := in.filesOf(filepath.ToSlash(path), filepath.ToSlash(workingFolder))
-			err = archive.Walk(in.ctx, path, visit)
+			visit := in.FilesOf(filepath.ToSlash(path), filepath.ToSlash(workingFolder))
+			err = archive.Walk(in.Ctx, path, visit)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return in.finish(strings.Join(paths, ", "))
+	return in.Finish(strings.Join(paths, ", "))
+}
+
+// newInput has the table of formats. They are tried in this order.
+func (o Options) newInput(ctx context.Context) *format.Input {
+	formats := slices.Concat(research.Formats(), platform.Formats(), table.Formats(o.Columns))
+	return format.NewInput(ctx, format.Options(o), append(formats, pasted.TypedText{}))
 }

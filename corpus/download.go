@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/google/renameio/v2"
+
+	"hearsay/internal/format/link"
 )
 
 // The official archive of RumourEval 2019, and the checksum that its owners publish.
@@ -58,7 +60,7 @@ func fetchTo(ctx context.Context, url, md5sum, path string) error {
 		return err
 	}
 	defer func() { _ = pending.Cleanup() }()
-	response, err := get(ctx, nil, url, downloadTimeout)
+	response, err := link.Get(ctx, nil, url, downloadTimeout)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"hearsay/internal/format"
 	"hearsay/thread"
 )
 
@@ -55,16 +56,16 @@ func TestEveryFormatGivesTheSameThread(t *testing.T) {
 		skipped                int
 		meta                   thread.Meta
 	}{
-		{"x-pages.jsonl", twitter, plain, 2, xMeta},
-		{"x-flat.jsonl", twitter, plain, 0, xMeta},
-		{"x-v1.jsonl", twitter, plain, 0, thread.Meta{Likes: new(5), HasDescription: new(false), HasProfileURL: new(false)}},
-		{"reddit-listing.json", reddit, "t3_1 t1_2<t3_1 t1_3<t1_2", 1, redditMeta},
-		{"reddit-dump.jsonl", reddit, plain, 0, redditMeta},
-		{"bluesky.json", bluesky, at + "1 " + at + "2<" + at + "1 " + at + "3<" + at + "2", 2,
+		{"x-pages.jsonl", format.Twitter, plain, 2, xMeta},
+		{"x-flat.jsonl", format.Twitter, plain, 0, xMeta},
+		{"x-v1.jsonl", format.Twitter, plain, 0, thread.Meta{Likes: new(5), HasDescription: new(false), HasProfileURL: new(false)}},
+		{"reddit-listing.json", format.Reddit, "t3_1 t1_2<t3_1 t1_3<t1_2", 1, redditMeta},
+		{"reddit-dump.jsonl", format.Reddit, plain, 0, redditMeta},
+		{"bluesky.json", format.Bluesky, at + "1 " + at + "2<" + at + "1 " + at + "3<" + at + "2", 2,
 			thread.Meta{Likes: new(5), HasPicture: new(false)}},
-		{"mastodon-context.json mastodon-status.json", mastodon, plain, 0, thread.Meta{Likes: new(5),
+		{"mastodon-context.json mastodon-status.json", format.Mastodon, plain, 0, thread.Meta{Likes: new(5),
 			Followers: new(12), Edited: new(false), Links: link}},
-		{"utterances.jsonl conversations.json", reddit, plain, 0, thread.Meta{Likes: new(5)}},
+		{"utterances.jsonl conversations.json", format.Reddit, plain, 0, thread.Meta{Likes: new(5)}},
 		{"own.jsonl", "", plain, 0, thread.Meta{}},
 		{"own.csv", "", plain, 0, thread.Meta{}},
 	} {
@@ -117,7 +118,7 @@ func TestMissingPostsInExports(t *testing.T) {
 }
 
 func TestTextOfAStatus(t *testing.T) {
-	text, _ := plainText(`<p>one<br>two</p><p>&lt;b&gt; <span class="invisible">https://</span>example.com</p>`)
+	text, _ := format.PlainText(`<p>one<br>two</p><p>&lt;b&gt; <span class="invisible">https://</span>example.com</p>`)
 	equal(t, "text", text, "one\ntwo\n\n<b> https://example.com")
 }
 
@@ -146,7 +147,7 @@ func TestOrderOfLinesDoesNotMatter(t *testing.T) {
 
 func TestStreamLetsGoOfWholeThreads(t *testing.T) {
 	var lines strings.Builder
-	for i := range 2 * streamWindow {
+	for i := range 2 * format.StreamWindow {
 		fmt.Fprintf(&lines, `{"id":%d,"posts":[{"id":1,"text":"x"}]}`+"\n", i)
 	}
 	root := folderOf(
@@ -166,7 +167,7 @@ func TestStreamLetsGoOfWholeThreads(t *testing.T) {
 
 	_, err := Stream(t.Context(), []string{filepath.Join(root, "bad")}, collect)
 	wantError(t, err, "line 10001", "cut off")
-	equal(t, "threads seen before the end", len(streamed), streamWindow)
+	equal(t, "threads seen before the end", len(streamed), format.StreamWindow)
 
 	stop := errors.New("stop")
 	_, err = Stream(t.Context(), []string{filepath.Join(root, "good")}, func(thread.Thread) error { return stop })
@@ -194,12 +195,12 @@ func TestLimits(t *testing.T) {
 	}
 	equal(t, "a viral post", len(must(parse(replies(5001))).Threads[0].Posts), 5001)
 	for name, content := range map[string]string{
-		"rows":        replies(maxPosts + 1),
-		"posts":       `{"posts":[` + strings.Repeat("{},", maxPosts) + "{}]}",
-		"post length": `{"posts":[{"id":1,"text":"` + strings.Repeat("é", maxPostLength+1) + `"}]}`,
-		"objects":     `{"posts":[` + strings.Repeat("{},", maxRecordObjects) + "{}]}",
-		"record":      `{"posts":"` + strings.Repeat("x", maxRecordSize+1<<20),
-		"row":         replies(1) + strings.Repeat(",", maxRowSize+1<<20),
+		"rows":        replies(format.MaxPosts + 1),
+		"posts":       `{"posts":[` + strings.Repeat("{},", format.MaxPosts) + "{}]}",
+		"post length": `{"posts":[{"id":1,"text":"` + strings.Repeat("é", format.MaxPostLength+1) + `"}]}`,
+		"objects":     `{"posts":[` + strings.Repeat("{},", format.MaxRecordObjects) + "{}]}",
+		"record":      `{"posts":"` + strings.Repeat("x", format.MaxRecordSize+1<<20),
+		"row":         replies(1) + strings.Repeat(",", format.MaxRowSize+1<<20),
 	} {
 		if _, err := parse(content); !errors.Is(err, ErrLimit) {
 			t.Errorf("%s: %.200v", name, err)

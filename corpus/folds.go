@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hearsay/internal/format"
 	"hearsay/internal/kfold"
 	"hearsay/internal/textio"
 	"hearsay/thread"
@@ -110,8 +111,8 @@ func foldsFromFile(threads []thread.Thread, path string) ([]int, error) {
 // ReadFolds is Folds for a table with the columns id and fold. The path is for errors.
 func ReadFolds(threads []thread.Thread, path string, content io.Reader) ([]int, error) {
 	numbers := map[string]int{}
-	err := eachFold(bufio.NewReaderSize(textio.Decode(content), headSize), func(id string, value scalar) error {
-		number, err := strconv.Atoi(strings.TrimSuffix(value.trimmed(), ".0"))
+	err := eachFold(bufio.NewReaderSize(textio.Decode(content), format.HeadSize), func(id string, value format.Scalar) error {
+		number, err := strconv.Atoi(strings.TrimSuffix(value.Trimmed(), ".0"))
 		if err != nil {
 			return fmt.Errorf("the fold %.40q is no whole number", value)
 		}
@@ -143,16 +144,16 @@ func ReadFolds(threads []thread.Thread, path string, content io.Reader) ([]int, 
 }
 
 // eachFold reads the columns id and fold, which are the first two where no header names them.
-func eachFold(content *bufio.Reader, read func(id string, fold scalar) error) error {
+func eachFold(content *bufio.Reader, read func(id string, fold format.Scalar) error) error {
 	place := func(cells []string, key string) int {
-		return slices.IndexFunc(cells, func(cell string) bool { return columnKey(cell) == key })
+		return slices.IndexFunc(cells, func(cell string) bool { return format.ColumnKey(cell) == key })
 	}
 	idPlace := func(cells []string) int { // a table that has both has a post's id under id
 		return cmp.Or(place(cells, "threadid")+1, place(cells, "id")+1) - 1
 	}
-	head, _ := content.Peek(headSize)
+	head, _ := content.Peek(format.HeadSize)
 	h, named := textio.FindHeader(head, func(cells []string) int {
-		return one(idPlace(cells) >= 0 && place(cells, "fold") >= 0)
+		return format.One(idPlace(cells) >= 0 && place(cells, "fold") >= 0)
 	})
 	id, fold := idPlace(h.Cells), place(h.Cells, "fold")
 	if !named {
@@ -161,16 +162,16 @@ func eachFold(content *bufio.Reader, read func(id string, fold scalar) error) er
 			h.Line = 0
 		}
 	}
-	return eachCSVRow(h, content, func(line int, cells []string, err error) error {
+	return format.EachCSVRow(h, content, func(line int, cells []string, err error) error {
 		if err == nil && len(cells) <= max(id, fold) {
 			err = errors.New("expected two cells, an id and its fold")
 		}
 		var threadID string
 		if err == nil {
-			threadID, err = cellID("id", unguard(cells[id]))
+			threadID, err = format.CellID("id", format.Unguard(cells[id]))
 		}
 		if err == nil {
-			err = read(threadID, scalar(cells[fold]))
+			err = read(threadID, format.Scalar(cells[fold]))
 		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w", line, err)

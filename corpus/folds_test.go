@@ -9,13 +9,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"hearsay/internal/format"
 	"hearsay/thread"
 )
 
 func drawThreads(t *rapid.T) []thread.Thread {
 	threads := make([]thread.Thread, rapid.IntRange(5, 60).Draw(t, "threads"))
 	for i := range threads {
-		threads[i] = thread.Thread{ID: strconv.Itoa(i), Label: rapid.SampledFrom(labels).Draw(t, "label")}
+		threads[i] = thread.Thread{ID: strconv.Itoa(i), Label: rapid.SampledFrom(format.Labels).Draw(t, "label")}
 		if threads[i].Event = threads[i].ID; i >= 5 {
 			threads[i].Event = rapid.StringMatching([]string{`[a-f]?`, `[a-f]`}[i%2]).Draw(t, "event")
 		}

@@ -12,13 +12,15 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"hearsay/internal/format/link"
 )
 
 // serve starts a loopback server that also stands in for Bluesky's API.
 func serve(t *testing.T, handler http.HandlerFunc) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	t.Setenv(blueskyAPIVariable, server.URL)
+	t.Setenv(link.BlueskyAPIVariable, server.URL)
 	return server.URL
 }
 
@@ -95,8 +97,8 @@ func TestLinksThatFail(t *testing.T) {
 		_, err := Read(t.Context(), address+path)
 		wantError(t, err, address+path, want)
 	}
-	defer func(usual time.Duration) { requestTimeout = usual }(requestTimeout)
-	requestTimeout = 20 * time.Millisecond
+	defer func(usual time.Duration) { link.RequestTimeout = usual }(link.RequestTimeout)
+	link.RequestTimeout = 20 * time.Millisecond
 	_, err := Read(t.Context(), address+"/@user1/silent")
 	wantError(t, err, "imeout")
 }
@@ -169,5 +171,5 @@ func TestFetchWaitsForTheRateLimitThroughTheCallersClient(t *testing.T) {
 	got := must(Options{}.Fetch(t.Context(), &http.Client{Transport: transport}, address+"/@user1/7")).Threads[0]
 	equal(t, "thread", []any{shape(got), got.Missing, got.Source().Meta.URL}, []any{"7 8<7", 2, "https://a.example/7"})
 	equal(t, "requests, with one refused at most", transport.calls.Load() == 2 || transport.calls.Load() == 3, true)
-	equal(t, "links", []bool{IsPostLink(address + "/@a/7"), IsPostLink(address + "/a/status/7")}, []bool{true, false})
+	equal(t, "links", []bool{link.IsPostLink(address + "/@a/7"), link.IsPostLink(address + "/a/status/7")}, []bool{true, false})
 }

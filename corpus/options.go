@@ -4,9 +4,13 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"hearsay/internal/archive"
+	"hearsay/internal/format"
+	"hearsay/internal/format/link"
+	"hearsay/internal/format/table"
 	"hearsay/thread"
 )
 
@@ -29,6 +33,10 @@ type Options struct {
 	Stances, Labels []string
 }
 
+// ParseColumns reads values of the flag --columns, such as "text=Kommentar,parent=ReplyTo".
+// An empty name, as in "stance=", says that no column holds the field.
+func ParseColumns(values ...string) (map[string]string, error) { return table.ParseColumns(values...) }
+
 // Upload is a file that is no file on this machine. Its name is only a label.
 type Upload struct {
 	Name    string
@@ -37,7 +45,7 @@ type Upload struct {
 
 // Read is the function Read with these options.
 func (o Options) Read(ctx context.Context, paths ...string) (*Corpus, error) {
-	return o.newInput(ctx).readPaths(paths)
+	return readPaths(o.newInput(ctx), paths)
 }
 
 // Stream is the function Stream with these options.
@@ -45,8 +53,8 @@ func (o Options) Stream(ctx context.Context, paths []string, visit func(thread.T
 	ctx, release := context.WithCancel(ctx) // of what is on disk
 	defer release()
 	in := o.newInput(ctx)
-	in.visit, in.window, in.scattered = visit, streamWindow, &scattered{room: heldScattered}
-	return in.readPaths(paths)
+	in.StreamTo(visit, format.HeldScattered)
+	return readPaths(in, paths)
 }
 
 // Parse is the function Parse with these options.
@@ -57,28 +65,36 @@ func (o Options) Parse(ctx context.Context, name string, content io.Reader, maxU
 // ParseAll reads several uploads as one input, such as a table of posts and one
 // of comments. Together they may unpack to maxUnpacked bytes.
 func (o Options) ParseAll(ctx context.Context, uploads []Upload, maxUnpacked int64) (*Corpus, error) {
-	if err := checkColumns(o.Columns); err != nil {
+	if err := table.CheckColumns(o.Columns); err != nil {
 		return nil, err
 	}
 	in := o.newInput(ctx)
-	in.maxUnpacked = maxUnpacked
+	in.MaxUnpacked = maxUnpacked
 	budget := archive.NewBudget(maxUnpacked)
 	var names []string
 	for _, upload := range uploads {
 		names = append(names, upload.Name)
-		if err := budget.Walk(ctx, upload.Name, upload.Content, in.filesOf(upload.Name, "")); err != nil {
+		if err := budget.Walk(ctx, upload.Name, upload.Content, in.FilesOf(upload.Name, "")); err != nil {
 			return nil, err
 		}
 	}
-	return in.finish(strings.Join(names, ", "))
+	return in.Finish(strings.Join(names, ", "))
 }
 
 // Fetch reads the thread at the address of a Bluesky or Mastodon post. Every
 // request goes through client, which so decides what may be reached. No file is opened.
 func (o Options) Fetch(ctx context.Context, client *http.Client, address string) (*Corpus, error) {
 	in := o.newInput(ctx)
-	if err := (fetcher{in, client}).read(address); err != nil {
+	if err := link.Read(in, client, address); err != nil {
 		return nil, err
 	}
-	return in.finish(address)
+	return in.Finish(address)
+}
+
+// AnyLabels returns options that refuse no stance and no label, for a caller that does not learn from them.
+func AnyLabels() Options {
+	return Options{
+		Stances: append(slices.Clone(thread.Stances), format.AnyClass),
+		Labels:  append(slices.Clone(format.Labels), format.AnyClass),
+	}
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/xuri/excelize/v2"
+
+	"hearsay/internal/format/table"
 )
 
 var posted = time.Date(2024, 3, 1, 9, 30, 0, 0, time.UTC)
@@ -48,7 +50,7 @@ func TestExcel(t *testing.T) {
 		workbook(map[string][][]any{"Sheet1": {{"Nr", "Kommentar"}, {1, "x"}}}): `"Nr", "Kommentar"`,
 		workbook(map[string][][]any{"A": {{"id", "text"}, {}, {"5.8E+17", "x"}}}): `in, sheet "A": row 3: the id ` +
 			`5.8E+17 was rounded`,
-		oldOfficeMagic + "\x00":                "save it as .xlsx",
+		table.OldOfficeMagic + "\x00":          "save it as .xlsx",
 		zipped("xl/workbook.xml", "<workbook"): "in: ",
 	} {
 		_, err := parse(content)

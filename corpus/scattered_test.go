@@ -51,8 +51,13 @@ func inventedDump(tb testing.TB, threads, comments int) (submissionFile, comment
 // streamHolding is Stream with room in memory for so many posts of dumps.
 func streamHolding(t *testing.T, o Options, room int, paths ...string) (*Corpus, error) {
 	in := o.newInput(t.Context())
-	in.scattered = &scattered{room: room}
-	return in.readPaths(paths)
+	var threads []thread.Thread
+	in.StreamTo(func(t thread.Thread) error { threads = append(threads, t); return nil }, room)
+	c, err := readPaths(in, paths)
+	if err == nil {
+		c.Threads = threads
+	}
+	return c, err
 }
 
 func TestADumpGroupedOnDiskIsAsInMemory(t *testing.T) {

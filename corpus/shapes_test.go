@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"hearsay/internal/format"
 	"hearsay/internal/testenv"
 	"hearsay/thread"
 )
@@ -99,7 +100,7 @@ func TestMastodonQuotedAndDeleted(t *testing.T) {
 		`<p class="quote-inline">RE: <a href="q"><span>q</span></a></p><p>Untrue</p>`,
 		`<p>Untrue<span class="quote-inline"><br>RE: <a href="q"><span>https://</span>q</a></span></p>`,
 	} {
-		text, links := plainText(content)
+		text, links := format.PlainText(content)
 		equal(t, content, append(links, text), []string{"q", "Untrue"})
 	}
 	c := must(parse(`{"id":"1","in_reply_to_id":null,"spoiler_text":"","text":"a <b> c","account":{"acct":"user1"}}`))
@@ -170,16 +171,4 @@ func TestRealExports(t *testing.T) {
 		}
 		equal(t, name, strings.Join(got, ", "), want)
 	}
-}
-
-func TestRealVeracityTable(t *testing.T) {
-	in, table := Options{}.newInput(t.Context()), veracityTable{}
-	in.formats = append([]format{table}, in.formats...)
-	_, err := in.readPaths([]string{testenv.Shared(t, "data/pheme-veracity.tsv")})
-	wantError(t, err, "no threads found")
-	counts := map[string]int{}
-	for _, label := range table {
-		counts[label]++
-	}
-	equal(t, "labels", counts, map[string]int{thread.True: 1008, thread.False: 393, thread.Unverified: 571})
 }

@@ -2,10 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"hearsay/thread"
 )
@@ -106,15 +102,4 @@ func (c *Counts) add(t thread.Thread) {
 			c.Stances[post.Stance]++
 		}
 	}
-}
-
-func describeSkipped(skipped map[string]int) string {
-	if len(skipped) == 0 {
-		return ""
-	}
-	var parts []string
-	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
-		parts = append(parts, fmt.Sprintf("%s: %d", reason, skipped[reason]))
-	}
-	return " (skipped " + strings.Join(parts, "; ") + ")"
 }

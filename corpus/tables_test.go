@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"hearsay/internal/format"
 	"hearsay/internal/testenv"
 	"hearsay/thread"
 )
@@ -190,7 +191,7 @@ func TestStanceTable(t *testing.T) {
 	}
 	equal(t, "labels", got, []string{"support/", "deny/witness", "query/", "/"})
 	equal(t, "claims", []*bool{c.Threads[0].Claim, c.Threads[1].Claim}, []*bool{new(false), nil})
-	equal(t, "skipped", c.Skipped, map[string]int{skippedStance: 1})
+	equal(t, "skipped", c.Skipped, map[string]int{format.SkippedStance: 1})
 	for table, want := range map[string]string{"id,stance\n1,deny\n1,query": "line 3: the post has another stance",
 		"id,stance\n1,no": "none of"} {
 		_, err := upload(Options{}, "labels.csv", table, "in.csv", threads)
@@ -271,7 +272,7 @@ func TestThreadsWithOneID(t *testing.T) {
 
 func TestSkipBad(t *testing.T) {
 	line := func(id string) string { return `{"id":"` + id + `","posts":[{"id":1,"text":"` + id + `"}]}` + "\n" }
-	long := strings.Repeat("x", maxPostLength+1)
+	long := strings.Repeat("x", format.MaxPostLength+1)
 	for _, c := range []struct {
 		content string
 		skipped map[string]int
@@ -296,7 +297,7 @@ func TestSkipBad(t *testing.T) {
 		wantWarning(t, got, c.places...)
 	}
 	var rows strings.Builder
-	for i := range maxPosts + 5 {
+	for i := range format.MaxPosts + 5 {
 		fmt.Fprintf(&rows, "big,%d,0,x\n", i)
 	}
 	c := must(

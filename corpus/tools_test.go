@@ -1,16 +1,14 @@
 package corpus
 
 import (
-	"io"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/transform"
 
+	"hearsay/internal/format/platform"
 	"hearsay/thread"
 )
 
@@ -133,7 +131,7 @@ func TestLongAndEditedPostsOfAnArchive(t *testing.T) {
 		{"noteTweet":{"createdAt":"2025-03-03T09:31:00.000Z","core":{"text":"Another post of the same second"}}}]`))
 	equal(t, "posts", outline(c, nil), "Fire -@a "+long)
 	equal(t, "links", c.Threads[0].Posts[1].Meta.Links, []string{"https://port.example"})
-	equal(t, "skipped", c.Skipped, map[string]int{skippedVersion: 1})
+	equal(t, "skipped", c.Skipped, map[string]int{platform.SkippedVersion: 1})
 }
 
 func TestYouTubeLinks(t *testing.T) {
@@ -167,18 +165,6 @@ func TestNaN(t *testing.T) {
 		outline(Parse(t.Context(), "in", iotest.OneByteReader(strings.NewReader(content)), 1000)),
 		`\"NaN\`,
 	)
-}
-
-func FuzzNaNLeavesValidJSONAlone(f *testing.F) {
-	f.Add(`{"a":"NaN \" -Infinity","b":[-1,"\\"]}`)
-	f.Add(`[NaN,-Infinit`)
-	f.Fuzz(func(t *testing.T, content string) {
-		whole, _, _ := transform.String(&nanToNull{}, content)
-		byBytes := must(io.ReadAll(transform.NewReader(iotest.OneByteReader(strings.NewReader(content)), &nanToNull{})))
-		if string(byBytes) != whole || jsontext.Value(content).IsValid() && whole != content {
-			t.Errorf("%q became %q, and byte by byte %q", content, whole, byBytes)
-		}
-	})
 }
 
 func TestBlueskyFacetsAndHiddenAccounts(t *testing.T) {

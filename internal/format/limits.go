@@ -1,0 +1,49 @@
+package format
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"hearsay/internal/textio"
+	"hearsay/thread"
+)
+
+const (
+	MaxPosts         = 100_000    // in a thread
+	MaxPostLength    = 100_000    // characters
+	MaxRecordSize    = 64 << 20   // bytes in a JSON value, a server's answer or a text
+	MaxRowSize       = 4 << 20    // bytes in a row of a table
+	MaxRecordObjects = 1_000_000  // in a JSON value, as each takes far more memory than its two bytes
+	MaxRecordDepth   = 100        // of records inside records
+	MaxCascade       = 500_000    // nodes
+	MaxRows          = 20_000_000 // in a table
+	MaxColumns       = 1_000
+	MaxPackedTable   = 1 << 30 // bytes in a workbook, unpacked, or in a Parquet file: both are held in memory
+)
+
+// ErrLimit is wrapped by the refusal of input that is past a limit.
+var ErrLimit = textio.ErrLimit
+
+var ErrTooManyPosts = fmt.Errorf("%w: a thread has more than %d posts", ErrLimit, MaxPosts)
+
+func CheckPost(post thread.Post) error {
+	if post.ID == "" {
+		return errNoID
+	}
+	return CheckLength(post)
+}
+
+func CheckLength(post thread.Post) error {
+	if len(post.Text) > MaxPostLength && utf8.RuneCountInString(post.Text) > MaxPostLength {
+		return fmt.Errorf("%w: post %.60q is longer than %d characters", ErrLimit, post.ID, MaxPostLength)
+	}
+	return nil
+}
+
+// CheckRows keeps an upload's rows in proportion to its limit, as each takes far more memory than its bytes.
+func (in *Input) CheckRows(rows int) error {
+	if limit := int(min(MaxRows, max(in.MaxUnpacked/128, 2*MaxPosts))); rows > limit {
+		return fmt.Errorf("%w: a table has more than %d rows", ErrLimit, limit)
+	}
+	return nil
+}

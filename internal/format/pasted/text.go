@@ -1,0 +1,111 @@
+// Package pasted reads typed text, text copied from a page, and exported chats.
+package pasted
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"hearsay/internal/format"
+	"hearsay/internal/textio"
+	"hearsay/thread"
+)
+
+// TypedText is a thread that someone has typed, or copied from a page.
+type TypedText struct{}
+
+func (TypedText) Matches(p format.Piece) bool {
+	return p.Typed && len(p.Head) > 0 && bytes.IndexByte(p.Head, 0) < 0 &&
+		!format.OpensMarkup.Match(p.Head) && !format.OpensOwnTable.Match(p.Head)
+}
+
+func (TypedText) Read(in *format.Input, p format.Piece) error {
+	text, err := io.ReadAll(textio.NewGuard(p.Content, format.MaxRecordSize))
+	if err != nil {
+		return err
+	}
+	if !utf8.Valid(text) {
+		return format.ErrNotUTF8
+	}
+	lines, err := filledLines(string(text))
+	if err != nil {
+		return err
+	}
+	claim := strings.TrimSpace(in.Options.Claim)
+	t, copied := fromPage(lines, claim != "", &in.Account)
+	if !copied && claim != "" && strings.TrimSpace(lines[0]) != claim {
+		lines = append([]string{claim}, lines...)
+	}
+	if !copied {
+		t = fromLines(lines)
+	}
+	d := in.Open(p.Place, format.Scoped{Scope: p.Scope(), ID: t.ID})
+	d.SourceID = t.ID
+	for _, post := range t.Posts {
+		if err := cmp.Or(format.CheckPost(post), in.AddTo(d, format.Entry{Post: post, At: p.Place, Platform: t.Platform})); err != nil {
+			d.Posts = nil
+			return err
+		}
+	}
+	return nil
+}
+
+// fromLines makes a thread of typed text, a post a line. The first is the
+// source; any other answers the nearest reply above it that is indented less,
+// or else the source. Posts are numbered from 1.
+func fromLines(lines []string) thread.Thread {
+	type ancestor struct {
+		id     string
+		indent int
+	}
+	t := thread.Thread{ID: "1"}
+	var path []ancestor
+	for i, line := range lines {
+		post := thread.Post{ID: strconv.Itoa(i + 1), Text: strings.TrimSpace(line)}
+		indent := -1
+		if i > 0 {
+			indent = indentOf(line)
+			for path[len(path)-1].indent >= indent {
+				path = path[:len(path)-1]
+			}
+			post.Parent = path[len(path)-1].id
+		}
+		path = append(path, ancestor{post.ID, indent})
+		t.Posts = append(t.Posts, post)
+	}
+	return t
+}
+
+// filledLines returns the lines that hold more than space.
+func filledLines(text string) (lines []string, _ error) {
+	const linesAPost = 10 // on a page
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if strings.TrimSpace(line) != "" {
+			lines = append(lines, line)
+		}
+		if len(lines) > linesAPost*format.MaxPosts {
+			return nil, format.ErrTooManyPosts
+		}
+	}
+	return lines, nil
+}
+
+func indentOf(line string) int {
+	const tabWidth = 4
+	indent := 0
+	for _, r := range line {
+		switch {
+		case r == '\t':
+			indent += tabWidth - indent%tabWidth
+		case unicode.IsSpace(r):
+			indent++
+		default:
+			return indent
+		}
+	}
+	return indent
+}

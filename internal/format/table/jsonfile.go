@@ -1,0 +1,47 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"hearsay/internal/format"
+)
+
+// jsonFile is a run of values, and a top-level array the run of its elements.
+type jsonFile struct{ vocabulary format.Vocabulary }
+
+func (jsonFile) Matches(p format.Piece) bool {
+	if p.Typed {
+		return format.OpensJSON.Match(p.Head)
+	}
+	return bytes.HasPrefix(p.Head, []byte("{")) || bytes.HasPrefix(p.Head, []byte("["))
+}
+
+func (j jsonFile) Read(in *format.Input, p format.Piece) error {
+	b := format.NewBatch(j.vocabulary)
+	err := in.EachRecord(p, func(at format.Place, raw jsontext.Value) error {
+		if err := in.OfferRecord(format.Piece{Place: at, Raw: raw, Members: format.MembersOf(raw), Batch: b}); err != nil {
+			return err
+		}
+		return in.ReleaseWhole()
+	})
+	if err != nil {
+		return err
+	}
+	if rows := len(b.Table.Rows); rows > 0 {
+		err = in.Offer(format.Piece{Place: p.Place, Table: b.Table})
+		if !errors.Is(err, format.ErrUnknownFormat) || b.Known == rows {
+			format.Count(in.Skipped, format.SkippedRecord, b.Unknown)
+			return err
+		}
+		b.Unknown += rows
+	}
+	if b.Known == 0 {
+		return fmt.Errorf("%w: the JSON holds no record that we read", format.ErrUnknownFormat)
+	}
+	format.Count(in.Skipped, format.SkippedRecord, b.Unknown)
+	return nil
+}
