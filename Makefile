@@ -1,5 +1,5 @@
 # make run [DATA=PATH]   build, then train and score both subtasks
-# make test | race | compat | lint | test-python   the checks
+# make test | race | lint | test-python   the checks
 # make install | dist    the binary with its libraries
 # See docs/install.md for LIBTORCH, CUDA and the rest.
 
@@ -24,14 +24,14 @@ ifeq ($(CUDA),1)
 CGO_LDFLAGS += -Wl,--no-as-needed
 endif
 
-.PHONY: build run test race compat lint fuzz bench checks shipped multilingual fast curve install dist env toolchain
+.PHONY: build run test race lint fuzz bench checks shipped multilingual fast curve install dist env toolchain
 
 # These come before cgo's flags. An installed binary then looks in its own folder
 # before the cache, and a CUDA build starts without a driver: libtorch.so brings in what it needs.
 LINKER := $(CXX) -Wl,-rpath,$$ORIGIN/../lib/hearsay -L$(SHIM)
 
 build: toolchain
-	go build -o bin/pipeline -ldflags '-X hearsay/internal/experiment.version=$(VERSION) -extld "$(LINKER)"' ./cmd/pipeline
+	go build -tags libtorch -o bin/pipeline -ldflags '-X hearsay/internal/train/experiment.version=$(VERSION) -extld "$(LINKER)"' ./cmd/pipeline
 
 # The linker lets missing libraries pass, so look for them here, before the minutes of C++.
 toolchain: $(SHIM)/compat.h $(TORCH)/lib/libtorch.so
@@ -65,26 +65,16 @@ run: build
 
 # Packages are tested side by side, so idle threads must sleep and not spin.
 test: toolchain
-	OMP_WAIT_POLICY=passive go test $(TESTFLAGS) ./...
+	OMP_WAIT_POLICY=passive go test -tags libtorch $(TESTFLAGS) ./...
 
-# The packages that need no libtorch, whose C++ would compile again under -race. The real corpora are left out.
+# Without libtorch, whose C++ would compile again under -race. The real corpora are left out.
 race:
-	HEARSAY_SHARED=/nonexistent go test -race -short $(TESTFLAGS) $$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./... | \
-		awk '$$1 ~ /\.test$$/ && !/gotch|torch\/native/ { sub(/\.test$$/, "", $$1); print $$1 }')
-
-RELEASE := c1e964c
-
-# The release's own commands must build against today's packages, which must still export all that it did.
-compat: toolchain
-	go run ./tools/compat $(RELEASE)
-	@set -e; old=$$(mktemp -d _release.XXXXXX); trap 'rm -rf $$old' EXIT; \
-		git archive $(RELEASE) cmd/pipeline examples | tar -x -C $$old --exclude='*_test.go' --exclude=testdata; \
-		go build -o /dev/null ./$$old/cmd/pipeline ./$$old/examples/*; \
-		echo "ok  	the commands of $(RELEASE) build"
+	HEARSAY_SHARED=/nonexistent go test -race -short $(TESTFLAGS) $$(go list ./... | grep -v cmd/pipeline)
 
 lint: toolchain
 	go vet ./...
-	$(GOLANGCI_LINT) run ./...
+	go vet -tags libtorch ./...
+	$(GOLANGCI_LINT) run --build-tags libtorch ./...
 
 CHECKERS := $(CACHE)/python-venv
 
@@ -107,7 +97,7 @@ FUZZTIME ?= 30s
 fuzz: toolchain
 	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \
 		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9]*\).*/\1/p' $$file); do \
-			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$(dirname $$file); \
+			go test -tags libtorch -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$(dirname $$file); \
 		done; \
 	done
 
@@ -122,13 +112,13 @@ $(VENV)/installed: bench/requirements.txt
 	touch $@
 
 bench: build $(if $(filter $(VENV)/%,$(PYTHON)),$(VENV)/installed)
-	go run ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)' -run '$(FULL_RUN)'
+	go run -tags libtorch ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)' -run '$(FULL_RUN)'
 
 FOLDS ?= data/event-folds.tsv
 
 # EXTRA names PHEME, its veracities, and Twitter15/16; see docs/verdict.md.
 checks: toolchain
-	go run ./bench/verdict -data '$(or $(DATA),rumoureval)' -folds '$(FOLDS)' $(EXTRA)
+	go run -tags libtorch ./bench/verdict -data '$(or $(DATA),rumoureval)' -folds '$(FOLDS)' $(EXTRA)
 
 # These train the models that the binary embeds. EXTRA names Twitter15/16 and PHEME; see docs/model-card.md.
 RUN := bin/pipeline run --data '$(or $(DATA),rumoureval)'

@@ -6,22 +6,20 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"hearsay/evidence"
 	"hearsay/internal/crowd"
-	"hearsay/internal/experiment"
+	"hearsay/internal/model"
 	"hearsay/internal/rundir"
-	"hearsay/learner"
-	"hearsay/models"
-	"hearsay/shipped"
 	"hearsay/task"
 	"hearsay/thread"
 )
 
 // Model gives stances and a verdict. It is safe for concurrent use.
 type Model struct {
-	library          models.Library
-	stances, verdict *learner.Model
+	library          model.Library
+	stances, verdict *model.Model
 	caveat           string
 	sources
 	// other reads what is not English, unless the user has chosen a model.
@@ -29,12 +27,12 @@ type Model struct {
 }
 
 // Fast is the name, in Options.Runs, of the small model that ships for large inputs in English.
-const Fast = "fast"
+const Fast = model.Fast
 
 // Options says what to load. The zero value is the model that ships.
 type Options struct {
-	// Runs are folders of finished runs. Those of task A give the stances and the
-	// others the verdict; several of a kind are averaged, and the model that ships
+	// Runs are folders of finished runs, or the names "shipped", Fast and Multilingual.
+	// Those of task A give the stances and the others the verdict; several of a kind are averaged, and the model that ships
 	// stands in for a kind that is absent. With none, a thread that is not in
 	// English goes to the Multilingual model, which is opened on first need.
 	Runs []string
@@ -44,13 +42,14 @@ type Options struct {
 
 // Load opens a model. Close it to free its memory.
 func Load(ctx context.Context, options Options) (*Model, error) {
-	multilingual := rundir.Dir{Files: shipped.Multilingual(), Name: "the multilingual model"}
-	fast := rundir.Dir{Files: shipped.Fast(), Name: "the fast model"}
-	return builtIn{experiment.ShippedRun(), multilingual, fast}.load(ctx, options)
+	return load(ctx, model.BuiltIn, options)
 }
 
-func (b builtIn) load(ctx context.Context, options Options) (*Model, error) {
-	from, err := b.sort(options.Runs)
+func load(ctx context.Context, builtIn model.Catalog, options Options) (*Model, error) {
+	if _, found := builtIn.Lookup(model.Shipped); found && slices.Equal(options.Runs, []string{model.Shipped}) {
+		options.Runs = nil
+	}
+	from, err := findSources(builtIn, options.Runs)
 	if err != nil {
 		return nil, err
 	}
@@ -58,16 +57,17 @@ func (b builtIn) load(ctx context.Context, options Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(options.Runs) == 0 && b.multilingual.HasModel() {
+	if other := builtIn[Multilingual]; len(options.Runs) == 0 && other.HasModel() {
 		m.other = &lazyModel{open: func(ctx context.Context) (*Model, error) {
-			return b.multilingualAlone().open(ctx, options.Progress)
+			alone := sources{stanceRuns: []rundir.Dir{other}, name: Multilingual, stancesFrom: multilingualModel}
+			return alone.open(ctx, options.Progress)
 		}}
 	}
 	return m, nil
 }
 
 func (s sources) open(ctx context.Context, progress io.Writer) (*Model, error) {
-	m := &Model{library: models.Library{Progress: progress}, sources: s}
+	m := &Model{library: model.Library{Progress: progress}, sources: s}
 	if err := m.openRuns(ctx); err != nil {
 		m.Close()
 		return nil, err
@@ -76,20 +76,20 @@ func (s sources) open(ctx context.Context, progress io.Writer) (*Model, error) {
 }
 
 func (m *Model) openRuns(ctx context.Context) (err error) {
-	var stanceFigures, verdictFigures experiment.Metrics
+	var stanceFigures, verdictFigures model.Metrics
 	if m.stances, stanceFigures, err = m.average(ctx, m.stanceRuns); err != nil {
 		return err
 	}
 	if len(m.verdictRuns) == 0 {
-		m.verdict = learner.Crowd()
+		m.verdict = model.Crowd()
 	} else if m.verdict, verdictFigures, err = m.average(ctx, m.verdictRuns); err != nil {
 		return err
 	}
 	if m.stancesFrom == ownModel && !m.ownVerdict { // its record was made on the shipped stances
-		verdictFigures = experiment.Metrics{Task: verdictFigures.Task}
+		verdictFigures = model.Metrics{Task: verdictFigures.Task}
 	}
-	if m.caveat = experiment.Caveat(verdictFigures, stanceFigures); m.lacksStances() || len(m.verdictRuns) == 0 {
-		m.caveat = experiment.Caveat(stanceFigures)
+	if m.caveat = model.Caveat(verdictFigures, stanceFigures); m.lacksStances() || len(m.verdictRuns) == 0 {
+		m.caveat = model.Caveat(stanceFigures)
 	}
 	if len(m.stanceRuns) > 1 || len(m.verdictRuns) > 1 {
 		m.caveat += " The figures of an ensemble are its first run's."
@@ -103,13 +103,13 @@ func (m *Model) openRuns(ctx context.Context) (err error) {
 	return nil
 }
 
-func (m *Model) average(ctx context.Context, runs []rundir.Dir) (*learner.Model, experiment.Metrics, error) {
-	figures, err := experiment.ReadMetrics(runs[0])
+func (m *Model) average(ctx context.Context, runs []rundir.Dir) (*model.Model, model.Metrics, error) {
+	figures, err := model.ReadMetrics(runs[0])
 	if err != nil {
 		return nil, figures, err
 	}
-	model, err := learner.Open(ctx, &m.library, runs...)
-	return model, figures, err
+	mean, err := model.Open(ctx, &m.library, runs...)
+	return mean, figures, err
 }
 
 // Predict reads one thread, such as package corpus gives. Build one by hand
@@ -161,11 +161,11 @@ func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading)
 	return reading, nil
 }
 
-func (m *Model) byRule() bool { return learner.KindOf(m.verdict.Recipe).Rule }
+func (m *Model) byRule() bool { return model.KindOf(m.verdict.Recipe).Rule }
 
 // lacksStances reports whether the verdict rests on stances that the model of posts does not give.
 func (m *Model) lacksStances() bool {
-	return m.stances.Task.Own && learner.TakesStances(m.verdict.Recipe)
+	return m.stances.Task.Own && model.TakesStances(m.verdict.Recipe)
 }
 
 // Tasks returns what the model predicts of each post and of each thread, with the classes of both.
@@ -173,9 +173,9 @@ func (m *Model) Tasks() (posts, threads task.Task) { return m.stances.Task, m.ve
 
 // Close frees the model. No call to Predict may be under way.
 func (m *Model) Close() {
-	for _, model := range []*learner.Model{m.stances, m.verdict} {
-		if model != nil {
-			model.Close()
+	for _, one := range []*model.Model{m.stances, m.verdict} {
+		if one != nil {
+			one.Close()
 		}
 	}
 	m.library.Close()

@@ -1,19 +1,30 @@
 package hearsay
 
 import (
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
 )
 
 func TestWhatPackagesDependOn(t *testing.T) {
-	for forbidden, packages := range map[string]string{
-		"hearsay/internal/allocator": ". ./recipe ./models ./learner ./server",
-		"hearsay/internal/torch":     "./task ./internal/config ./internal/rundir",
+	const reading = ". ./corpus ./evidence ./server ./internal/bulk ./internal/dataset ./internal/evaluate"
+	for _, rule := range []struct{ packages, forbidden string }{
+		{"./...", "gotch hearsay/internal/torch"},
+		{"-tags libtorch " + reading, "gotch hearsay/internal/torch hearsay/internal/train/"},
+		{"-tags libtorch ./models", "hearsay/internal/train/allocator"},
+		{"./internal/model ./internal/train/learner", "hearsay/corpus"},
 	} {
-		listed, err := exec.Command("go", append([]string{"list", "-deps"}, strings.Fields(packages)...)...).Output()
-		if err != nil || strings.Contains(string(listed), forbidden) {
-			t.Errorf("one of %s imports %s, or cannot be listed: %v", packages, forbidden, err)
+		list := exec.Command("go", append([]string{"list", "-deps"}, strings.Fields(rule.packages)...)...)
+		list.Env = append(os.Environ(), "CGO_ENABLED=1")
+		listed, err := list.Output()
+		if err != nil {
+			t.Fatalf("listing %s: %v", rule.packages, err)
+		}
+		for forbidden := range strings.FieldsSeq(rule.forbidden) {
+			if strings.Contains(string(listed), forbidden) {
+				t.Errorf("one of %s imports %s", rule.packages, forbidden)
+			}
 		}
 	}
 }

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"hearsay/internal/language"
+	"hearsay/internal/model"
 	"hearsay/thread"
 )
 
 // Multilingual is the name, in Options.Runs, of the model that ships for languages other than English.
-const Multilingual = "multilingual"
+const Multilingual = model.Multilingual
 
 // route chooses the model for a thread, and starts its reading with what the language means for it.
 func (m *Model) route(ctx context.Context, t thread.Thread) (*Model, thread.Reading, error) {

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package hearsay
 
 import (
@@ -15,11 +17,12 @@ import (
 	"time"
 
 	"hearsay/internal/config"
+	"hearsay/internal/model"
 	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
 	"hearsay/internal/tiny"
-	"hearsay/learner"
-	"hearsay/models"
+	"hearsay/internal/train/learner"
+	_ "hearsay/models"
 	"hearsay/thread"
 )
 
@@ -49,25 +52,26 @@ func tinyRun(t *testing.T, dir, task string, settings ...string) rundir.Dir {
 	labelled := conversation("a", "b")
 	labelled.Label, labelled.Posts[1].Stance = thread.True, thread.Deny
 	succeed(t, learner.Fit(t.Context(), r, learner.Training{
-		Task: r.Task(), Threads: []thread.Thread{labelled}, Library: &models.Library{},
+		Task: r.Task(), Threads: []thread.Thread{labelled}, Library: &model.Library{},
 		Dir: filepath.Join(dir, rundir.ModelFolder), Work: t.TempDir(), Log: progress.Log{Out: io.Discard},
 	}))
 	succeed(t, os.WriteFile(filepath.Join(dir, rundir.MetricsFile), fmt.Appendf(nil, `{"task": %q}`, task), 0o666))
 	return rundir.At(dir)
 }
 
-func tinyBuiltIn(t *testing.T) (b builtIn, multilingualBackbone string) {
+func tinyBuiltIn(t *testing.T) (b model.Catalog, multilingualBackbone string) {
 	t.Helper()
-	b.english = tinyRun(t, t.TempDir(), "B", "model=crowd", "stances=shipped")
-	tinyRun(t, b.english.Path(rundir.StanceFolder), "A", "backbone="+tiny.Backbone(t, "roberta"))
+	b = model.Catalog{}
+	b[model.Shipped] = tinyRun(t, t.TempDir(), "B", "model=crowd", "stances=shipped")
+	tinyRun(t, b[model.Shipped].Path(rundir.StanceFolder), "A", "backbone="+tiny.Backbone(t, "roberta"))
 	multilingualBackbone = tiny.Backbone(t, "xlm-roberta")
-	b.multilingual = tinyRun(t, t.TempDir(), "A", "backbone="+multilingualBackbone)
+	b[Multilingual] = tinyRun(t, t.TempDir(), "A", "backbone="+multilingualBackbone)
 	return b, multilingualBackbone
 }
 
-func loaded(t *testing.T, b builtIn, runs ...string) *Model {
+func loaded(t *testing.T, b model.Catalog, runs ...string) *Model {
 	t.Helper()
-	m, err := b.load(t.Context(), Options{Runs: runs})
+	m, err := load(t.Context(), b, Options{Runs: runs})
 	succeed(t, err)
 	t.Cleanup(m.Close)
 	return m
@@ -106,13 +110,13 @@ func TestAChosenModelIsNeverReplaced(t *testing.T) {
 	forced := loaded(t, b, Multilingual)
 	expect(t, forced, inEnglish, "English", Multilingual, "", "")
 	expect(t, forced, inKorean, "Korean", Multilingual, "Korean", "not checked on")
-	b.fast = b.english.Sub(rundir.StanceFolder)
+	b[Fast] = b[model.Shipped].Sub(rundir.StanceFolder)
 	fast := loaded(t, b, Fast)
 	expect(t, fast, inEnglish, "English", Fast, "", "")
 	expect(t, fast, inSpanish, "Spanish", Fast, "Spanish", "only English")
-	own := b.english.Path(rundir.StanceFolder)
+	own := b[model.Shipped].Path(rundir.StanceFolder)
 	expect(t, loaded(t, b, own), inSpanish, "Spanish", rundir.StanceFolder, "", "your model")
-	b.english = tinyRun(t, t.TempDir(), "B", "model=transformer", "backbone="+tiny.Backbone(t, "roberta"))
+	b[model.Shipped] = tinyRun(t, t.TempDir(), "B", "model=transformer", "backbone="+tiny.Backbone(t, "roberta"))
 	expect(t, loaded(t, b, own), inSpanish, "Spanish", rundir.StanceFolder, "Spanish", "your model")
 }
 
@@ -123,9 +127,9 @@ func TestWithoutTheMultilingualModelOnlyForeignThreadsAreDeclined(t *testing.T) 
 	m := loaded(t, b)
 	expect(t, m, inSpanish, "Spanish", "shipped", "Spanish", "could not be opened")
 	expect(t, m, inEnglish, "English", "shipped", "", "")
-	b.multilingual = rundir.At(t.TempDir())
+	b[Multilingual] = rundir.At(t.TempDir())
 	expect(t, loaded(t, b), inSpanish, "Spanish", "shipped", "Spanish", "only English")
-	if _, err := b.load(t.Context(), Options{Runs: []string{Multilingual}}); err == nil {
+	if _, err := load(t.Context(), b, Options{Runs: []string{Multilingual}}); err == nil {
 		t.Error("a model that is not there was opened")
 	}
 }

@@ -1,13 +1,12 @@
 package hearsay
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"hearsay/internal/model"
 	"hearsay/internal/rundir"
-	"hearsay/learner"
 )
 
 // origin says whose a model of stances is, and so which languages it knows.
@@ -20,8 +19,7 @@ const (
 	ownModel
 )
 
-// builtIn are the runs that the binary embeds. The multilingual one may be absent.
-type builtIn struct{ english, multilingual, fast rundir.Dir }
+var origins = map[string]origin{model.Shipped: shippedModel, Fast: fastModel, Multilingual: multilingualModel}
 
 // sources are the runs that make up a model. With no run for it, the verdict is the crowd's rule.
 type sources struct {
@@ -31,25 +29,19 @@ type sources struct {
 	ownVerdict              bool
 }
 
-func (b builtIn) multilingualAlone() sources {
-	return sources{stanceRuns: []rundir.Dir{b.multilingual}, name: Multilingual, stancesFrom: multilingualModel}
-}
-
-// sort tells the runs of stances from the others, and fills in what is absent.
-func (b builtIn) sort(runs []string) (s sources, err error) {
+// findSources tells the runs of stances from the others, and fills in what is absent.
+func findSources(builtIn model.Catalog, runs []string) (s sources, err error) {
 	var names []string
 	s.stancesFrom = ownModel
 	for _, run := range runs {
-		dir := rundir.At(run)
-		if run == Multilingual && !dir.HasModel() { // a user's run of that name wins
-			if dir, s.stancesFrom = b.multilingual, multilingualModel; !dir.HasModel() {
-				return s, errors.New("this build has no multilingual model")
+		dir, isBuiltIn := builtIn.Lookup(run)
+		if isBuiltIn {
+			s.stancesFrom = origins[run]
+			if inner, found := dir.StanceRun(); found {
+				dir = inner
 			}
 		}
-		if run == Fast && !dir.HasModel() {
-			dir, s.stancesFrom = b.fast, fastModel
-		}
-		stored, err := learner.Find(dir)
+		stored, err := model.Find(dir)
 		switch {
 		case err != nil:
 			return s, err
@@ -61,9 +53,9 @@ func (b builtIn) sort(runs []string) (s sources, err error) {
 		names = append(names, filepath.Base(run))
 	}
 	if s.name = strings.Join(names, " + "); len(runs) == 0 {
-		s.name = "shipped"
+		s.name = model.Shipped
 	}
-	for i, dir := range slices.Concat(s.verdictRuns, []rundir.Dir{b.english}) {
+	for i, dir := range slices.Concat(s.verdictRuns, []rundir.Dir{builtIn[model.Shipped]}) {
 		if inner, found := dir.StanceRun(); found && len(s.stanceRuns) == 0 {
 			if s.stanceRuns = []rundir.Dir{inner}; i == len(s.verdictRuns) {
 				s.stancesFrom = shippedModel
@@ -71,7 +63,7 @@ func (b builtIn) sort(runs []string) (s sources, err error) {
 		}
 	}
 	if !s.ownVerdict && s.stancesFrom != multilingualModel && s.stancesFrom != fastModel {
-		s.verdictRuns = []rundir.Dir{b.english}
+		s.verdictRuns = []rundir.Dir{builtIn[model.Shipped]}
 	}
 	return s, nil
 }

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 // Command bench times the default recipe of subtask A beside PyTorch and ONNX Runtime,
 // taking turns on the same cores. `make bench` runs it; docs/speed.md has the method.
 package main
@@ -18,11 +20,17 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
+	"hearsay/corpus"
 	"hearsay/internal/ahead"
-	_ "hearsay/internal/allocator" // a program may tune malloc; the library may not
+	"hearsay/internal/config"
+	"hearsay/internal/dataset"
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
 	"hearsay/internal/torch"
+	_ "hearsay/internal/train/allocator" // a program may tune malloc; the library may not
+	"hearsay/internal/train/experiment"
 	"hearsay/models"
-	"hearsay/recipe"
+	"hearsay/task"
 	"hearsay/thread"
 )
 
@@ -46,14 +54,14 @@ type figures struct {
 	// FullRunSeconds is the training time of a whole run, which checks the scaling.
 	FullRunSeconds float64         `json:"full_run_seconds,omitempty"`
 	Method         string          `json:"method"`
-	Versions       recipe.Versions `json:"versions"`
+	Versions       rundir.Versions `json:"versions"`
 }
 
 type bench struct {
 	data, python, fullRun string
 	rounds                int
 
-	recipe     recipe.Recipe
+	recipe     config.Recipe
 	reader     *models.Reader
 	config     models.Config
 	train, dev []thread.Thread
@@ -118,10 +126,10 @@ func (b *bench) measure(ctx context.Context) (f figures, err error) {
 }
 
 func (b *bench) prepare(ctx context.Context, jobPath string) (err error) {
-	if b.recipe, err = recipe.Load("default", recipe.TaskA); err != nil {
+	if b.recipe, err = config.Load("default", task.A.Name); err != nil {
 		return err
 	}
-	read, err := recipe.ReadData(ctx, b.data)
+	read, err := dataset.Read(ctx, corpus.Options{}, b.data)
 	if err != nil {
 		return err
 	}
@@ -137,7 +145,7 @@ func (b *bench) prepare(ctx context.Context, jobPath string) (err error) {
 	if err != nil {
 		return err
 	}
-	if b.reader, err = library.FitReader(ctx, b.recipe.Settings, recipe.TaskA, b.train); err != nil {
+	if b.reader, err = library.FitReader(ctx, b.recipe.Network, task.A.Name, b.train); err != nil {
 		return err
 	}
 	for _, row := range b.reader.Layout.TrainingRows(b.train) {
@@ -262,7 +270,7 @@ func (b *bench) figures() (f figures, err error) {
 		TrainSeconds:   train,
 		PredictSeconds: predict,
 		PeakMemory: map[string]float64{
-			"ours": float64(recipe.PeakMemory()),
+			"ours": float64(experiment.PeakMemory()),
 		},
 		BareRate:        map[string]float64{},
 		ShareOfBareRate: map[string]float64{},
@@ -282,17 +290,17 @@ func (b *bench) figures() (f figures, err error) {
 		}
 		f.PeakMemory[p.name] = memory.Work
 	}
-	f.Versions, err = recipe.VersionsFor(b.recipe.Device, b.recipe.Precision)
+	f.Versions, err = experiment.VersionsFor(b.recipe.Device, b.recipe.Precision)
 	return f, err
 }
 
 func (b *bench) timeFullRun() (seconds float64, err error) {
-	run := exec.Command("bin/pipeline", "run", "--task", recipe.TaskA, "--data", b.data, "--out", b.fullRun)
+	run := exec.Command("bin/pipeline", "run", "--task", task.A.Name, "--data", b.data, "--out", b.fullRun)
 	run.Stderr = os.Stderr
 	if err := run.Run(); err != nil {
 		return 0, fmt.Errorf("pipeline run: %w", err)
 	}
-	metrics, err := recipe.ReadMetrics(recipe.Folder(b.fullRun))
+	metrics, err := model.ReadMetrics(rundir.At(b.fullRun))
 	if err != nil {
 		return 0, err
 	}

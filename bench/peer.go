@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package main
 
 import (
@@ -13,9 +15,9 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 	"hearsay/preprocess"
-	"hearsay/recipe"
 	"hearsay/thread"
 )
 
@@ -37,7 +39,7 @@ type pair struct {
 	Class           int
 }
 
-func newJob(r recipe.Recipe, pinned string, layout chain.Layout, train, dev []thread.Thread) job {
+func newJob(r config.Recipe, pinned string, layout chain.Layout, train, dev []thread.Thread) job {
 	j := job{
 		Threads: torch.Threads(), Layers: r.Layers, Rank: r.Rank, Epochs: r.Epochs, Batch: r.Batch, Train: pairs(train),
 		Dev: pairs(dev),

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -14,6 +16,8 @@ import (
 	"github.com/nlpodyssey/safetensors"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
+	"hearsay/internal/model"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -24,7 +28,7 @@ func put(t *testing.T, dir, name string, content []byte) {
 	check(t, os.WriteFile(filepath.Join(dir, name), content, 0o666))
 }
 
-func untrainedAnswer(t *testing.T, settings Settings) string {
+func untrainedAnswer(t *testing.T, settings config.Network) string {
 	t.Helper()
 	return fmt.Sprint(must(newModel(t, settings, nil, thread.Stances).Predict(t.Context(), sample(t)[0])))
 }
@@ -137,7 +141,7 @@ func TestSentencesPoolAsTheModelSaysAndStoredModelsAsTheyDid(t *testing.T) {
 	}
 	settings.Model, settings.PostEncoder = "clahi", sentenceEncoder
 	fitted := must(library.FitReader(t.Context(), settings, "B", nil)).Fitted
-	for stored, wantMean := range map[*Fitted]bool{{}: true, &fitted: false} {
+	for stored, wantMean := range map[*model.Fitted]bool{{}: true, &fitted: false} {
 		got := must(must(library.Reader(t.Context(), settings, *stored)).sentences.Vectors(t.Context(), texts))[0]
 		if slices.Equal(got, mean) != wantMean {
 			t.Errorf("stored with the pooling %q, it gives the mean: %v", stored.Pooling, !wantMean)

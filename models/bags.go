@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -6,6 +8,7 @@ import (
 	"slices"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -15,7 +18,7 @@ type bagNetwork struct {
 	words     embedding
 	project   dense // from a word vector's width to the network's
 	layout    chain.Layout
-	settings  Settings
+	settings  config.Network
 	mostPosts int // a thread is cut to its earliest; 0 leaves it whole
 	classify  func(s *torch.Scope, threads []readThread) torch.Tensor
 }
@@ -24,7 +27,7 @@ func newBagNetwork(b builder, r *Reader) bagNetwork {
 	words := newWordTable(b, r)
 	return bagNetwork{
 		words: words, project: newDense(b.under("project"), words.table.Size(1), b.Width),
-		layout: r.Layout, settings: b.Settings,
+		layout: r.Layout, settings: b.Network,
 	}
 }
 

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -37,7 +39,7 @@ func newBiGCN(b builder, r *Reader, classes int) network {
 	direction := func(b builder) treeConvolution {
 		return treeConvolution{newDense(b.under("first"), b.Width, b.Width), newDense(b.under("second"), 2*b.Width, b.Width)}
 	}
-	n := &biGCN{graphNetwork: graphNetwork{posts: newPostEncoder(b, r), settings: b.Settings}}
+	n := &biGCN{graphNetwork: graphNetwork{posts: newPostEncoder(b, r), settings: b.Network}}
 	n.down, n.up = direction(b.under("down")), direction(b.under("up"))
 	n.out = newDense(b.under("out"), 4*b.Width, classes)
 	n.settings.Graph, n.classify = chain.Directed, n.forward

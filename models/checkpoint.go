@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -13,15 +15,16 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/atomicfile"
+	"hearsay/internal/model"
 	"hearsay/internal/torch"
 )
 
-// progress is what a checkpoint holds beside tensors. The order of batches and
+// position is what a checkpoint holds beside tensors. The order of batches and
 // the dropout masks follow from the seed and the step.
-type progress struct {
+type position struct {
 	Steps, StepsInEpoch int
 	LossSum, Seconds    float64 // of the epoch under way
-	Epochs              []Epoch
+	Epochs              []model.Epoch
 	BestEpoch           int // counted from 1
 }
 
@@ -54,7 +57,7 @@ func (t *trainer) save() error {
 	}
 	err := atomicfile.Write(t.Checkpoint, func(w io.Writer) error {
 		return t.backend.Run(func(s *torch.Scope) {
-			note, err := json.Marshal(t.progress)
+			note, err := json.Marshal(t.position)
 			s.Check(err)
 			sum := crc32.NewIEEE()
 			s.Save(io.MultiWriter(w, sum), t.state(), map[string]string{"progress": string(note)}, false)
@@ -102,7 +105,7 @@ func (t *trainer) resume() error {
 	}
 	defer file.Close()
 	return t.backend.Run(func(s *torch.Scope) {
-		s.Check(json.Unmarshal([]byte(file.Note("progress")), &t.progress))
+		s.Check(json.Unmarshal([]byte(file.Note("progress")), &t.position))
 		for name, tensor := range t.state() {
 			s.Nested(func(s *torch.Scope) { s.Assign(tensor, s.Load(file, name, tensor.Shape()...)) })
 		}

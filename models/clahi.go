@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -76,7 +78,7 @@ func (l clahiLayer) apply(s *torch.Scope, h torch.Tensor, g chain.Graph) (torch.
 }
 
 func newClaHi(b builder, r *Reader, classes int) network {
-	n := &clahi{graphNetwork: graphNetwork{posts: newPostEncoder(b, r), settings: b.Settings}}
+	n := &clahi{graphNetwork: graphNetwork{posts: newPostEncoder(b, r), settings: b.Network}}
 	n.classify = func(s *torch.Scope, posts torch.Tensor, g chain.Graph) torch.Tensor {
 		return n.forward(s, posts, g).logits
 	}

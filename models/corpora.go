@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -7,16 +9,9 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/torch"
+	"hearsay/internal/train/learner"
 	"hearsay/thread"
 )
-
-// Corpus is labelled threads that are trained on beside a run's own.
-type Corpus struct {
-	Name    string
-	Threads []thread.Thread
-	// Weight is how often each is seen in an epoch: at 0.25, the next quarter of them in each.
-	Weight float64
-}
 
 // dealer returns what deals out an epoch. Only a transformer tells corpora apart.
 func (t *trainer) dealer(threads []thread.Thread) func(*rand.Rand) []batch {
@@ -41,7 +36,7 @@ type deck struct {
 	perEpoch  int
 }
 
-func (n *transformer) newDeck(c Corpus, number int) *deck {
+func (n *transformer) newDeck(c learner.Corpus, number int) *deck {
 	d := &deck{}
 	for _, row := range n.layout.TrainingRows(c.Threads) {
 		d.all = append(d.all, corpusRow{row, number})
@@ -60,8 +55,8 @@ func (d *deck) deal(random *rand.Rand) []corpusRow {
 }
 
 // mixedBatches gives each corpus its biases if biased is set. A teacher draws the same lines in all.
-func (n *transformer) mixedBatches(own []thread.Thread, extra []Corpus, biased bool) func(*rand.Rand) []batch {
-	decks := []*deck{n.newDeck(Corpus{Threads: own, Weight: 1}, 0)}
+func (n *transformer) mixedBatches(own []thread.Thread, extra []learner.Corpus, biased bool) func(*rand.Rand) []batch {
+	decks := []*deck{n.newDeck(learner.Corpus{Threads: own, Weight: 1}, 0)}
 	for _, corpus := range extra {
 		number := 0
 		if biased {

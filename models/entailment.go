@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -11,6 +13,7 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 	"hearsay/preprocess"
 	"hearsay/thread"
@@ -43,7 +46,7 @@ type Entailment struct {
 type textPair struct{ premise, hypothesis string }
 
 // Entailment returns the entailment model of that name, on the settings' device and in their precision.
-func (l *Library) Entailment(ctx context.Context, name string, settings Settings) (*Entailment, error) {
+func (l *Library) Entailment(ctx context.Context, name string, settings config.Network) (*Entailment, error) {
 	settings.Backbone, settings.Layers = name, 0
 	key, err := l.frozenKey(ctx, settings)
 	if err != nil {
@@ -63,7 +66,7 @@ func (l *Library) Entailment(ctx context.Context, name string, settings Settings
 	return e, nil
 }
 
-func newEntailment(backbone *Backbone, settings Settings) (*Entailment, error) {
+func newEntailment(backbone *Backbone, settings config.Network) (*Entailment, error) {
 	c := backbone.Config
 	start, end, found := backbone.specials()
 	if !found || c.Kind != robertaKind && c.Kind != xlmRoBERTaKind {

@@ -1,9 +1,12 @@
+//go:build libtorch
+
 package models
 
 import (
 	"math/rand/v2"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -15,7 +18,7 @@ type esim struct {
 	encoding, composition   biLSTM
 	projection, hidden, out dense
 	layout                  chain.Layout
-	settings                Settings
+	settings                config.Network
 }
 
 // forward takes premises and hypotheses in turn.
@@ -69,7 +72,7 @@ func newESIM(b builder, r *Reader, classes int) network {
 		hidden:      newDense(b.under("hidden"), 8*b.Width, b.Width),
 		out:         newDense(b.under("out"), b.Width, classes),
 		layout:      r.Layout,
-		settings:    b.Settings,
+		settings:    b.Network,
 	}
 }
 

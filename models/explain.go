@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -5,6 +7,7 @@ import (
 	"slices"
 
 	"hearsay/chain"
+	"hearsay/internal/model"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -14,34 +17,19 @@ const (
 	explainedNeighbours = 3
 )
 
-// Attended is a post with the attention that it got.
-type Attended struct {
-	Post   string  `json:"post"`
-	Weight float64 `json:"weight"`
-}
-
-// Explanation says where ClaHi-GAT looked in one thread.
-type Explanation struct {
-	Thread string `json:"thread"`
-	// Replies have the highest event-level attention.
-	Replies []Attended `json:"replies,omitempty"`
-	// Neighbours are, by post id, the other posts that it heard most in the last layer.
-	Neighbours map[string][]Attended `json:"neighbours,omitempty"`
-}
-
 // Explain returns a thread's explanation, or nil if the model is not ClaHi-GAT.
-func (m *Model) Explain(t thread.Thread) (*Explanation, error) {
+func (m *Model) Explain(t thread.Thread) (*model.Explanation, error) {
 	n, explains := m.network.(*clahi)
 	if !explains {
 		return nil, nil
 	}
-	e := &Explanation{Thread: t.ID}
+	e := &model.Explanation{Thread: t.ID}
 	read, g := n.posts.read(t), chain.NewGraph([]thread.Thread{t}, m.settings.Graph)
 	return e, m.backend.Run(func(s *torch.Scope) {
 		state := n.forward(s, n.posts.encode(s, []readThread{read}), g)
 		if state.importance.Defined() {
 			for i, weight := range s.Values(state.importance)[1:] {
-				e.Replies = append(e.Replies, Attended{t.Posts[i+1].ID, float64(weight)})
+				e.Replies = append(e.Replies, model.Attended{Post: t.Posts[i+1].ID, Weight: float64(weight)})
 			}
 			e.Replies = strongest(e.Replies, explainedReplies)
 		}
@@ -51,7 +39,7 @@ func (m *Model) Explain(t thread.Thread) (*Explanation, error) {
 	})
 }
 
-func (a graphAttention) neighbours(t thread.Thread, g chain.Graph) map[string][]Attended {
+func (a graphAttention) neighbours(t thread.Thread, g chain.Graph) map[string][]model.Attended {
 	speakers := make([][]int, len(t.Posts))
 	for edge, listener := range g.Listener {
 		speakers[listener] = append(speakers[listener], g.Speaker[edge])
@@ -64,12 +52,12 @@ func (a graphAttention) neighbours(t thread.Thread, g chain.Graph) map[string][]
 			speakers[entry/a.heads] = append(speakers[entry/a.heads], loud/a.heads)
 		}
 	}
-	all := map[string][]Attended{}
+	all := map[string][]model.Attended{}
 	for listener, post := range t.Posts {
-		var heard []Attended
+		var heard []model.Attended
 		for _, speaker := range slices.Compact(slices.Sorted(slices.Values(speakers[listener]))) {
 			if speaker != listener {
-				heard = append(heard, Attended{t.Posts[speaker].ID, a.weight(listener, speaker)})
+				heard = append(heard, model.Attended{Post: t.Posts[speaker].ID, Weight: a.weight(listener, speaker)})
 			}
 		}
 		if len(heard) > 0 {
@@ -79,7 +67,7 @@ func (a graphAttention) neighbours(t thread.Thread, g chain.Graph) map[string][]
 	return all
 }
 
-func strongest(all []Attended, count int) []Attended {
-	slices.SortStableFunc(all, func(a, b Attended) int { return cmp.Compare(b.Weight, a.Weight) })
+func strongest(all []model.Attended, count int) []model.Attended {
+	slices.SortStableFunc(all, func(a, b model.Attended) int { return cmp.Compare(b.Weight, a.Weight) })
 	return slices.Clone(all[:min(count, len(all))])
 }

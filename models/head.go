@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -5,6 +7,7 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/torch"
+	"hearsay/internal/train/learner"
 	"hearsay/thread"
 )
 
@@ -53,16 +56,4 @@ func newPostHead(b builder, width, classes int, corpora []string) postHead {
 // basisOf and claimOf give a target's class in a further head, or -1 where it has none.
 func basisOf(target chain.Target) int { return slices.Index(thread.Bases, target.Basis) }
 
-func claimOf(target chain.Target) int { return ClaimClass(target.Claim) }
-
-// ClaimClass returns the place of a thread's Claim in Lesson.Claim, or -1 where it is unknown.
-func ClaimClass(claim *bool) int {
-	switch {
-	case claim == nil:
-		return -1
-	case *claim:
-		return 1
-	default:
-		return 0
-	}
-}
+func claimOf(target chain.Target) int { return learner.ClaimClass(target.Claim) }

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -5,16 +7,14 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/torch"
+	"hearsay/internal/train/learner"
 )
 
-// Lesson is the probabilities that a post should get, in place of its labels. Basis and Claim may be nil.
-type Lesson struct{ Classes, Basis, Claim []float32 }
+func classesLesson(l learner.Lesson) []float32 { return l.Classes }
 
-func classesLesson(l Lesson) []float32 { return l.Classes }
+func basisLesson(l learner.Lesson) []float32 { return l.Basis }
 
-func basisLesson(l Lesson) []float32 { return l.Basis }
-
-func claimLesson(l Lesson) []float32 { return l.Claim }
+func claimLesson(l learner.Lesson) []float32 { return l.Claim }
 
 // answers are what one head should say, for the targets where that is known.
 type answers struct {
@@ -25,7 +25,7 @@ type answers struct {
 
 // answersFor takes a target's label from classOf, where -1 is none, unless the training has lessons.
 func (t *trainer) answersFor(
-	targets []chain.Target, classOf func(chain.Target) int, part func(Lesson) []float32,
+	targets []chain.Target, classOf func(chain.Target) int, part func(learner.Lesson) []float32,
 ) (a answers) {
 	for i, target := range targets {
 		if shares := part(t.Lessons[target.ID]); shares != nil {

@@ -1,9 +1,12 @@
+//go:build libtorch
+
 package models
 
 import (
 	"context"
 	"io"
 
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 )
 
@@ -26,7 +29,7 @@ type frozenKey struct {
 	backend  torch.Backend
 }
 
-func (l *Library) frozenKey(ctx context.Context, settings Settings) (key frozenKey, err error) {
+func (l *Library) frozenKey(ctx context.Context, settings config.Network) (key frozenKey, err error) {
 	if key.backbone, err = l.Backbone(ctx, settings.Backbone); err != nil {
 		return key, err
 	}

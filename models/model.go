@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -5,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 )
 
@@ -18,7 +21,7 @@ const (
 // Model is a network with its weights. Prediction is safe for concurrent use.
 type Model struct {
 	classes  []string
-	settings Settings
+	settings config.Network
 	backend  torch.Backend
 	network  network
 	weights  *weights
@@ -39,13 +42,13 @@ func Load(reader *Reader, classes []string, name string, content []byte) (*Model
 
 func build(reader *Reader, classes []string, stored *torch.File) (*Model, error) {
 	m := &Model{classes: classes, settings: reader.settings, weights: &weights{}}
-	kind, found := networks[m.settings.Model]
+	construct, found := networks[m.settings.Model]
 	if !found {
 		return nil, fmt.Errorf("model=%s is not a network", m.settings.Model)
 	}
 	var err error
 	m.backend, err = m.weights.build(m.settings, reader.backbone, stored, func(b builder) {
-		m.network = kind.build(b, reader, len(classes))
+		m.network = construct(b, reader, len(classes))
 	})
 	m.backend.OneCore = reader.oneCore
 	if err == nil && stored != nil {
@@ -56,14 +59,14 @@ func build(reader *Reader, classes []string, stored *torch.File) (*Model, error)
 
 // build runs construct with a builder of these weights, and frees them if it fails.
 func (w *weights) build(
-	settings Settings, backbone *Backbone, stored *torch.File, construct func(builder),
+	settings config.Network, backbone *Backbone, stored *torch.File, construct func(builder),
 ) (torch.Backend, error) {
 	backend, err := torch.Choose(settings.Device, settings.Precision)
 	if err != nil {
 		return backend, err
 	}
 	b := builder{
-		Settings: settings, weights: w, stored: stored, random: rand.New(rand.NewPCG(uint64(settings.Seed), weightStream)),
+		Network: settings, weights: w, stored: stored, random: rand.New(rand.NewPCG(uint64(settings.Seed), weightStream)),
 	}
 	if backbone != nil {
 		if b.pretrained.file, err = torch.OpenCheckpoint(backbone.weights.name, backbone.weights.paths); err != nil {

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -14,6 +16,8 @@ import (
 
 	"hearsay/chain"
 	"hearsay/corpus"
+	"hearsay/internal/config"
+	"hearsay/internal/model"
 	"hearsay/internal/tiny"
 	"hearsay/internal/torch"
 	"hearsay/thread"
@@ -33,9 +37,9 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func tinySettings(t *testing.T, kind string) Settings {
+func tinySettings(t *testing.T, kind string) config.Network {
 	t.Helper()
-	return Settings{
+	return config.Network{
 		Model:          "transformer",
 		Device:         "cpu",
 		Precision:      torch.FP32,
@@ -83,7 +87,7 @@ func sample(t *testing.T) []thread.Thread {
 	return must(corpus.Read(t.Context(), "../sample/threads.jsonl")).Threads[:8]
 }
 
-func newModel(t *testing.T, settings Settings, train []thread.Thread, classes []string) *Model {
+func newModel(t *testing.T, settings config.Network, train []thread.Thread, classes []string) *Model {
 	t.Helper()
 	library := &Library{}
 	t.Cleanup(library.Close)
@@ -102,38 +106,38 @@ func saved(t *testing.T, m *Model) []byte {
 func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 	vectors := filepath.Join(t.TempDir(), "glove.txt")
 	check(t, os.WriteFile(vectors, []byte("the 0.1 0.2 0.3 0.4\nferry -0.3 0.1 0 0.2\n"), 0o666))
-	for name, change := range map[string]func(*Settings){
-		"adapters":      func(*Settings) {},
-		"fastest":       func(s *Settings) { s.Precision, s.FixedLayers = "auto", 1 },
-		"pairs in full": func(s *Settings) { s.Layout, s.Tuning, s.Precision = chain.Pairs, Full, "auto" },
-		"features": func(s *Settings) {
+	for name, change := range map[string]func(*config.Network){
+		"adapters":      func(*config.Network) {},
+		"fastest":       func(s *config.Network) { s.Precision, s.FixedLayers = "auto", 1 },
+		"pairs in full": func(s *config.Network) { s.Layout, s.Tuning, s.Precision = chain.Pairs, Full, "auto" },
+		"features": func(s *config.Network) {
 			s.WordFeatures, s.TweetFeatures, s.Precision, s.FixedLayers = 10, true, "auto",
 				1
 		},
-		"gpt": func(s *Settings) {
+		"gpt": func(s *config.Network) {
 			s.Backbone, s.Layout, s.Tuning, s.LMWeight = tiny.Backbone(t, gpt1Kind), chain.Roles, Full, 0.5
 		},
-		"xlm-roberta":        func(s *Settings) { s.Backbone, s.Precision = tiny.Backbone(t, xlmRoBERTaKind), "auto" },
-		"distilbert":         func(s *Settings) { s.Backbone, s.Precision = tiny.Backbone(t, distilBERTKind), "auto" },
-		"modernbert":         func(s *Settings) { s.Backbone, s.Precision = tiny.Backbone(t, modernBERTKind), "auto" },
-		"modernbert in full": func(s *Settings) { s.Backbone, s.Tuning = tiny.Backbone(t, modernBERTKind), Full },
-		"gpt on slices": func(s *Settings) {
+		"xlm-roberta":        func(s *config.Network) { s.Backbone, s.Precision = tiny.Backbone(t, xlmRoBERTaKind), "auto" },
+		"distilbert":         func(s *config.Network) { s.Backbone, s.Precision = tiny.Backbone(t, distilBERTKind), "auto" },
+		"modernbert":         func(s *config.Network) { s.Backbone, s.Precision = tiny.Backbone(t, modernBERTKind), "auto" },
+		"modernbert in full": func(s *config.Network) { s.Backbone, s.Tuning = tiny.Backbone(t, modernBERTKind), Full },
+		"gpt on slices": func(s *config.Network) {
 			s.Backbone, s.Layout, s.Slice = tiny.Backbone(t, gpt2Kind), chain.Whole,
 				true
 		},
-		"esim": func(s *Settings) {
+		"esim": func(s *config.Network) {
 			s.Model, s.Layout, s.Vectors, s.Batch = "esim", chain.Context, vectors,
 				16
 		},
-		"clahi":          func(s *Settings) { s.Model, s.Layout, s.Precision = "clahi", chain.Whole, "auto" },
-		"clahi, encoder": func(s *Settings) { s.Model, s.Layout, s.PostEncoder = "clahi", chain.Whole, sentenceEncoder },
+		"clahi":          func(s *config.Network) { s.Model, s.Layout, s.Precision = "clahi", chain.Whole, "auto" },
+		"clahi, encoder": func(s *config.Network) { s.Model, s.Layout, s.PostEncoder = "clahi", chain.Whole, sentenceEncoder },
 		"clahi, sampled": learnFromSamples,
-		"rvnn, sampled":  func(s *Settings) { learnFromSamples(s); s.Model = "rvnn-down" },
-		"bigcn":          func(s *Settings) { s.Model, s.Layout = "bigcn", chain.Whole },
-		"gru":            func(s *Settings) { s.Model, s.Layout = "gru", chain.Whole },
-		"rvnn-down":      func(s *Settings) { s.Model, s.Layout = "rvnn-down", chain.Whole },
-		"rvnn-up":        func(s *Settings) { s.Model, s.Layout = "rvnn-up", chain.Whole },
-		"plan":           func(s *Settings) { s.Model, s.Layout, s.Layers, s.Batch = "plan", chain.Whole, 2, 8 },
+		"rvnn, sampled":  func(s *config.Network) { learnFromSamples(s); s.Model = "rvnn-down" },
+		"bigcn":          func(s *config.Network) { s.Model, s.Layout = "bigcn", chain.Whole },
+		"gru":            func(s *config.Network) { s.Model, s.Layout = "gru", chain.Whole },
+		"rvnn-down":      func(s *config.Network) { s.Model, s.Layout = "rvnn-down", chain.Whole },
+		"rvnn-up":        func(s *config.Network) { s.Model, s.Layout = "rvnn-up", chain.Whole },
+		"plan":           func(s *config.Network) { s.Model, s.Layout, s.Layers, s.Batch = "plan", chain.Whole, 2, 8 },
 	} {
 		t.Run(name, func(t *testing.T) {
 			settings, threads, classes := tinySettings(t, robertaKind), sample(t), thread.Stances
@@ -197,7 +201,7 @@ func TestInterruptedTrainingEndsWithTheSameWeights(t *testing.T) {
 	checkInterruptions(t, settings, thread.Veracities)
 }
 
-func checkInterruptions(t *testing.T, settings Settings, classes []string) {
+func checkInterruptions(t *testing.T, settings config.Network, classes []string) {
 	t.Helper()
 	threads := sample(t)
 	settings.Precision, settings.Epochs, settings.Patience = "auto", 4, 2
@@ -301,7 +305,7 @@ func TestWrongBackbonesAreNamed(t *testing.T) {
 		settings := tinySettings(t, robertaKind)
 		path := filepath.Join(settings.Backbone, "config.json")
 		check(t, os.WriteFile(path, bytes.Replace(must(os.ReadFile(path)), []byte(spoil[0]), []byte(spoil[1]), 1), 0o666))
-		reader, err := new(Library).Reader(t.Context(), settings, Fitted{})
+		reader, err := new(Library).Reader(t.Context(), settings, model.Fitted{})
 		if err == nil {
 			_, err = New(reader, thread.Stances)
 		}

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -5,6 +7,7 @@ import (
 	"slices"
 
 	"hearsay/chain"
+	"hearsay/internal/model"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -17,46 +20,16 @@ type network interface {
 	batches(t thread.Thread) []batch
 }
 
-// Traits are what the stages around a network must know of it.
-type Traits struct {
-	// Chains is set where it reads the rows of the setting layout, and so can label posts.
-	Chains bool
-	// Trees is set where those rows may be whole trees.
-	Trees bool
-	// Pretrained is set where it runs the backbone's layers, and cannot do with word vectors.
-	Pretrained bool
-	// Corpora is set where it has a bias for each corpus, and can start from a stored model.
-	Corpora bool
-}
-
-// networks maps Settings.Model to its network. A line here is all that a new one takes beside its file.
-var networks = map[string]struct {
-	build func(b builder, r *Reader, classes int) network
-	Traits
-}{
-	"transformer": {newTransformer, Traits{Chains: true, Trees: true, Pretrained: true, Corpora: true}},
-	"esim":        {newESIM, Traits{Chains: true}},
-	"clahi":       {build: newClaHi},
-	"bigcn":       {build: newBiGCN},
-	"gru":         {build: newGRURNN},
-	"rvnn-down":   {build: newTopDownRvNN},
-	"rvnn-up":     {build: newBottomUpRvNN},
-	"plan":        {build: newPLAN},
-}
-
-// Small reports whether a network's products are too small to gain by a second core.
-func (s Settings) Small() bool {
-	n, found := networks[s.Model]
-	return found && !n.Chains && s.PostEncoder != sentenceEncoder
-}
-
-// Networks returns the traits of each network, by its value of Settings.Model.
-func Networks() map[string]Traits {
-	traits := make(map[string]Traits, len(networks))
-	for name, n := range networks {
-		traits[name] = n.Traits
-	}
-	return traits
+// networks build the values of the setting "model" that package model describes as networks.
+var networks = map[string]func(b builder, r *Reader, classes int) network{
+	model.Transformer: newTransformer,
+	"esim":            newESIM,
+	"clahi":           newClaHi,
+	"bigcn":           newBiGCN,
+	"gru":             newGRURNN,
+	"rvnn-down":       newTopDownRvNN,
+	"rvnn-up":         newBottomUpRvNN,
+	"plan":            newPLAN,
 }
 
 // batch is one forward pass. Only the id and label of a target matter here.

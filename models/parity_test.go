@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -16,6 +18,8 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
+	"hearsay/internal/model"
 	"hearsay/internal/tiny"
 	"hearsay/internal/torch"
 	"hearsay/thread"
@@ -137,10 +141,10 @@ func referenceThreads() []thread.Thread {
 }
 
 // formulaModel builds a network on word vectors, with reference.py's weights.
-func formulaModel(t *testing.T, settings Settings) *Model {
+func formulaModel(t *testing.T, settings config.Network) *Model {
 	t.Helper()
 	settings.Vectors, settings.Dropout, settings.Width = "in place of a backbone", 0, 16
-	fitted := Fitted{Words: strings.Fields("0 1 2 3 4 5 6 7 8 9 10 11"), WordWidth: 8}
+	fitted := model.Fitted{Words: strings.Fields("0 1 2 3 4 5 6 7 8 9 10 11"), WordWidth: 8}
 	reader := must(new(Library).Reader(t.Context(), settings, fitted))
 	reader.wordVectors = make([]float32, 12*8)
 	m := must(New(reader, thread.Veracities))
@@ -156,7 +160,7 @@ func formulaModel(t *testing.T, settings Settings) *Model {
 func TestOtherNetworksMatchPyTorch(t *testing.T) {
 	for name, want := range references(t) {
 		settings, words := tinySettings(t, robertaKind), strings.Fields(name)
-		if settings.Model = words[0]; networks[settings.Model].build == nil {
+		if settings.Model = words[0]; networks[settings.Model] == nil {
 			continue
 		}
 		if len(words) > 1 {
@@ -194,7 +198,7 @@ func TestRealBackbonesMatchPyTorch(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			settings := tinySettings(t, robertaKind)
 			settings.Backbone, settings.Tuning = name, Frozen
-			reader := must(new(Library).Reader(t.Context(), settings, Fitted{}))
+			reader := must(new(Library).Reader(t.Context(), settings, model.Fitted{}))
 			const text = "Is the bridge really closed? The council denies it, but my neighbour saw the barriers go up. "
 			tokens := reader.Layout.Encode(strings.Repeat(text, 4)) // past ModernBERT's window
 			if start, end, found := reader.backbone.specials(); found {

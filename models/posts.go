@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -7,6 +9,7 @@ import (
 	"slices"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -71,7 +74,7 @@ func (e postEncoder) encode(s *torch.Scope, threads []readThread) torch.Tensor {
 // graphNetwork batches whole threads for a network over their graph.
 type graphNetwork struct {
 	posts    postEncoder
-	settings Settings
+	settings config.Network
 	classify func(s *torch.Scope, posts torch.Tensor, graph chain.Graph) torch.Tensor
 }
 

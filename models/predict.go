@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -5,20 +7,11 @@ import (
 	"fmt"
 	"slices"
 
+	"hearsay/internal/model"
 	"hearsay/internal/pause"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
-
-// Prediction is all that a model says of one thread.
-type Prediction struct {
-	// Classes holds probabilities by post id for a stance model, and otherwise by thread id.
-	Classes map[string][]float64
-	// Bases holds those of thread.Bases by a reply's id. It is empty without that head.
-	Bases map[string][]float64
-	// Claim is the probability that the source makes a claim; nil without that head, or without a source.
-	Claim *float64
-}
 
 // Predict returns the probability of each class, by post id for a stance model
 // and otherwise by thread id. The slices of a thread are averaged.
@@ -28,22 +21,22 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (map[string][]floa
 }
 
 // Read is Predict with what the further heads give.
-func (m *Model) Read(ctx context.Context, t thread.Thread) (Prediction, error) {
-	p := Prediction{Classes: map[string][]float64{}, Bases: map[string][]float64{}}
+func (m *Model) Read(ctx context.Context, t thread.Thread) (model.Prediction, error) {
+	p := model.Prediction{Classes: map[string][]float64{}, Bases: map[string][]float64{}}
 	counts := map[string]float64{}
 	batches := m.network.batches(t)
 	for done, b := range batches {
 		if err := pause.At(ctx, float64(done)/float64(len(batches))); err != nil {
-			return Prediction{}, err
+			return model.Prediction{}, err
 		}
 		scored, err := m.score(b)
 		if err != nil {
-			return Prediction{}, err
+			return model.Prediction{}, err
 		}
 		classes, bases, claims := scored.classes, scored.bases, scored.claims
 		for i, target := range b.targets {
 			if slices.ContainsFunc(classes[i], func(x float64) bool { return !finite(x) }) {
-				return Prediction{}, fmt.Errorf(
+				return model.Prediction{}, fmt.Errorf(
 					"the model gives no number for %s: its weights or its backbone's are damaged", target.ID,
 				)
 			}

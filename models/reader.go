@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -7,30 +9,18 @@ import (
 
 	"hearsay/chain"
 	"hearsay/features"
+	"hearsay/internal/config"
+	"hearsay/internal/model"
 	"hearsay/preprocess"
 	"hearsay/thread"
 )
 
-// Fitted is what a Reader learns from training data, and a run stores beside the weights.
-type Fitted struct {
-	Features *features.Set `json:"features,omitempty"`
-	// Words are the rows of a table made from a file of word vectors.
-	Words     []string `json:"words,omitempty"`
-	WordWidth int      `json:"word_width,omitempty"`
-	// CutsWords parts words from their punctuation, and tries in lower case those that Words lacks.
-	CutsWords bool `json:"cuts_words,omitempty"`
-	// Pooling is "cls" where sentence vectors are the first token's, and empty where they are the mean.
-	Pooling string `json:"pooling,omitempty"`
-	// Corpora are the extra corpora, each of which has a bias of its own in a transformer's head.
-	Corpora []string `json:"corpora,omitempty"`
-}
-
 // Reader turns threads into the tokens that a network reads.
 type Reader struct {
 	Layout chain.Layout
-	Fitted Fitted
+	Fitted model.Fitted
 
-	settings    Settings
+	settings    config.Network
 	oneCore     bool
 	backbone    *Backbone // nil where word vectors take its place
 	wordVectors []float32 // the first values of the word table; only before training
@@ -39,23 +29,17 @@ type Reader struct {
 	sentences   *Sentences // for post_encoder=sentence
 }
 
-// UsesBackbone reports whether a network needs the pretrained files.
-func (s Settings) UsesBackbone() bool {
-	n, found := networks[s.Model]
-	return found && (n.Pretrained || s.Vectors == "" || s.PostEncoder == sentenceEncoder)
-}
-
 // FitReader selects features and words on the training threads of a task.
 func (l *Library) FitReader(
-	ctx context.Context, settings Settings, task string, train []thread.Thread,
+	ctx context.Context, settings config.Network, task string, train []thread.Thread,
 ) (*Reader, error) {
-	var fitted Fitted
+	var fitted model.Fitted
 	if settings.WordFeatures > 0 || settings.TweetFeatures {
 		fitted.Features = features.Fit(features.Examples(train, task), features.Options{
 			Word: settings.WordFeatures > 0, Tweet: settings.TweetFeatures, Keep: settings.WordFeatures,
 		})
 	}
-	if settings.UsesBackbone() && settings.Model != "transformer" && settings.PostEncoder == sentenceEncoder {
+	if model.NetworkUsesBackbone(settings) && settings.Model != "transformer" && settings.PostEncoder == sentenceEncoder {
 		sentences, err := l.Sentences(ctx, settings)
 		if err != nil {
 			return nil, err
@@ -63,9 +47,9 @@ func (l *Library) FitReader(
 		fitted.Pooling = sentences.pooling
 	}
 	var vectors []float32
-	if !settings.UsesBackbone() {
+	if !model.NetworkUsesBackbone(settings) {
 		var err error
-		if vectors, err = fitted.readWords(ctx, settings, train); err != nil {
+		if vectors, err = readWords(ctx, &fitted, settings, train); err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +62,7 @@ func (l *Library) FitReader(
 }
 
 // Reader returns the reader of a stored model.
-func (l *Library) Reader(ctx context.Context, settings Settings, fitted Fitted) (*Reader, error) {
+func (l *Library) Reader(ctx context.Context, settings config.Network, fitted model.Fitted) (*Reader, error) {
 	normalise, err := preprocess.Named(settings.Normalise)
 	if err != nil {
 		return nil, err
@@ -88,10 +72,10 @@ func (l *Library) Reader(ctx context.Context, settings Settings, fitted Fitted) 
 		SourceTokens: settings.SourceTokens, ReplyTokens: settings.ReplyTokens,
 		ChainTokens: settings.ChainTokens, RowTokens: settings.RowTokens, SliceSource: settings.SliceSource,
 	}}
-	if settings.UsesBackbone() {
+	if model.NetworkUsesBackbone(settings) {
 		err = r.useBackbone(ctx, l)
 	} else {
-		r.size, r.Layout.Encode = len(fitted.Words), fitted.wordEncoder()
+		r.size, r.Layout.Encode = len(fitted.Words), wordEncoder(fitted)
 		r.addSpecials()
 	}
 	if err != nil || fitted.Features == nil {
@@ -120,7 +104,7 @@ func (r *Reader) useBackbone(ctx context.Context, l *Library) (err error) {
 	} else {
 		r.addSpecials()
 	}
-	if networks[r.settings.Model].Pretrained {
+	if r.settings.Model == model.Transformer {
 		r.Layout.Causal = config.Causal
 		r.Layout.ChainTokens = min(r.Layout.ChainTokens, config.Positions-config.FirstPosition)
 	} else if r.settings.PostEncoder == sentenceEncoder {

@@ -1,14 +1,17 @@
+//go:build libtorch
+
 package models
 
 import (
 	"math/rand/v2"
 
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 )
 
-// threadBatches deals out whole threads, or with Settings.SampledReplies a new sample of each in every epoch.
+// threadBatches deals out whole threads, or with the setting SampledReplies a new sample of each in every epoch.
 func threadBatches(
-	threads []readThread, settings Settings, newBatch func([]readThread) batch,
+	threads []readThread, settings config.Network, newBatch func([]readThread) batch,
 ) func(*rand.Rand) []batch {
 	if settings.SampledReplies == 0 {
 		return shuffledBatches(threads, settings.Batch, newBatch)

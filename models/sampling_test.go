@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -6,10 +8,11 @@ import (
 	"testing"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
 )
 
 // learnFromSamples turns on the training of the recipe clahi.
-func learnFromSamples(s *Settings) {
+func learnFromSamples(s *config.Network) {
 	s.Model, s.Layout, s.Width, s.PostPooling = "clahi", chain.Whole, 32, "sum"
 	s.WordWidth, s.WordRate, s.SampledReplies, s.LabelSmoothing = 16, 0.3, 3, 0.1
 }

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -8,6 +10,8 @@ import (
 	"sync"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
+	"hearsay/internal/model"
 	"hearsay/internal/torch"
 	"hearsay/preprocess"
 )
@@ -34,7 +38,7 @@ type Sentences struct {
 }
 
 // Sentences returns the sentence encoder on the settings' backbone, pooling as that was trained to.
-func (l *Library) Sentences(ctx context.Context, settings Settings) (*Sentences, error) {
+func (l *Library) Sentences(ctx context.Context, settings config.Network) (*Sentences, error) {
 	backbone, err := l.Backbone(ctx, settings.Backbone)
 	if err != nil {
 		return nil, err
@@ -43,14 +47,14 @@ func (l *Library) Sentences(ctx context.Context, settings Settings) (*Sentences,
 	if err != nil {
 		return nil, fmt.Errorf("backbone %s: %w", settings.Backbone, err)
 	}
-	return l.StoredSentences(ctx, settings, Fitted{Pooling: pooling})
+	return l.StoredSentences(ctx, settings, model.Fitted{Pooling: pooling})
 }
 
 // Pooling is what a stored model keeps in Fitted.
 func (e *Sentences) Pooling() string { return e.pooling }
 
 // StoredSentences returns the sentence encoder that a stored model was trained on.
-func (l *Library) StoredSentences(ctx context.Context, settings Settings, fitted Fitted) (*Sentences, error) {
+func (l *Library) StoredSentences(ctx context.Context, settings config.Network, fitted model.Fitted) (*Sentences, error) {
 	key, err := l.frozenKey(ctx, settings)
 	if err != nil {
 		return nil, err

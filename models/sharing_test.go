@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -9,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"hearsay/internal/model"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -37,7 +40,7 @@ func TestThreadsThatShareAPassGetTheBitsTheyGetAlone(t *testing.T) {
 	defer m.Close()
 
 	m.shared.turn <- struct{}{} // so that all must wait, and then share
-	got := make([]Prediction, len(threads))
+	got := make([]model.Prediction, len(threads))
 	var callers errgroup.Group
 	for i, one := range threads {
 		callers.Go(func() (err error) {

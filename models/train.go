@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -10,22 +12,17 @@ import (
 	"time"
 
 	"hearsay/chain"
+	"hearsay/internal/model"
 	"hearsay/internal/torch"
+	"hearsay/internal/train/learner"
 	"hearsay/thread"
 )
-
-// Epoch is one line of a learning curve.
-type Epoch struct {
-	Loss    float64  `json:"loss"`
-	Score   *float64 `json:"score,omitempty"` // from Training.Evaluate
-	Seconds float64  `json:"seconds"`         // of training, evaluation apart
-}
 
 // Step tells an observer how far training is.
 type Step struct {
 	Done, Total int
-	Epochs      []Epoch // those that have ended
-	Loss        float64 // the mean so far in this epoch
+	Epochs      []model.Epoch // those that have ended
+	Loss        float64       // the mean so far in this epoch
 }
 
 // Training joins a run of the loop to its surroundings. Every field may be left empty.
@@ -34,13 +31,13 @@ type Training struct {
 	// saved now and then, and when ctx ends.
 	Checkpoint string
 	// Evaluate scores the model after each epoch; higher is better. With
-	// Settings.Patience it decides when to stop and which weights to keep.
+	// the setting Patience it decides when to stop and which weights to keep.
 	Evaluate func(context.Context) (float64, error)
 	Observe  func(Step)
 	// Extra are more corpora to learn from. A transformer needs their names in its reader's Fitted.Corpora.
-	Extra []Corpus
+	Extra []learner.Corpus
 	// Lessons, if set, has one for each labelled post, by its id.
-	Lessons map[string]Lesson
+	Lessons map[string]learner.Lesson
 }
 
 // ErrDiverged is wrapped when the loss or its gradient stops being a number.
@@ -50,7 +47,7 @@ var ErrDiverged = errors.New("training diverged")
 type trainer struct {
 	*Model
 	Training
-	progress
+	position
 	epochs       [][]batch
 	total        int
 	classWeights []float32
@@ -63,7 +60,7 @@ type trainer struct {
 
 // Train fits the model to the labels of threads, and returns its learning curve.
 // However often it is interrupted, it ends with the same weights.
-func (m *Model) Train(ctx context.Context, threads []thread.Thread, training Training) ([]Epoch, error) {
+func (m *Model) Train(ctx context.Context, threads []thread.Thread, training Training) ([]model.Epoch, error) {
 	if m.settings.Epochs == 0 {
 		return nil, nil
 	}
@@ -229,7 +226,7 @@ func (t *trainer) rateShare() float64 {
 }
 
 func (t *trainer) endEpoch(ctx context.Context) error {
-	epoch := Epoch{Loss: t.LossSum / float64(t.StepsInEpoch), Seconds: t.Seconds}
+	epoch := model.Epoch{Loss: t.LossSum / float64(t.StepsInEpoch), Seconds: t.Seconds}
 	if t.Evaluate != nil {
 		score, err := t.Evaluate(ctx)
 		if err != nil {

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -5,6 +7,7 @@ import (
 	"slices"
 
 	"hearsay/chain"
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 	"hearsay/thread"
 )
@@ -22,7 +25,7 @@ type transformer struct {
 	backbone encoder
 	head     postHead
 	layout   chain.Layout
-	settings Settings
+	settings config.Network
 }
 
 func (n *transformer) forward(s *torch.Scope, in input) output {
@@ -34,16 +37,16 @@ func (n *transformer) forward(s *torch.Scope, in input) output {
 
 // pool gives each target the mean of its tokens, or under GPT its last.
 func (n *transformer) pool(s *torch.Scope, in input) (pooled, languageLoss torch.Tensor) {
-	model, isGPT := n.backbone.(gpt)
+	causal, isGPT := n.backbone.(gpt)
 	switch {
 	case !isGPT:
 		return s.MeanRows(s.Rows(n.backbone.encode(s, in, nil), in.pooled), in.pools, len(in.targets)), languageLoss
 	case !s.Training() || n.settings.LMWeight == 0:
-		return model.encode(s, in, in.pooled), languageLoss
+		return causal.encode(s, in, in.pooled), languageLoss
 	}
-	from, next := model.nextTokens(in)
-	hidden := s.Split(model.encode(s, in, slices.Concat(in.pooled, from)), 0, len(in.pooled), len(from))
-	return hidden[0], s.Scale(model.languageLoss(s, hidden[1], next), n.settings.LMWeight)
+	from, next := causal.nextTokens(in)
+	hidden := s.Split(causal.encode(s, in, slices.Concat(in.pooled, from)), 0, len(in.pooled), len(from))
+	return hidden[0], s.Scale(causal.languageLoss(s, hidden[1], next), n.settings.LMWeight)
 }
 
 // newEncoder builds a backbone's network, with as many layers as the settings keep.
@@ -59,7 +62,7 @@ func newTransformer(b builder, r *Reader, classes int) network {
 		backbone: backbone,
 		head:     newPostHead(b, r.backbone.Config.Width, classes, r.Fitted.Corpora),
 		layout:   r.Layout,
-		settings: b.Settings,
+		settings: b.Network,
 	}
 }
 

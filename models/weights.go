@@ -1,9 +1,12 @@
+//go:build libtorch
+
 package models
 
 import (
 	"math"
 	"math/rand/v2"
 
+	"hearsay/internal/config"
 	"hearsay/internal/torch"
 )
 
@@ -11,8 +14,8 @@ import (
 type weight struct {
 	name   string
 	tensor torch.Tensor
-	head   bool           // learns at Settings.HeadRate
-	met    *torch.MetRows // set for a table that learns at Settings.WordRate
+	head   bool           // learns at the setting HeadRate
+	met    *torch.MetRows // set for a table that learns at the setting WordRate
 }
 
 // weights owns a network's tensors, and lists those that are its own.
@@ -33,7 +36,7 @@ func (w *weights) named() map[string]torch.Tensor {
 // from a stored file for prediction.
 type builder struct {
 	scope *torch.Scope
-	Settings
+	config.Network
 	weights    *weights
 	random     *rand.Rand
 	stored     *torch.File // nil when training

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 package models
 
 import (
@@ -8,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"hearsay/internal/config"
+	"hearsay/internal/model"
 	"hearsay/internal/torch"
 	"hearsay/internal/wordvec"
 	"hearsay/preprocess"
@@ -23,7 +27,7 @@ const (
 
 // readWords chooses a vocabulary and returns its vectors. A training word that
 // the file lacks gets a random one if it occurs twice.
-func (f *Fitted) readWords(ctx context.Context, settings Settings, train []thread.Thread) ([]float32, error) {
+func readWords(ctx context.Context, f *model.Fitted, settings config.Network, train []thread.Thread) ([]float32, error) {
 	normalise, err := preprocess.Named(settings.Normalise)
 	if err != nil {
 		return nil, err
@@ -32,7 +36,7 @@ func (f *Fitted) readWords(ctx context.Context, settings Settings, train []threa
 	counts, lowered := map[string]int{}, map[string]bool{}
 	for _, t := range train {
 		for _, post := range t.Posts {
-			for _, word := range f.split(normalise(post.Text)) {
+			for _, word := range splitWords(normalise(post.Text), f.CutsWords) {
 				counts[word]++
 				lowered[strings.ToLower(word)] = true
 			}
@@ -72,20 +76,20 @@ func (f *Fitted) readWords(ctx context.Context, settings Settings, train []threa
 // wordOrMark cuts text as files of vectors do, which have "fake" and "!" but not "fake!".
 var wordOrMark = regexp.MustCompile(`@\w+|\b'(?:s|t|d|m|ll|re|ve)\b|[\pL\pN][\pL\pN\pM]*|\S`)
 
-func (f *Fitted) split(text string) []string {
-	if f.CutsWords {
+func splitWords(text string, cut bool) []string {
+	if cut {
 		return wordOrMark.FindAllString(strings.ReplaceAll(text, "’", "'"), -1)
 	}
 	return strings.Fields(text)
 }
 
-func (f *Fitted) wordEncoder() func(string) []int {
+func wordEncoder(f model.Fitted) func(string) []int {
 	ids := make(map[string]int, len(f.Words))
 	for id, word := range f.Words {
 		ids[word] = id
 	}
 	return func(text string) (tokens []int) {
-		for _, word := range f.split(text) {
+		for _, word := range splitWords(text, f.CutsWords) {
 			id, found := ids[word]
 			if !found && f.CutsWords {
 				id = ids[strings.ToLower(word)]

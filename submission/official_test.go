@@ -24,7 +24,7 @@ func devKey(t *testing.T) Key {
 		if strings.HasSuffix(must(outer.Next()).Name, "training-data.zip") {
 			data := must(io.ReadAll(outer))
 			inner := must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
-			return must(parseKey(must(fs.ReadFile(inner, "rumoureval-2019-training-data/dev-key.json"))))
+			return must(parseKey(must(fs.ReadFile(inner, "rumoureval-2019-training-data/dev-key.json")), Classes{}))
 		}
 	}
 }

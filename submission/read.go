@@ -18,12 +18,10 @@ import (
 // maxFileBytes holds about a million answers; RumourEval has 8,529 posts.
 const maxFileBytes = 32 << 20
 
-// ReadKey reads gold labels in the shape of the organisers' dev-key.json.
-func ReadKey(path string) (Key, error) { return readFile(path, parseKey) }
-
-// ReadKeyWith is ReadKey for a key that may have these classes without declaring them.
-func ReadKeyWith(path string, classes Classes) (Key, error) {
-	return readFile(path, func(data []byte) (Key, error) { return parseKeyWith(data, classes) })
+// ReadKey reads gold labels in the shape of the organisers' dev-key.json. The key may have
+// these classes without declaring them.
+func ReadKey(path string, classes Classes) (Key, error) {
+	return readFile(path, func(data []byte) (Key, error) { return parseKey(data, classes) })
 }
 
 // ReadAnswer reads an answer.json, or a zip archive that holds one.
@@ -58,9 +56,7 @@ func readLimited(r io.Reader) ([]byte, error) {
 	return data, err
 }
 
-func parseKey(data []byte) (Key, error) { return parseKeyWith(data, Classes{}) }
-
-func parseKeyWith(data []byte, classes Classes) (Key, error) {
+func parseKey(data []byte, classes Classes) (Key, error) {
 	file, err := parseSections[string](data)
 	if err != nil {
 		return Key{}, fmt.Errorf("not a key: %w", err)

@@ -98,8 +98,8 @@ func TestReadKey(t *testing.T) {
 			`{"subtaskaenglish": {"1": "deny"}, "subtaskbenglish": {"1": "true"}, "subtaskbdanish": {}, "subtaskbdanish": {}}`,
 		),
 	)
-	checkEqual(t, must(ReadKey(path)), Key{A: map[string]string{"1": "deny"}, B: map[string]string{"1": "true"}})
-	_, err := ReadKey(saved(t, must(sample.JSON())))
+	checkEqual(t, must(ReadKey(path, Classes{})), Key{A: map[string]string{"1": "deny"}, B: map[string]string{"1": "true"}})
+	_, err := ReadKey(saved(t, must(sample.JSON())), Classes{})
 	checkError(t, err, "not a key")
 }
 
@@ -120,7 +120,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(`{"subtaskbenglish": {"1": "true"}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if key, err := parseKey(
-			data,
+			data, Classes{},
 		); err == nil && len(key.A) > 0 &&
 			must(Score(key, Answer{A: key.A}, nil)).A.MacroF1 != 1 {
 			t.Fatalf("%v does not match itself", key)

@@ -8,8 +8,9 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"hearsay/internal/model"
 	"hearsay/internal/report"
-	"hearsay/recipe"
+	"hearsay/internal/rundir"
 	"hearsay/thread"
 )
 
@@ -20,7 +21,7 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		metrics, err := recipe.ReadMetrics(recipe.Folder(run))
+		metrics, err := model.ReadMetrics(rundir.At(run))
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 // Command verdict puts variants of subtask B's verdict to three kinds of check:
 // event folds, a whole corpus held out, and Twitter to Reddit. `make checks`
 // runs it; docs/verdict.md has the method.
@@ -14,12 +16,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hearsay/internal/experiment"
+	"hearsay/corpus"
+	"hearsay/internal/config"
+	"hearsay/internal/dataset"
+	"hearsay/internal/model"
 	"hearsay/internal/view/table"
-	"hearsay/models"
+	_ "hearsay/models"
 	"hearsay/models/bag"
 	"hearsay/models/verdict"
-	"hearsay/recipe"
+	"hearsay/task"
 	"hearsay/thread"
 )
 
@@ -41,7 +46,7 @@ var variants = []variant{
 
 func main() {
 	log.SetFlags(0)
-	data := flag.String("data", recipe.OfficialData, "RumourEval 2019")
+	data := flag.String("data", dataset.Official, "RumourEval 2019")
 	folds := flag.String("folds", "event", "event, or a file of folds")
 	entailment := flag.String(
 		"entailment", "cross-encoder/nli-MiniLM2-L6-H768", "the entailment model; empty leaves its variants out",
@@ -64,7 +69,7 @@ func run(ctx context.Context, data, folds, entailment string, extraPaths []strin
 	if err != nil {
 		return err
 	}
-	foldOf, err := experiment.Folds(own, folds, 3, 1)
+	foldOf, err := dataset.Folds(own, folds, 3, 1)
 	if err != nil {
 		return err
 	}
@@ -107,7 +112,7 @@ func run(ctx context.Context, data, folds, entailment string, extraPaths []strin
 
 // labelled reads the threads that have a veracity, outside any test split.
 func labelled(ctx context.Context, paths ...string) ([]thread.Thread, error) {
-	read, err := recipe.ReadData(ctx, paths[0], paths[1:]...)
+	read, err := dataset.Read(ctx, corpus.Options{}, paths...)
 	if err != nil {
 		return nil, err
 	}
@@ -128,21 +133,19 @@ func readAll(ctx context.Context, threads []thread.Thread, entailment string) (e
 	if err != nil {
 		return nil, err
 	}
-	library := &models.Library{Progress: os.Stderr}
+	library := &model.Library{Progress: os.Stderr}
 	defer library.Close()
-	var model *models.Entailment
-	if entailment != "" {
-		if model, err = library.Entailment(ctx, entailment, models.Settings{Device: "auto", Precision: "auto"}); err != nil {
-			return nil, err
-		}
+	recipe := config.Base(task.B.Name)
+	recipe.Entailment = entailment
+	entail, err := library.EntailmentOf(ctx, recipe)
+	if err != nil {
+		return nil, err
 	}
 	known := examples{}
 	for i, t := range threads {
 		example := verdict.Example{Thread: t, Stances: stances[i]}
-		if model != nil {
-			if example.Entailments, err = model.Replies(ctx, t); err != nil {
-				return nil, err
-			}
+		if example.Entailments, err = entail(ctx, t); err != nil {
+			return nil, err
 		}
 		if known[threadKey{t.Corpus, t.ID}] = example; i%500 == 0 {
 			log.Printf("read %d of %d threads", i, len(threads))

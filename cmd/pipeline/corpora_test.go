@@ -13,13 +13,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"hearsay/internal/classbias"
+	"hearsay/corpus"
 	"hearsay/internal/crowd"
+	"hearsay/internal/dataset"
 	"hearsay/internal/evaluate"
+	"hearsay/internal/model"
+	"hearsay/internal/model/classbias"
 	"hearsay/internal/rundir"
 	"hearsay/internal/tiny"
-	"hearsay/learner"
-	"hearsay/recipe"
 	"hearsay/thread"
 )
 
@@ -35,7 +36,7 @@ func inventedThread(id, event, source string) string {
 		`{"id": "%[1]s-1", "parent": %[1]q, "text": "Nonsense", "stance": "deny"}]}`+"\n", id, event, source)
 }
 
-func stored(run string) learner.Stored { return must(learner.Find(rundir.At(run))) }
+func stored(run string) model.Stored { return must(model.Find(rundir.At(run))) }
 
 func TestEachExtraFileIsACorpusWithItsOwnBias(t *testing.T) {
 	comets := write(t, "Comets.jsonl", inventedThread("c", "comet", "Astronomers expect a green comet"))
@@ -64,7 +65,7 @@ func TestBuiltInDataAndExpansionSetsAmongExtraPaths(t *testing.T) {
 }
 
 func TestExtraEpochsKnowNoScoredEventAndServeAllFolds(t *testing.T) {
-	dev := must(recipe.ReadData(t.Context(), recipe.SampleData)).Threads[4]
+	dev := must(dataset.Read(t.Context(), corpus.Options{}, dataset.Sample)).Threads[4]
 	extra := write(t, "more.jsonl", inventedThread("copy", "other", dev.Source().Text)+
 		inventedThread("kin", "zoo-escape", "Keepers lost something")+inventedThread("new", "comet", "A green comet nears"))
 	flags := fmt.Sprintf("run %s --data sample --set backbone=%s --set epochs=4 --set extra_epochs=1 --extra %s%s --out ",
@@ -115,7 +116,7 @@ func TestBiasesAreNeverFittedOnScoredPosts(t *testing.T) {
 	}
 
 	// A fold's biases must be those of the other fold's predictions, and of nothing else.
-	folds, threads := "id,fold\n", must(recipe.ReadData(t.Context(), recipe.SampleData)).Threads
+	folds, threads := "id,fold\n", must(dataset.Read(t.Context(), corpus.Options{}, dataset.Sample)).Threads
 	foldOf, gold := map[string]int{}, map[string]int{}
 	for i, one := range threads {
 		folds += fmt.Sprintf("%s,%d\n", one.ID, i/12)
@@ -187,7 +188,7 @@ func TestARunGoesOnFromAnother(t *testing.T) {
 	printed, _ := succeed(t, "run --from %s --data sample --set epochs=1 --out %s", origin, moved)
 	contains(t, printed, "before", "after", "checks (model-written)")
 	contains(t, text(moved, "report.html"), "Before and after")
-	from := must(recipe.ReadMetrics(recipe.Folder(moved))).From
+	from := must(model.ReadMetrics(rundir.At(moved))).From
 	if from.Before.Dev.MacroF1 != before.Dev.MacroF1 || from.ChecksAfter.Count != from.ChecksBefore.Count {
 		t.Errorf("before: %+v, and the origin has %+v", from.Before.Dev, before.Dev)
 	}

@@ -14,13 +14,12 @@ import (
 	"hearsay"
 	"hearsay/corpus"
 	"hearsay/internal/atomicfile"
+	"hearsay/internal/dataset"
 	"hearsay/internal/evaluate"
-	"hearsay/internal/experiment"
+	"hearsay/internal/model"
 	"hearsay/internal/progress"
 	"hearsay/internal/report"
 	"hearsay/internal/rundir"
-	"hearsay/learner"
-	"hearsay/models"
 	"hearsay/task"
 	"hearsay/thread"
 )
@@ -104,8 +103,8 @@ func (e *evaluation) open(cmd *cobra.Command) (m evaluate.Model, closeModel func
 	threadRuns := 0
 	for _, run := range e.runs {
 		// A name that is no run may be one of the models that ship, which Load knows.
-		if stored, err := learner.Find(rundir.At(run)); err == nil && !stored.Task().Posts {
-			if threadRuns++; !learner.TakesStances(stored.Recipe) {
+		if stored, err := model.Find(rundir.At(run)); err == nil && !stored.Task().Posts {
+			if threadRuns++; !model.TakesStances(stored.Recipe) {
 				alone = append(alone, rundir.At(run))
 			}
 			if threadRuns == len(e.runs) {
@@ -116,32 +115,29 @@ func (e *evaluation) open(cmd *cobra.Command) (m evaluate.Model, closeModel func
 	if len(alone) > 0 && len(alone) == len(e.runs) {
 		return openAlone(cmd, m, alone)
 	}
-	runs := slices.DeleteFunc(slices.Clone(e.runs), func(run string) bool {
-		return run == experiment.ShippedModel && !rundir.At(run).HasModel()
-	})
-	model, err := hearsay.Load(cmd.Context(), hearsay.Options{Runs: runs, Progress: cmd.ErrOrStderr()})
+	loaded, err := hearsay.Load(cmd.Context(), hearsay.Options{Runs: e.runs, Progress: cmd.ErrOrStderr()})
 	if err != nil {
 		return m, nil, err
 	}
-	m.Predict = model.Predict
-	m.Posts, m.Threads = model.Tasks()
-	return m, model.Close, nil
+	m.Predict = loaded.Predict
+	m.Posts, m.Threads = loaded.Tasks()
+	return m, loaded.Close, nil
 }
 
 func openAlone(cmd *cobra.Command, m evaluate.Model, runs []rundir.Dir) (evaluate.Model, func(), error) {
-	library := &models.Library{Progress: cmd.ErrOrStderr()}
-	model, err := learner.Open(cmd.Context(), library, runs...)
+	library := &model.Library{Progress: cmd.ErrOrStderr()}
+	opened, err := model.Open(cmd.Context(), library, runs...)
 	if err != nil {
 		library.Close()
 		return m, nil, err
 	}
-	m.Threads = model.Task
+	m.Threads = opened.Task
 	m.Predict = func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
 		reading := thread.Reading{ID: t.ID}
-		err := model.Judge(ctx, learner.Input{Thread: t}, &reading)
+		err := opened.Judge(ctx, model.Input{Thread: t}, &reading)
 		return reading, err
 	}
-	return m, func() { model.Close(); library.Close() }, nil
+	return m, func() { opened.Close(); library.Close() }, nil
 }
 
 // read gives the request its task and its threads. With no task chosen, that is the stances if the data has any.
@@ -162,7 +158,7 @@ func (e *evaluation) read(cmd *cobra.Command, r *evaluate.Request) error {
 	if err != nil {
 		return err
 	}
-	read, err := experiment.ReadData(cmd.Context(), options, e.data...)
+	read, err := dataset.Read(cmd.Context(), options, e.data...)
 	if errors.Is(err, corpus.ErrUnknownLabel) {
 		return fmt.Errorf("%w; --map FROM=TO gives it one of the model's", err)
 	} else if err != nil {
@@ -202,7 +198,7 @@ func (e *evaluation) choose(cmd *cobra.Command, threads []thread.Thread) ([]thre
 		}
 	}
 	if slices.ContainsFunc(threads, func(t thread.Thread) bool {
-		return t.Split == thread.Train || t.Corpus == experiment.WrittenData
+		return t.Split == thread.Train || t.Corpus == dataset.Written
 	}) {
 		console(cmd).Notef("warning: the data has training threads, which flatter a model that has seen them; see --split")
 	}

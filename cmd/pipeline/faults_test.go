@@ -9,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
 	"hearsay/internal/tiny"
-	"hearsay/recipe"
 )
 
 const bagOfA = "run --task A --recipe bag "
@@ -207,7 +208,7 @@ func TestSweepTablesLeaveOutARunOfSomethingElse(t *testing.T) {
 		t.Error("other data passed for the same run")
 	}
 	contains(t, printed.String(), "0/1")
-	if must(recipe.ReadMetrics(recipe.Folder(filepath.Join(out, "a_b/seed-1")))).Dev.Count != 32 {
+	if must(model.ReadMetrics(rundir.At(filepath.Join(out, "a_b/seed-1")))).Dev.Count != 32 {
 		t.Error("the finished run changed")
 	}
 }

@@ -13,7 +13,8 @@ import (
 	"hearsay/expand"
 	"hearsay/features"
 	"hearsay/internal/config"
-	"hearsay/internal/experiment"
+	"hearsay/internal/dataset"
+	"hearsay/internal/train/experiment"
 	summary "hearsay/internal/view/census"
 	"hearsay/internal/view/plain"
 	"hearsay/internal/view/table"
@@ -49,12 +50,12 @@ func inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			options, err := i.withInput(experiment.ReadOptions(chosen))
+			options, err := i.withInput(dataset.Options(chosen))
 			if err != nil {
 				return err
 			}
 			options.Text = true
-			read, err := experiment.ReadData(cmd.Context(), options, inputs...)
+			read, err := dataset.Read(cmd.Context(), options, inputs...)
 			if errors.Is(err, corpus.ErrUnknownLabel) {
 				err = fmt.Errorf("%w; name your own classes with --set labels=A,B,C", err)
 			}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearsay/internal/kept"
+	"hearsay/internal/train/kept"
 )
 
 func keepCommand() *cobra.Command {

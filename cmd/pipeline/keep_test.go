@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"hearsay/internal/kept"
+	"hearsay/internal/train/kept"
 )
 
 func filesIn(dir string) (names []string) {

@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"hearsay/internal/evaluate"
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
 	"hearsay/internal/tiny"
-	"hearsay/recipe"
 	"hearsay/submission"
 	"hearsay/thread"
 )
@@ -98,7 +99,7 @@ func TestOwnClassesOfThreads(t *testing.T) {
 	for _, flags := range []string{"--task B", "--task B --recipe bag", "--task rumour --set sentence=false"} {
 		out := t.TempDir()
 		succeed(t, "run %s --data %s %s --folds random --set fold_count=2 --out %s", flags, data, ownLabels, out)
-		if folds := must(recipe.ReadMetrics(recipe.Folder(out))).Folds; folds.Accuracy != 1 || folds.RMSE != nil {
+		if folds := must(model.ReadMetrics(rundir.At(out))).Folds; folds.Accuracy != 1 || folds.RMSE != nil {
 			t.Errorf("%s: %+v", flags, folds)
 		}
 		scored, _ := succeed(t, "score %[1]s/folds-key.json %[1]s/folds-answer.json", out)

@@ -15,8 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	_ "hearsay/internal/allocator" // a program may tune malloc; the library may not
-	"hearsay/internal/experiment"
+	"hearsay/internal/train/experiment"
 	"hearsay/internal/view/plain"
 )
 

@@ -11,8 +11,10 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
+	"hearsay/internal/config"
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
 	"hearsay/internal/tiny"
-	"hearsay/recipe"
 )
 
 // asPipeline makes the test binary act as the command, for tests that need a process to kill.
@@ -101,14 +103,14 @@ func contains(t *testing.T, text string, parts ...string) {
 }
 
 // train runs on the sample with a tiny backbone, and returns the folder and its figures.
-func train(t *testing.T, kind, flags string) (string, recipe.Metrics) {
+func train(t *testing.T, kind, flags string) (string, model.Metrics) {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "run")
 	succeed(
 		t, "run --data sample --out %s --set backbone=%s --set epochs=1 --set width=16 %s", out, tiny.Backbone(t, kind),
 		flags,
 	)
-	return out, must(recipe.ReadMetrics(recipe.Folder(out)))
+	return out, must(model.ReadMetrics(rundir.At(out)))
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
@@ -121,5 +123,5 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	completions, _ := succeed(t, "__complete run --recipe bl")
 	contains(t, completions, "blcu")
 	listed, _ := succeed(t, "recipes")
-	contains(t, listed, recipe.Names()...)
+	contains(t, listed, config.Names()...)
 }

@@ -11,7 +11,7 @@ import (
 	"hearsay"
 	"hearsay/corpus"
 	"hearsay/internal/ahead"
-	"hearsay/internal/experiment"
+	"hearsay/internal/dataset"
 	"hearsay/internal/view"
 	"hearsay/thread"
 )
@@ -100,7 +100,7 @@ func (p prediction) stream(cmd *cobra.Command, inputs []string, to func(thread.T
 		return nil, err
 	}
 	options.Claim, options.Text = p.claim, true
-	return experiment.StreamData(cmd.Context(), options, inputs, to)
+	return dataset.Stream(cmd.Context(), options, inputs, to)
 }
 
 func (p prediction) load(cmd *cobra.Command) (*hearsay.Model, error) {

@@ -11,8 +11,9 @@ import (
 	"syscall"
 	"testing"
 
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
 	"hearsay/internal/tiny"
-	"hearsay/recipe"
 	"hearsay/thread"
 )
 
@@ -37,7 +38,7 @@ func TestCorrectedCSVTrainsARun(t *testing.T) {
 	out := t.TempDir()
 	_, said := succeed(t, "run --task A --recipe bag --data %s --out %s", write(t, "mine.csv", csv), out)
 	contains(t, said, "held out as dev")
-	if dev := must(recipe.ReadMetrics(recipe.Folder(out))).Dev; dev.Count == 0 || dev.Missing > 0 {
+	if dev := must(model.ReadMetrics(rundir.At(out))).Dev; dev.Count == 0 || dev.Missing > 0 {
 		t.Errorf("dev: %+v", dev)
 	}
 }
@@ -49,7 +50,7 @@ func TestThreadsThatNumberTheirPostsAlike(t *testing.T) {
 	}
 	out := t.TempDir()
 	succeed(t, "run --task A --recipe bag --folds random --data %s --out %s", write(t, "mine.csv", csv), out)
-	if folds := must(recipe.ReadMetrics(recipe.Folder(out))).Folds; folds.Count != 10 || folds.Accuracy != 1 {
+	if folds := must(model.ReadMetrics(rundir.At(out))).Folds; folds.Count != 10 || folds.Accuracy != 1 {
 		t.Errorf("folds: %+v", folds)
 	}
 }

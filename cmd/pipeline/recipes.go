@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearsay/internal/config"
-	"hearsay/internal/experiment"
 	"hearsay/internal/rundir"
+	"hearsay/internal/train/experiment"
 	"hearsay/internal/view/table"
 	"hearsay/task"
 )
@@ -73,9 +73,13 @@ func versionCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			runtime := "libtorch " + v.Libtorch
+			if v.Libtorch == "" {
+				runtime = "no libtorch"
+			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(),
-				"hearsay %s (%s, run format %d)\nlibtorch %s, device %s, precision %s, %d threads\n",
-				v.Hearsay, v.Go, rundir.FormatVersion, v.Libtorch, v.Device, v.Precision, v.Threads)
+				"hearsay %s (%s, run format %d)\n%s, device %s, precision %s, %d threads\n",
+				v.Hearsay, v.Go, rundir.FormatVersion, runtime, v.Device, v.Precision, v.Threads)
 			return err
 		},
 	}

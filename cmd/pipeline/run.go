@@ -11,7 +11,8 @@ import (
 
 	"hearsay/corpus"
 	"hearsay/internal/config"
-	"hearsay/internal/experiment"
+	"hearsay/internal/dataset"
+	"hearsay/internal/train/experiment"
 	"hearsay/task"
 )
 
@@ -116,7 +117,7 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			defer runner.Notef("the run is in %s; see report.html there", request.Out)
-			if slices.Equal(request.Data, []string{experiment.SampleData}) {
+			if slices.Equal(request.Data, []string{dataset.Sample}) {
 				defer runner.Notef("the sample is invented and tiny: its figures mean nothing")
 			}
 			return runner.Print(metrics)
@@ -128,12 +129,12 @@ func runCommand() *cobra.Command {
 	flags.StringArrayVar(&request.Data, "data", nil, dataHelp+" (default: download RumourEval 2019)")
 	flags.StringArrayVar(&request.Extra, "extra", nil, extraHelp)
 	flags.StringVar(&request.Folds, "folds", "",
-		"also score by folds over train and dev: event, random, "+experiment.ShippedFolds+", or a file of id and fold")
+		"also score by folds over train and dev: event, random, "+dataset.ShippedFolds+", or a file of id and fold")
 	flags.StringVar(&request.Out, "out", "", "the run's folder (default: runs/TASK-RECIPE-seed-N)")
-	flags.StringVar(&request.From, "from", "", "go on from a run of A, or from 'shipped', and report before and after")
+	flags.StringVar(&request.From, "from", "", "go on from a run of A, or from shipped, fast or multilingual, and report before and after")
 	flags.Int("seed", 1, "decides every random choice")
 	flags.String("judge", "", judgeHelp)
-	complete(cmd, "folds", true, experiment.EventFolds, experiment.RandomFolds, experiment.ShippedFolds)
+	complete(cmd, "folds", true, dataset.EventFolds, dataset.RandomFolds, dataset.ShippedFolds)
 	cmd.MarkFlagsOneRequired("task", "from")
 	return cmd
 }

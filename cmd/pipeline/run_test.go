@@ -8,10 +8,15 @@ import (
 	"strings"
 	"testing"
 
+	"hearsay/corpus"
+	"hearsay/internal/config"
+	"hearsay/internal/dataset"
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
 	"hearsay/internal/testenv"
 	"hearsay/internal/tiny"
-	"hearsay/recipe"
 	"hearsay/submission"
+	"hearsay/task"
 )
 
 func TestBothSubtasksFromRunToScore(t *testing.T) {
@@ -49,16 +54,16 @@ func TestBothSubtasksFromRunToScore(t *testing.T) {
 }
 
 func TestEveryRecipeRuns(t *testing.T) {
-	for _, name := range recipe.Names() {
-		for _, task := range recipe.Tasks {
-			chosen, err := recipe.Load(name, task)
+	for _, name := range config.Names() {
+		for _, task := range task.Names() {
+			chosen, err := config.Load(name, task)
 			if err != nil {
 				continue
 			}
 			t.Run(name+"-"+task, func(t *testing.T) {
 				kind := map[bool]string{true: "openai-gpt", false: "roberta"}[name == "blcu"]
 				flags := fmt.Sprintf("--task %s --recipe %s --set train_on=train --set corpus_weights=", task, name)
-				if chosen.TakesStances() { // from a small model, in place of the one that ships
+				if model.TakesStances(chosen) { // from a small model, in place of the one that ships
 					stances, _ := train(t, kind, "--task A --recipe bag --folds event --set fold_count=2")
 					flags += " --set stances=" + stances
 				}
@@ -98,7 +103,7 @@ func TestTheDefaultMixesItsNetworkWithABagAndRaisesDeny(t *testing.T) {
 
 func TestExtraThreadsNeverResembleScoredOnes(t *testing.T) {
 	const line = `{"id": %q, "label": "false", "event": %q, "posts": [{"id": %[1]q, "parent": "", "text": %[3]q}]}` + "\n"
-	scored := must(recipe.ReadData(t.Context(), recipe.SampleData)).Threads[23]
+	scored := must(dataset.Read(t.Context(), corpus.Options{}, dataset.Sample)).Threads[23]
 	extra := write(
 		t,
 		"more.jsonl",
@@ -264,7 +269,7 @@ func TestFloorOnRumourEval(t *testing.T) {
 	out := t.TempDir()
 	succeed(t, "run --task A --recipe bag --data %s --folds %s --out %s",
 		testenv.Shared(t, "data/rumoureval2019.tar.bz2"), testenv.Shared(t, "data/event-folds.tsv"), out)
-	metrics := must(recipe.ReadMetrics(recipe.Folder(out)))
+	metrics := must(model.ReadMetrics(rundir.At(out)))
 	answer := must(submission.ReadAnswer(filepath.Join(out, "answer.json")))
 	if metrics.Folds.Count != 6702 || metrics.Folds.MacroF1 < 0.48 || metrics.Dev.Count != 1485 || metrics.Test != nil ||
 		len(answer.A) != 1827 {

@@ -7,8 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearsay/corpus"
-	"hearsay/internal/experiment"
+	"hearsay/internal/dataset"
 	"hearsay/internal/report"
+	"hearsay/internal/train/experiment"
 	"hearsay/submission"
 	"hearsay/task"
 )
@@ -33,7 +34,7 @@ func (s *scoring) register(cmd *cobra.Command) {
 func (s *scoring) read(cmd *cobra.Command, paths []string) (err error) {
 	// A key made by hand need not declare the classes that an answer does.
 	first, _ := submission.ReadAnswer(paths[1]) // its error comes after the key's
-	if s.key, err = submission.ReadKeyWith(paths[0], first.Classes); err != nil {
+	if s.key, err = submission.ReadKey(paths[0], first.Classes); err != nil {
 		return err
 	}
 	for _, path := range paths[1:] {
@@ -48,7 +49,7 @@ func (s *scoring) read(cmd *cobra.Command, paths []string) (err error) {
 	if s.data = given(s.data); len(s.data) == 0 {
 		return nil
 	}
-	read, err := experiment.ReadData(cmd.Context(), corpus.AnyLabels(), s.data...)
+	read, err := dataset.Read(cmd.Context(), corpus.AnyLabels(), s.data...)
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
 	"hearsay/internal/tiny"
-	"hearsay/recipe"
 )
 
 // startServer returns a process that ends with the test, and its address.
@@ -67,11 +68,11 @@ func fillDesk(t *testing.T, model string, stances [2]string) (answer, command st
 }
 
 // teach expects that only the two labels of one case are scored.
-func teach(t *testing.T, command string) recipe.Metrics {
+func teach(t *testing.T, command string) model.Metrics {
 	t.Helper()
 	out := t.TempDir()
 	succeed(t, "%s --set epochs=1 --out %s", command, out)
-	metrics := must(recipe.ReadMetrics(recipe.Folder(out)))
+	metrics := must(model.ReadMetrics(rundir.At(out)))
 	if metrics.Dev.Count != 2 {
 		t.Errorf("%s scored %d posts", command, metrics.Dev.Count)
 	}

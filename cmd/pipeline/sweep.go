@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearsay/internal/experiment"
-	"hearsay/internal/sweep"
+	"hearsay/internal/train/experiment"
+	"hearsay/internal/train/sweep"
 	"hearsay/internal/view/table"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"hearsay/internal/experiment"
+	"hearsay/internal/dataset"
 	"hearsay/internal/progress"
 	"hearsay/internal/report"
 	"hearsay/submission"
@@ -72,7 +72,7 @@ func Run(ctx context.Context, log progress.Log, r Request) (Result, error) {
 	for _, reading := range readings {
 		reasons[reading.ID] = reading.Reasons
 	}
-	result.split = experiment.SplitPage(r.Data, result.Figures, predicted, threads, reasons)
+	result.split = SplitPage(r.Data, result.Figures, predicted, threads, reasons)
 	if r.Task.Posts {
 		result.Tags = byTag(threads, predicted.Labels())
 	}
@@ -89,7 +89,7 @@ func (r Request) labelled(log progress.Log) ([]thread.Thread, error) {
 		return nil, err
 	}
 	threads := r.Map.apply(r.Task, r.Threads)
-	if err := experiment.CheckThreadIDs(threads); err != nil {
+	if err := dataset.CheckThreadIDs(threads); err != nil {
 		return nil, err
 	}
 	if r.Task.MergesRumours() {
@@ -107,7 +107,7 @@ func (r Request) labelled(log progress.Log) ([]thread.Thread, error) {
 		log.Notef("%d of %d threads have no label of task %s, and are left out", all-len(threads), all, r.Task.Name)
 	}
 	if r.Task.Posts {
-		experiment.QualifyPostIDs(threads)
+		dataset.QualifyPostIDs(threads)
 	}
 	return threads, nil
 }

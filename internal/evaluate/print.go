@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"hearsay/internal/experiment"
 	"hearsay/internal/report"
 	"hearsay/internal/view/plain"
 	"hearsay/internal/view/table"
@@ -58,7 +57,7 @@ func (r Result) Print(w io.Writer) error {
 	if err := report.Figures(w, r.title(), r.Figures); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "floor, always %s: %s\n", plain.Line(r.FloorLabel), experiment.SpellFigures(r.Floor))
+	fmt.Fprintf(w, "floor, always %s: %s\n", plain.Line(r.FloorLabel), SpellFigures(r.Floor))
 	for _, b := range r.tables() {
 		fmt.Fprintln(w)
 		if err := table.Write(w, b.Header, b.Rows); err != nil {
@@ -76,6 +75,6 @@ func (r Result) Page(w io.Writer) error {
 	return report.RunPage(w, report.Run{
 		Kind: PageKind, Title: r.title(), Splits: []report.Split{split},
 		About: []report.Setting{{Name: "Model", Value: r.Model}, {Name: "Data", Value: r.Data}},
-		Notes: append(experiment.FigureNotes(r.task), floor),
+		Notes: append(FigureNotes(r.task), floor),
 	})
 }

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 // Package torch is the only importer of gotch. It gives tensors an owner, turns
 // libtorch's failures into errors, and chooses device and precision.
 package torch

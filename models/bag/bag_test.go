@@ -3,6 +3,7 @@ package bag
 import (
 	"fmt"
 	"math"
+	"os"
 	"reflect"
 	"slices"
 	"testing"
@@ -32,7 +33,7 @@ func stories() (threads []thread.Thread) {
 
 func TestStanceLearnsAndReloads(t *testing.T) {
 	threads, dir := stories(), t.TempDir()
-	model, err := FitStance(threads)
+	model, err := FitStance(threads, thread.Stances)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +47,7 @@ func TestStanceLearnsAndReloads(t *testing.T) {
 	if err := model.Save(dir); err != nil {
 		t.Fatal(err)
 	}
-	if loaded, err := LoadStance(dir); err != nil || !reflect.DeepEqual(loaded.Predict(threads[0]), rows) {
+	if loaded, err := LoadStance(os.DirFS(dir), dir); err != nil || !reflect.DeepEqual(loaded.Predict(threads[0]), rows) {
 		t.Errorf("the loaded model differs: %v", err)
 	}
 }
@@ -102,7 +103,7 @@ func TestOneBlankThreadIsEnough(t *testing.T) {
 	if err != nil || floats.MaxIdx(model.Predict(blank)) != 1 {
 		t.Errorf("a false rumour is not learnt as a rumour: %v", err)
 	}
-	stance, err := FitStance([]thread.Thread{blank})
+	stance, err := FitStance([]thread.Thread{blank}, thread.Stances)
 	if err != nil || thread.Stances[floats.MaxIdx(stance.Predict(blank)[0])] != thread.Query {
 		t.Errorf("the one stance is not learnt: %v", err)
 	}
@@ -110,7 +111,7 @@ func TestOneBlankThreadIsEnough(t *testing.T) {
 
 func TestNoLabelsIsAnError(t *testing.T) {
 	threads := []thread.Thread{{Posts: []thread.Post{{StandIn: true, Stance: thread.Support}}}}
-	_, stanceErr := FitStance(threads)
+	_, stanceErr := FitStance(threads, thread.Stances)
 	_, crossErr := CrossFit(threads, 1)
 	_, threadsErr := FitThreads(threads, thread.Veracities)
 	if stanceErr == nil || crossErr == nil || threadsErr == nil {

@@ -20,7 +20,7 @@ func TestStanceFloorOnRumourEval(t *testing.T) {
 	split := func(name string) []thread.Thread {
 		return slices.DeleteFunc(slices.Clone(read.Threads), func(each thread.Thread) bool { return each.Split != name })
 	}
-	model, err := FitStance(split(thread.Train))
+	model, err := FitStance(split(thread.Train), thread.Stances)
 	if err != nil {
 		t.Fatal(err)
 	}

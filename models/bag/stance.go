@@ -5,7 +5,6 @@ package bag
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 
 	"hearsay/models/linear"
@@ -92,12 +91,7 @@ func Words(post thread.Post) []string {
 }
 
 // FitStance learns from the posts that have a stance, counting the classes as equal.
-func FitStance(threads []thread.Thread) (*Stance, error) {
-	return FitStanceClasses(threads, thread.Stances)
-}
-
-// FitStanceClasses is FitStance for any classes.
-func FitStanceClasses(threads []thread.Thread, classes []string) (*Stance, error) {
+func FitStance(threads []thread.Thread, classes []string) (*Stance, error) {
 	var s stanceSettings
 	if !slices.Equal(classes, thread.Stances) {
 		s.Classes = classes
@@ -185,11 +179,8 @@ func (s *Stance) Save(dir string) error {
 	})
 }
 
-// LoadStance reads the Stance that was saved in dir.
-func LoadStance(dir string) (*Stance, error) { return LoadStanceFS(os.DirFS(dir), dir) }
-
-// LoadStanceFS reads a Stance from the root of files, such as an embedded folder. The name is for errors.
-func LoadStanceFS(files fs.FS, name string) (*Stance, error) {
+// LoadStance reads a Stance from the root of files, such as an embedded folder. The name is for errors.
+func LoadStance(files fs.FS, name string) (*Stance, error) {
 	return linear.Load(files, name, stanceFile, func(s stanceSettings, store *linear.Store) *Stance {
 		blocks := store.Blocks("words", 1)
 		return &Stance{blocks, store.Model("weights", blocks.Columns()+places, len(s.classes())), s}

@@ -1,3 +1,5 @@
+//go:build libtorch
+
 // Package native holds Hearsay's own CPU kernels, and the C++ that joins them
 // to libtorch's autograd. It stands apart from package torch because compiling
 // it takes a minute.

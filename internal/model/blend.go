@@ -1,0 +1,63 @@
+package model
+
+import (
+	"context"
+	"fmt"
+
+	"hearsay/internal/config"
+	"hearsay/models/blend"
+	"hearsay/thread"
+)
+
+// The blend pools small models of a thread's words, spread and source.
+func init() {
+	Register("blend", Kind{
+		Covers: wholeThreads, UsesBackbone: func(r config.Recipe) bool { return r.Sentence }, Open: openBlend,
+	})
+}
+
+// ExampleMaker adds each source's sentence vector to its thread, if the settings ask for one.
+type ExampleMaker func(context.Context, ...thread.Thread) ([]blend.Example, error)
+
+// BlendExamples returns what prepares threads for a recipe's blend.
+func (l *Library) BlendExamples(ctx context.Context, r config.Recipe, pooling string) (ExampleMaker, error) {
+	var sentences Sentences
+	if r.Sentence {
+		networks, err := l.Networks()
+		if err != nil {
+			return nil, fmt.Errorf("sentence=true %w", err)
+		}
+		if sentences, err = networks.Sentences(ctx, r.Network, pooling); err != nil {
+			return nil, err
+		}
+	}
+	return func(ctx context.Context, threads ...thread.Thread) ([]blend.Example, error) {
+		examples, sources := make([]blend.Example, len(threads)), make([]string, len(threads))
+		for i, t := range threads {
+			examples[i].Thread, sources[i] = t, t.Source().Text
+		}
+		if sentences == nil {
+			return examples, nil
+		}
+		vectors, err := sentences(ctx, sources)
+		for i, vector := range vectors {
+			examples[i].Sentence = vector
+		}
+		return examples, err
+	}, nil
+}
+
+func openBlend(ctx context.Context, library *Library, stored Stored) (Member, error) {
+	model, err := blend.Load(stored.Dir.Name)
+	if err != nil {
+		return Member{}, err
+	}
+	examplesOf, err := library.BlendExamples(ctx, stored.Recipe, stored.Fitted.Pooling)
+	return Member{Predict: ByThread(func(ctx context.Context, in Input) ([]float64, error) {
+		examples, err := examplesOf(ctx, in.Thread)
+		if err != nil {
+			return nil, err
+		}
+		return model.Predict(examples[0]), nil
+	})}, err
+}

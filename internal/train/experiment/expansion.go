@@ -1,0 +1,143 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strconv"
+
+	"hearsay/expand"
+	"hearsay/internal/config"
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
+	"hearsay/thread"
+)
+
+const (
+	noJudge       = "none"
+	expansionFile = "expansion.jsonl"
+	expansionWork = "expansion.json"
+)
+
+// expansion is what the two filters let through.
+type expansion struct {
+	Added []expand.Kept
+	Table []expand.Row
+}
+
+func (j *job) expands(r config.Recipe) bool { return r.Expand && len(j.data.Sets) > 0 }
+
+// expand returns the outside examples that join a plan.
+func (j *job) expand(ctx context.Context, p plan) ([]thread.Thread, error) {
+	if !j.expands(p.recipe) {
+		return nil, nil
+	}
+	e, err := rundir.Once(filepath.Join(p.work, expansionWork), func() (expansion, error) {
+		r := p.recipe.Expansion
+		options := expand.Options{SameClass: r.ExpandSameClass, Limit: r.ExpandLimit, Tighten: r.ExpandTighten}
+		near, counts, err := expand.Near(ctx, j.data.Sets, p.train, options)
+		if err != nil {
+			return expansion{}, err
+		}
+		if len(counts.Origins) == 0 {
+			return expansion{}, fmt.Errorf("--extra holds none of the expansion sets. %s", expand.Sources())
+		}
+		j.Notef("%s: candidates: %s; %d are near a training post", p.name, spellCounts(counts.Candidates), len(near))
+		added, err := j.judge(ctx, p, near)
+		return expansion{added, expand.Table(p.train, added)}, err
+	})
+	threads := make([]thread.Thread, len(e.Added))
+	for i, kept := range e.Added {
+		threads[i] = kept.Thread("expansion-" + strconv.Itoa(i))
+	}
+	if err == nil {
+		j.Notef("%s: expansion adds %d examples", p.name, len(threads))
+	}
+	return threads, err
+}
+
+// mingle spreads added examples evenly among threads, which keep their order. Rows are
+// packed in order, so examples that stood together would fill whole steps with one class.
+func mingle(threads, added []thread.Thread, seed int) []thread.Thread {
+	order := rand.New(rand.NewPCG(uint64(seed), 0)).Perm(len(added))
+	all := make([]thread.Thread, 0, len(threads)+len(added))
+	for i, t := range threads {
+		all = append(all, t)
+		for _, one := range order[i*len(added)/len(threads) : (i+1)*len(added)/len(threads)] {
+			all = append(all, added[one])
+		}
+	}
+	return all
+}
+
+// judgeRecipe returns the recipe that the setting "judge" names, if it names no run.
+func judgeRecipe(r config.Recipe) (judge config.Recipe, named bool, err error) {
+	if r.Judge == noJudge || isFolder(r.Judge) {
+		return judge, false, nil
+	}
+	if judge, err = config.Load(r.Judge, r.TaskName); err != nil {
+		return judge, false, fmt.Errorf("judge=%s is no run, and %w", r.Judge, err)
+	}
+	judge.Expand, judge.Seed, judge.Device, judge.Precision = false, r.Seed, r.Device, r.Precision
+	return judge, true, nil
+}
+
+func (j *job) checkExpansion() error {
+	switch {
+	case j.expands(j.Recipe):
+		return j.checkJudge()
+	case j.Recipe.Expand:
+		j.Notef("--extra names no expansion set, so this runs without expansion. %s", expand.Sources())
+	case j.task.Posts && len(j.Extra) > 0 && len(j.data.Extra) == 0:
+		j.Notef("warning: --extra goes unused, since it holds no labelled thread and expand=false")
+	}
+	return nil
+}
+
+// checkJudge finds a wrong judge before any training.
+func (j *job) checkJudge() error {
+	if _, named, err := judgeRecipe(j.Recipe); err != nil || named || j.Recipe.Judge == noJudge {
+		return err
+	}
+	stored, err := model.FindWhole(rundir.At(j.Recipe.Judge))
+	switch {
+	case err != nil:
+		return fmt.Errorf("judge: %w", err)
+	case !stored.Task().Posts:
+		return fmt.Errorf("judge=%s is a run of task %s, not A", j.Recipe.Judge, stored.Recipe.TaskName)
+	case stored.Task().Own:
+		return fmt.Errorf("judge=%s has classes of its own", j.Recipe.Judge)
+	case j.Folds != "" || stored.Recipe.TrainOn != j.Recipe.TrainOn:
+		j.Notef("warning: the judge %s may have trained on threads that this run scores", j.Recipe.Judge)
+	}
+	return nil
+}
+
+func (j *job) judge(ctx context.Context, p plan, near []expand.Kept) ([]expand.Kept, error) {
+	if p.recipe.Judge == noJudge {
+		return near, nil
+	}
+	judge, named, err := judgeRecipe(p.recipe)
+	if err != nil {
+		return nil, err
+	}
+	var trained *model.Model
+	if named {
+		work := filepath.Join(p.work, "judge")
+		trained, err = j.train(ctx, plan{name: p.name + ", judge", recipe: judge, train: p.train, work: work})
+	} else {
+		trained, err = model.Open(ctx, &j.library, rundir.At(p.recipe.Judge))
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer trained.Close()
+	batch := 0
+	return expand.Agreed(near, func(threads []thread.Thread) (map[string]string, error) {
+		batch++
+		path := filepath.Join(p.work, fmt.Sprintf("judged-%d.json", batch))
+		predicted, err := j.predict(ctx, trained, threads, path, j.log().Meter(p.name+", judging"))
+		return predicted.Labels(), err
+	})
+}

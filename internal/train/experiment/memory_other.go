@@ -1,0 +1,6 @@
+//go:build !unix
+
+package experiment
+
+// PeakMemory is not measured on this system.
+func PeakMemory() int { return 0 }

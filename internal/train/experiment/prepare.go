@@ -1,0 +1,175 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
+
+	"hearsay/internal/config"
+	"hearsay/internal/dataset"
+	"hearsay/internal/model"
+	"hearsay/internal/rundir"
+	"hearsay/internal/train/learner"
+)
+
+// prepare finds what is wrong with the request or its data before any training.
+func (j *job) prepare(ctx context.Context) (record rundir.Record, err error) {
+	if len(j.Data) == 0 && !j.task.Official {
+		return record, fmt.Errorf("task %s needs --data here: PHEME, Twitter15/16 (see docs/data.md) or your own threads",
+			j.task.Name)
+	} else if len(j.Data) == 0 {
+		j.Data = []string{dataset.Official}
+	}
+	record = rundir.Record{
+		Format: rundir.FormatVersion, Data: j.Data[0], MoreData: j.Data[1:], Extra: j.Extra, Folds: j.Folds, From: j.From,
+		Columns: j.Columns, SkipBad: j.SkipBad,
+	}
+	if err := cmp.Or(j.Recipe.Check(), learner.Check(j.Recipe)); err != nil {
+		return record, err
+	}
+	if keys := learner.Unread(j.Recipe); len(keys) > 0 {
+		j.Notef("warning: model=%s trains no network, so it ignores %s", j.Recipe.Model, strings.Join(keys, ", "))
+	}
+	if j.versions, err = VersionsFor(j.Recipe.Device, j.Recipe.Precision); err != nil {
+		return record, err
+	}
+	if j.data, err = j.dataset(ctx); err != nil {
+		return record, err
+	}
+	if err := j.openOrigin(ctx); err != nil {
+		return record, err
+	}
+	if record.Checksum, err = j.checksum(); err != nil {
+		return record, err
+	}
+	for _, check := range []func() error{
+		j.checkCorpora, j.checkExpansion, j.checkTeacher, func() error { return j.pinModels(ctx) },
+	} {
+		if err := check(); err != nil {
+			return record, err
+		}
+	}
+	record.Recipe, record.Versions = j.Recipe, j.versions
+	record.Inputs, err = j.fingerprints()
+	return record, err
+}
+
+func (j *job) pinModels(ctx context.Context) (err error) {
+	if model.UsesBackbone(j.Recipe) {
+		j.Recipe.Backbone, err = j.pin(ctx, j.Recipe.Backbone)
+	} else if j.Recipe.Entailment != "" {
+		if j.Recipe.Entailment, err = j.pin(ctx, j.Recipe.Entailment); err == nil {
+			_, err = j.library.EntailmentOf(ctx, j.Recipe)
+		}
+	}
+	return err
+}
+
+// pin downloads a pretrained model, and names it so that the run finds the same one from anywhere.
+func (j *job) pin(ctx context.Context, name string) (pinned string, err error) {
+	if isFolder(name) {
+		if name, err = filepath.Abs(name); err != nil {
+			return "", err
+		}
+	}
+	networks, err := j.library.Networks()
+	if err != nil {
+		return "", fmt.Errorf("%s %w", name, err)
+	}
+	return networks.Pin(ctx, name)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// checksum is as the first release computed it, so that its runs are still recognised.
+func (j *job) checksum() (string, error) {
+	sum := sha256.New()
+	encoder := json.NewEncoder(sum)
+	for _, t := range slices.Concat(j.data.Train, j.data.Dev, j.data.Test, j.data.Extra) {
+		t.Posts, t.Missing = slices.Clone(t.Posts), 0 // which, like the addresses, no model learns from
+		for i := range t.Posts {
+			t.Posts[i].Meta.URL = ""
+		}
+		if err := encoder.Encode(t); err != nil {
+			return "", fmt.Errorf("thread %s: %w", t.ID, err)
+		}
+	}
+	fmt.Fprintln(sum, j.data.Folds)
+	if j.origin != nil {
+		fmt.Fprintln(sum, j.origin.Checksum)
+	}
+	for _, path := range j.Extra {
+		if info, err := os.Stat(path); err == nil { // else a name of data or an address, whose threads are above
+			fmt.Fprintln(sum, info.Size())
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)), nil
+}
+
+// fingerprints covers the content of each input that checksum does not: what is read later than the threads.
+func (j *job) fingerprints() (map[string]string, error) {
+	r, prints := j.Recipe, map[string]string{}
+	paths := map[string]string{}
+	for i, path := range j.data.Sets {
+		paths[fmt.Sprint("--extra number ", i+1)] = path
+	}
+	if model.KindOf(r).Network && !model.UsesBackbone(r) {
+		paths["vectors"] = r.Vectors
+	}
+	// A model from the hub is named with its commit.
+	if model.UsesBackbone(r) && isFolder(r.Backbone) {
+		paths["backbone"] = r.Backbone
+	}
+	if isFolder(r.Entailment) {
+		paths["entailment"] = r.Entailment
+	}
+	for name, path := range paths {
+		var err error
+		if prints[name], err = rundir.Fingerprint(path); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	for name, take := range j.modelPrints() {
+		var err error
+		if prints[name], err = take(); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return prints, nil
+}
+
+// modelPrints returns what takes the fingerprint of each run or recipe that this run builds on.
+func (j *job) modelPrints() map[string]func() (string, error) {
+	prints := map[string]func() (string, error){}
+	if j.origin != nil {
+		prints["--from"] = j.origin.Dir.Fingerprint
+	}
+	if j.Recipe.Teacher != "" {
+		prints["teacher="+j.Recipe.Teacher] = model.StanceRun(j.Recipe.Teacher).Sub(rundir.ModelFolder).Fingerprint
+	}
+	if model.TakesStances(j.Recipe) {
+		prints["stances="+j.Recipe.Stances] = func() (string, error) { return stancePrint(j.Recipe.Stances) }
+	}
+	if j.expands(j.Recipe) && j.Recipe.Judge != noJudge {
+		prints["judge="+j.Recipe.Judge] = func() (string, error) {
+			judge, named, err := judgeRecipe(j.Recipe)
+			if err != nil || !named {
+				return rundir.At(j.Recipe.Judge).Sub(rundir.ModelFolder).Fingerprint()
+			}
+			changed := judge.Differences(config.Base(judge.TaskName)) // which a setting of a later release is not
+			return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, changed))), nil
+		}
+	}
+	return prints
+}

@@ -1,0 +1,36 @@
+package learner
+
+import (
+	"context"
+	"fmt"
+
+	"hearsay/internal/config"
+	"hearsay/models/blend"
+)
+
+func init() { Register("blend", fitBlend) }
+
+func fitBlend(ctx context.Context, r config.Recipe, t Training) (result Result, err error) {
+	if r.Sentence {
+		networks, err := t.Library.Networks()
+		if err != nil {
+			return result, err
+		}
+		if result.Fitted.Pooling, err = networks.Pooling(ctx, r.Backbone); err != nil {
+			return result, fmt.Errorf("backbone %s: %w", r.Backbone, err)
+		}
+	}
+	examplesOf, err := t.Library.BlendExamples(ctx, r, result.Fitted.Pooling)
+	if err != nil {
+		return result, err
+	}
+	examples, err := examplesOf(ctx, t.Threads...)
+	if err != nil {
+		return result, err
+	}
+	blended, err := blend.Fit(examples, t.Task.Classes, blend.Options{ByEvent: !t.SeenEvents, Seed: int64(r.Seed)})
+	if err != nil {
+		return result, err
+	}
+	return result, blended.Save(t.Dir)
+}
