@@ -27,7 +27,7 @@ type Reading struct {
 	Summary  string    `json:"summary,omitempty"`
 	Reasons  []Reason  `json:"reasons,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
-	// Coverage is set where the platform counts more replies than the input has.
+	// Coverage is set where the platform counts more replies than the input has, or where reading left some out.
 	Coverage *Coverage `json:"coverage,omitempty"`
 	// Language and Model are names for people, such as "Spanish" and "multilingual".
 	Language string `json:"language,omitempty"`
@@ -70,21 +70,6 @@ func (r Reading) StanceClasses() []string {
 		}
 	}
 	return Stances
-}
-
-// Coverage says how many of a thread's replies were read.
-type Coverage struct {
-	Read  int `json:"read"`
-	Total int `json:"total"`
-}
-
-// Coverage is nil where no reply is known to be missing.
-func (t Thread) Coverage() *Coverage {
-	if t.Missing <= 0 {
-		return nil
-	}
-	read := max(len(t.Posts)-1, 0)
-	return &Coverage{Read: read, Total: read + t.Missing}
 }
 
 // What a user made of a predicted stance.

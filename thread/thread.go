@@ -62,6 +62,8 @@ type Post struct {
 	Basis string `json:",omitempty"`
 	// Tags name the kinds of case that the post tests, so that each can be scored apart.
 	Tags []string `json:",omitempty"`
+	// Columns holds the row's cells in the columns that the reader was asked to keep, by the names that it was given.
+	Columns map[string]string `json:",omitempty"`
 	// Review is Confirmed or Corrected where a saved reading marks Stance as a person's.
 	Review string `json:",omitempty"`
 }
@@ -99,6 +101,8 @@ type Thread struct {
 	Claim *bool `json:",omitempty"`
 	// Missing counts the replies that the platform says exist, and the input lacks.
 	Missing int `json:",omitempty"`
+	// LeftOut is what the input held of the thread, and reading it could not use.
+	LeftOut LeftOut `json:",omitzero"`
 	// Restated and Note are the user's claim and note, where the input is a saved reading.
 	Restated string `json:",omitempty"`
 	Note     string `json:",omitempty"`
