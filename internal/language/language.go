@@ -1,5 +1,5 @@
-// Package language tells what language a thread is written in. It errs towards
-// English: a thread is called foreign only on clear evidence.
+// Package language tells what language a thread or a post is written in. The library whatlanggo decides wherever
+// it is sure. It goes by spelling and is seldom sure of a short post, so lists of words decide there.
 package language
 
 import (
@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// English is also the answer for a thread that has too few words to tell.
+	// English is also the answer for a text that has too few words to tell.
 	English = "English"
 	// Unknown is a language that is not English, and cannot be named.
 	Unknown = "an unidentified language"
@@ -24,116 +24,81 @@ var Checked = []string{
 	"Arabic", "Chinese", "French", "German", "Hindi", "Indonesian", "Italian", "Portuguese", "Russian", "Spanish",
 }
 
-// Shares of a thread's words. About half of those in plain English are common ones.
-const (
-	plainlyEnglish = 0.25
-	hardlyEnglish  = 0.1
-	otherScript    = 0.25
-	plainlyChecked = 0.2
-	perhapsChecked = 0.1
-)
-
-const (
-	// fewestWords, all different and names apart, are needed to call Latin letters foreign by their spelling alone.
-	fewestWords = 12
-	// fewestReplies in another language are needed to outvote a source in English.
-	fewestReplies = 3
-)
-
-// Of returns the name of a thread's language.
+// Of returns the name of the language of most of a thread.
 func Of(t thread.Thread) string {
-	posts, s := samplesOf(t)
-	english := s.englishWords()
-	switch {
-	case english >= plainlyEnglish*s.size() || staysEnglish(posts):
-		return English
-	case s.otherSize >= otherScript*s.size() && s.otherSize >= 2:
-		return ofOtherScript(s)
-	}
-	text := strings.Join(s.latin, " ")
-	spelled := whatlanggo.DetectWithOptions(text, lookalikes)
-	if best := likeliest(s.plain); best.count > english && best.settles(len(s.plain), spelled) {
-		return best.name
-	}
-	different := len(slices.Compact(slices.Sorted(slices.Values(s.plain))))
-	if different < fewestWords || english >= hardlyEnglish*s.size() || !beatsEnglish(text, spelled) {
-		return English
-	}
-	return nameOf(spelled)
-}
-
-// staysEnglish says whether the first post is English, and too few of the others are not.
-func staysEnglish(posts []sample) bool {
-	if !posts[0].isEnglish() {
-		return false
-	}
-	english, others := 0, 0
-	for _, post := range posts {
-		if post.isEnglish() {
-			english++
-		} else if len(post.plain) > 2 || post.otherSize > 0 {
-			others++
+	const enoughWords = 400
+	var words []string
+	seen := map[string]bool{}
+	for _, post := range t.Posts[:min(len(t.Posts), enoughWords)] {
+		if len(words) < enoughWords && !seen[post.Text] && !post.Blank() {
+			seen[post.Text], words = true, append(words, wordsOf(post.Text)...)
 		}
 	}
-	return others < max(fewestReplies, 2*english)
+	return identify(words)
 }
 
-// isEnglish judges one post. A headline has few common words, and is known by its spelling.
-func (s sample) isEnglish() bool {
-	english, text := s.englishWords(), strings.Join(s.latin, " ")
-	switch {
-	case max(s.otherSize, likeliest(s.plain).own) > english:
-		return false
-	case english >= plainlyEnglish*s.size():
-		return true
+// ForeignReplies returns the places of the replies that are not in English.
+func ForeignReplies(t thread.Thread) (places []int) {
+	for i, post := range t.Posts {
+		if i > 0 && !post.Blank() && identify(wordsOf(post.Text)) != English {
+			places = append(places, i)
+		}
 	}
-	return len(s.latin) > 3 && !beatsEnglish(text, whatlanggo.DetectWithOptions(text, lookalikes))
+	return places
 }
 
-func ofOtherScript(s sample) string {
-	text := strings.Join(s.other, " ")
-	if kana := countIn(text, unicode.Hiragana, unicode.Katakana); kana > countIn(text, unicode.Han)/5 {
-		return whatlanggo.Jpn.String() // the library counts the two scripts against each other
+// Shares of a text's different words that a list must have.
+const (
+	mostly = 0.6
+	surely = 0.75
+	half   = 0.5
+)
+
+func identify(words []string) string {
+	text, different := strings.Join(words, " "), slices.Compact(slices.Sorted(slices.Values(words)))
+	listed, share, english := bestList(different)
+	if english >= mostly || !hasForeignWords(different) {
+		return English
 	}
-	if strings.ContainsAny(text, "ыэ") && !strings.ContainsAny(text, "іўөүңәҗӣ") {
-		return whatlanggo.Rus.String() // the other languages with the first letters have some of the second
-	}
+	const fewWords = 5 // in so few Latin words, slang or a name passes for another language
 	spelled := whatlanggo.DetectWithOptions(text, lookalikes)
-	if best := likeliest(s.other); best.settles(len(s.other), spelled) {
-		return best.name
+	enough := len(different) >= fewWords || spelled.Script != unicode.Latin
+	switch {
+	case share >= surely:
+		return listed
+	case enough && spelled.IsReliable():
+		return nameOf(spelled, text)
+	case share >= half && share > english:
+		return listed
+	case !enough || !beatsEnglish(text, spelled):
+		return English
+	case spelled.Confidence < 0.05: // a language that the library lacks is a little like several
+		return Unknown
 	}
-	return nameOf(spelled)
+	return nameOf(spelled, text)
 }
 
 // lookalikes are left out because posts in a larger language are often taken for them.
 var lookalikes = whatlanggo.Options{Blacklist: map[whatlanggo.Lang]bool{
 	whatlanggo.Bho: true, whatlanggo.Mai: true, whatlanggo.Skr: true, whatlanggo.Epo: true, whatlanggo.Jav: true,
+	whatlanggo.Afr: true, whatlanggo.Nno: true, whatlanggo.Hau: true,
 }}
 
 func beatsEnglish(text string, spelled whatlanggo.Info) bool {
-	if spelled.Lang == whatlanggo.Eng || spelled.Lang < 0 {
-		return false
-	}
-	pair := whatlanggo.Options{Whitelist: map[whatlanggo.Lang]bool{spelled.Lang: true, whatlanggo.Eng: true}}
-	return whatlanggo.DetectWithOptions(text, pair).Confidence >= 0.5
+	pair := whatlanggo.DetectWithOptions(text, whatlanggo.Options{
+		Whitelist: map[whatlanggo.Lang]bool{spelled.Lang: true, whatlanggo.Eng: true},
+	})
+	return spelled.Lang != whatlanggo.Eng && pair.IsReliable()
 }
 
-// nameOf trusts only a clear winner: a language that the library lacks is a little like several.
-func nameOf(spelled whatlanggo.Info) string {
+func nameOf(spelled whatlanggo.Info, text string) string {
 	switch {
-	case spelled.Confidence < 0.5:
-		return Unknown
+	case spelled.Lang == whatlanggo.Cmn && isJapanese(text):
+		return whatlanggo.Jpn.String()
 	case spelled.Lang == whatlanggo.Cmn:
 		return "Chinese"
-	case spelled.Lang == whatlanggo.Nob || spelled.Lang == whatlanggo.Nno:
+	case spelled.Lang == whatlanggo.Nob:
 		return "Norwegian"
 	}
 	return spelled.Lang.String()
-}
-
-// settles says whether the common words, among so many in all, leave no doubt.
-func (m match) settles(all int, spelled whatlanggo.Info) bool {
-	share, other := m.count/float64(all), nameOf(spelled)
-	contradicted := other != Unknown && other != English && !slices.Contains(Checked, other)
-	return m.count >= 3 && m.own >= 2 && (share >= plainlyChecked || share >= perhapsChecked && !contradicted)
 }

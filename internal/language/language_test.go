@@ -13,7 +13,73 @@ import (
 	"hearsay/thread"
 )
 
-var allCorpora = flag.Bool("all", false, "read PHEME and Twitter15/16 too, which takes half a minute")
+var (
+	allCorpora = flag.Bool("all", false, "read PHEME and Twitter15/16 too, which takes half a minute")
+	update     = flag.Bool("update", false, "write words.txt anew from the written threads")
+)
+
+// codes name the files of the languages of Checked.
+var codes = []string{"ar", "zh", "fr", "de", "hi", "id", "it", "pt", "ru", "es"}
+
+// The written threads are more polite than real ones.
+const (
+	slang     = "shit fuck fucking fucked damn bitch ass crap bullshit wtf omg lmao lmfao smh stfu idiots moron racist"
+	moreSlang = "holy religion super awesome yall gonna wanna gotta aint ppl pls thx tho idk imo tbh ngl ikr bruh rip"
+)
+
+// listOf returns the words that threads have in lower case, less the long ones of another list.
+func listOf(threads []thread.Thread, leaveOut []string) (list []string) {
+	for _, one := range threads {
+		for _, post := range one.Posts {
+			for _, word := range wordsOf(post.Text) {
+				_, left := slices.BinarySearch(leaveOut, word)
+				if strings.Contains(apostrophes.Replace(post.Text), word) && (!left || len(word) < 4) {
+					list = append(list, word)
+				}
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(list)))
+}
+
+func TestThereIsAListForEachLanguage(t *testing.T) {
+	if *update {
+		lists = func() map[string]uint16 { return nil }
+		english := listOf(append(read(t, "../../data/written/*.jsonl"), threadOf(slang, moreSlang)), nil)
+		wordsText = strings.Join(english, " ") + "\n"
+		for _, code := range codes { // whose threads have some English in them
+			wordsText += strings.Join(listOf(read(t, "../../data/multilingual/"+code+".jsonl"), english), " ") + "\n"
+		}
+		if err := os.WriteFile("words.txt", []byte(wordsText), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if lines := strings.Count(wordsText, "\n"); lines != 1+len(Checked) {
+		t.Errorf("words.txt has %d lines", lines)
+	}
+}
+
+func TestForeignRepliesInAnEnglishThread(t *testing.T) {
+	one := threadOf("The bridge has collapsed in the storm, and there are cars in the river",
+		"Falso, estoy allí.", "oh my god", "Mentira, la foto es vieja.", "Das stimmt nicht.", "R.I.P.", "这是假的",
+		"Dat klopt niet, ik sta er nu naast en de brug staat er gewoon nog.", "lmaooo bruhh", "Florentino Pérez knew")
+	if got, want := ForeignReplies(one), []int{1, 3, 4, 6, 7}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestRealEnglishRepliesAreSeldomForeign(t *testing.T) {
+	var foreign, all int
+	for _, one := range read(t, testenv.Shared(t, "data/rumoureval2019.tar.bz2")) {
+		for _, place := range ForeignReplies(one) {
+			t.Log(one.Posts[place].Text)
+		}
+		foreign, all = foreign+len(ForeignReplies(one)), all+len(one.Posts)
+	}
+	if foreign*200 > all { // a few are French or Portuguese
+		t.Errorf("%d of %d posts are called foreign", foreign, all)
+	}
+}
 
 func threadOf(texts ...string) (t thread.Thread) {
 	for _, text := range texts {
@@ -92,18 +158,9 @@ func TestRealEnglishIsHardlyEverForeign(t *testing.T) {
 }
 
 func TestCheckedLanguagesAreNamed(t *testing.T) {
-	names := map[string]string{
-		"ar": "Arabic", "zh": "Chinese", "fr": "French", "de": "German", "hi": "Hindi", "id": "Indonesian",
-		"it": "Italian", "pt": "Portuguese", "ru": "Russian", "es": "Spanish",
-	}
-	files, _ := filepath.Glob("../../data/multilingual/*.jsonl")
-	if len(files) == 0 {
-		t.Fatal("there are no multilingual threads")
-	}
-	for _, file := range files {
-		code := strings.TrimSuffix(filepath.Base(file), ".jsonl")
+	for i, code := range codes {
 		t.Run(code, func(t *testing.T) {
-			name, threads := names[code], read(t, "../../data/multilingual*/"+code+".jsonl")
+			name, threads := Checked[i], read(t, "../../data/multilingual*/"+code+".jsonl")
 			if wrongShare(t, threads, whole, name) > 0.03 || wrongShare(t, threads, 3, name) > 0.1 {
 				t.Fail()
 			}
