@@ -202,3 +202,12 @@ func TestGraphsAgainstTheirDefinition(t *testing.T) {
 		}
 	}
 }
+
+func TestALongPostKeepsBothEnds(t *testing.T) {
+	l := layout(Tree)
+	l.SourceTokens, l.ReplyTokens, l.TailShare = 4, 6, 0.5
+	got := read(l.Rows(build("t", []int{-1, 0, 0}, "abcdefg", "0123456789", "xyz")))
+	if got["t1"] != "(abfg)(012789)" || got["t2"] != "(abfg)(xyz)" {
+		t.Errorf("got %v", got)
+	}
+}

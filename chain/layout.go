@@ -34,6 +34,7 @@ type Layout struct {
 	Causal bool
 	// A post is cut to this many tokens, special ones apart; 0 leaves it whole.
 	SourceTokens, ReplyTokens int
+	TailShare                 float64 // of those tokens, the share that is taken from the post's end
 	ChainTokens               int
 	RowTokens                 int
 	Slice                     bool // BLCU's slicing, for the form Whole
@@ -125,8 +126,9 @@ func (l Layout) encode(t thread.Thread) encoded {
 			limit = l.SourceTokens
 		}
 		e.text[i] = l.Encode(l.Normalise(t.Posts[i].Text))
-		if limit > 0 && len(e.text[i]) > limit {
-			e.text[i] = e.text[i][:limit]
+		if text := e.text[i]; limit > 0 && len(text) > limit {
+			tail := int(l.TailShare * float64(limit))
+			e.text[i] = slices.Concat(text[:limit-tail], text[len(text)-tail:])
 		}
 		if l.Features != nil {
 			e.features[i] = l.Features(t.Posts[i], depth)

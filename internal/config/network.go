@@ -13,16 +13,17 @@ type Network struct {
 	FixedLayers int    `json:"fixed_layers" min:"0" help:"the lowest layers that get no adapters, and so no backward pass"`
 	FixedWords  bool   `json:"fixed_words" help:"in full tuning, leave the backbone's table of token vectors as it is"`
 
-	Normalise     string `json:"normalise" oneof:"light paper handles" help:"how a network's text is cleaned; handles is light that keeps the names in mentions"`
-	Layout        string `json:"layout" oneof:"tree pairs context roles thread" help:"how a thread is laid out; thread is for tasks B and rumour, the others for A"`
-	SourceTokens  int    `json:"source_tokens" min:"0" help:"a source is cut to this; 0 leaves it whole"`
-	ReplyTokens   int    `json:"reply_tokens" min:"0" help:"a reply is cut to this; 0 leaves it whole"`
-	ChainTokens   int    `json:"chain_tokens" min:"32" help:"the longest chain, in every layout but tree"`
-	RowTokens     int    `json:"row_tokens" min:"32" max:"8192" help:"the tokens packed into a row"`
-	Slice         bool   `json:"slice" help:"in layout thread, cut branches to 70 words and the source to 28"`
-	SliceSource   bool   `json:"slice_source" help:"with slice, each further 28 words of a source make one more training example"`
-	WordFeatures  int    `json:"word_features" min:"0" max:"56" help:"how many word-level features are kept and added as tokens"`
-	TweetFeatures bool   `json:"tweet_features" help:"add the 16 tweet-level features as tokens"`
+	Normalise     string  `json:"normalise" oneof:"light paper handles" help:"how a network's text is cleaned; handles is light that keeps the names in mentions"`
+	Layout        string  `json:"layout" oneof:"tree pairs context roles thread" help:"how a thread is laid out; thread is for tasks B and rumour, the others for A"`
+	SourceTokens  int     `json:"source_tokens" min:"0" help:"a source is cut to this; 0 leaves it whole"`
+	ReplyTokens   int     `json:"reply_tokens" min:"0" help:"a reply is cut to this; 0 leaves it whole"`
+	TailShare     float64 `json:"tail_share" min:"0" max:"1" help:"the share of a cut post that is taken from its end"`
+	ChainTokens   int     `json:"chain_tokens" min:"32" help:"the longest chain, in every layout but tree"`
+	RowTokens     int     `json:"row_tokens" min:"32" max:"8192" help:"the tokens packed into a row"`
+	Slice         bool    `json:"slice" help:"in layout thread, cut branches to 70 words and the source to 28"`
+	SliceSource   bool    `json:"slice_source" help:"with slice, each further 28 words of a source make one more training example"`
+	WordFeatures  int     `json:"word_features" min:"0" max:"56" help:"how many word-level features are kept and added as tokens"`
+	TweetFeatures bool    `json:"tweet_features" help:"add the 16 tweet-level features as tokens"`
 
 	Vectors        string `json:"vectors" help:"a GloVe or word2vec file for esim, clahi and its baselines; empty takes the backbone's embedding table"`
 	WordWidth      int    `json:"word_width" min:"0" max:"4096" help:"without vectors, learn word vectors of this width from scratch; 0 starts from the backbone's table"`
