@@ -1,0 +1,32 @@
+// Package coefficient holds the numbers that the generated kernels share with their plain twins.
+package coefficient
+
+// Adding Rounder to a small float32 rounds it to an integer, which then stands in the lowest bits.
+const Rounder = 3 << 22
+
+// SmallestScale keeps the inverse of a group's scale finite.
+const SmallestScale = 1e-17
+
+// LowestPower is the power of two at which a softmax weight becomes zero, well short of slow denormals.
+const LowestPower = -64
+
+// Polynomials are minimax fits, with the highest power first.
+var (
+	// Exp2 is 2^x for |x| ≤ 1/2, to a relative error of 1e-7.
+	Exp2 = []float32{0.00132647494, 0.00967152044, 0.0555073358, 0.240222424, 0.693147004, 1}
+	// GELU(x) is max(x, 0) - |x| / p(|x|)^16 to within 3e-7, a form from Abramowitz and Stegun 7.1.28.
+	GELU = []float32{6.5628933e-06, 4.36570331e-05, 6.09560618e-05, 0.00339514005, 0.0220929599, 0.0520717921, 1.0442739}
+	// TanhGELU is the same p for GPT's approximation by tanh, to within 5e-7.
+	TanhGELU = []float32{
+		2.44906243e-05, 7.79759395e-05, -0.000106266236, 0.0035038403, 0.0220197148, 0.0520844664, 1.04427356,
+	}
+)
+
+// Signs are arbitrary, and come before the Hadamard transform, or a group with a large mean would end in one number.
+var Signs = func() (signs [128]float32) {
+	bits := [2]uint64{0x08c9bcf367e6096a, 0x3e7d95ea6613fbb2}
+	for i := range signs {
+		signs[i] = 1 - 2*float32(bits[i/64]>>(i%64)&1)
+	}
+	return signs
+}()

@@ -1,0 +1,255 @@
+package main
+
+import (
+	"math"
+
+	"hearsay/internal/infer/kernel/coefficient"
+)
+
+// quantise works on one vector's lanes at a time. Its scratch holds a vector for each of a group's numbers.
+func quantise(m *machine) {
+	from, to, stride := m.arg("from"), m.arg("to"), m.arg("stride")
+	m.repeat(m.across(), func() {
+		m.scope(func() { beginRotation(m, m.copyOf(from), stride) })
+		m.scope(func() { continueRotation(m) })
+		inverse := m.vector()
+		m.scope(func() {
+			scale := endRotation(m)
+			m.do(over, inverse, m.held(1), scale)
+			m.do(times, scale, scale, m.floatArg("limits+limits_factor"))
+			m.store(to.at(scalesAt), scale)
+		})
+		round(m, to, inverse)
+		m.advance(from, m.bytes())
+		m.advance(to, m.bytes())
+	})
+}
+
+// butterflies is the Hadamard transform among vectors. It returns the registers that then hold them.
+func butterflies(m *machine, v []vector) []vector {
+	v, spare := append([]vector{}, v...), m.vector()
+	for step := 1; step < len(v); step *= 2 {
+		for i := range v {
+			if i&step == 0 {
+				m.do(add, spare, v[i], v[i+step])
+				m.do(subtract, v[i+step], v[i], v[i+step])
+				v[i], spare = spare, v[i]
+			}
+		}
+	}
+	return v
+}
+
+// rotate transforms four vectors of the scratch in place, which lie so many apart.
+func rotate(m *machine, scratch scalar, apart int) []vector {
+	v := m.many(4)
+	for i := range v {
+		m.load(v[i], scratch.at(i*apart*m.bytes()))
+	}
+	v = butterflies(m, v)
+	for i := range v {
+		m.store(scratch.at(i*apart*m.bytes()), v[i])
+	}
+	return v
+}
+
+// beginRotation applies the signs, and the transform's three steps among neighbours.
+func beginRotation(m *machine, from, stride scalar) {
+	scratch, signs := m.arg("scratch"), m.arg("signs")
+	m.repeat(depth/8, func() {
+		v, sign := m.many(8), m.vector()
+		for i := range v {
+			m.load(v[i], from.at(0))
+			m.advanceBy(from, stride)
+			m.broadcast(sign, signs.at(4*i))
+			m.do(times, v[i], v[i], sign)
+		}
+		for i, turned := range butterflies(m, v) {
+			m.store(scratch.at(i*m.bytes()), turned)
+		}
+		m.advance(signs, 8*4)
+		m.advance(scratch, 8*m.bytes())
+	})
+}
+
+func continueRotation(m *machine) {
+	scratch := m.arg("scratch")
+	m.repeat(4, func() {
+		m.repeat(8, func() {
+			rotate(m, scratch, 8)
+			m.advance(scratch, m.bytes())
+		})
+		m.advance(scratch, 24*m.bytes())
+	})
+}
+
+// endRotation takes the last two steps, and returns the scale that keeps a lane within its limits.
+func endRotation(m *machine) vector {
+	scratch, squares, peaks, magnitude := m.arg("scratch"), m.zeros(4), m.zeros(2), m.constantBits(math.MaxInt32)
+	m.repeat(quads, func() {
+		for i, v := range rotate(m, scratch, quads) {
+			m.fma(squares[i], v, v, squares[i])
+			m.do(and, v, v, magnitude)
+			m.do(larger, peaks[i%2], peaks[i%2], v)
+		}
+		m.advance(scratch, m.bytes())
+	})
+	length, peak := squares[0], peaks[0]
+	m.do(add, length, length, squares[1])
+	m.do(add, squares[2], squares[2], squares[3])
+	m.do(larger, length, length, squares[2])
+	m.squareRoot(length, length)
+	m.do(over, length, length, m.floatArg("limits+limits_length"))
+	m.do(larger, peak, peak, peaks[1])
+	m.do(over, peak, peak, m.floatArg("limits+limits_peak"))
+	m.do(larger, length, peak, length)
+	m.do(larger, length, m.held(coefficient.SmallestScale), length)
+	return length
+}
+
+// round packs each quad into a word. The rounder's own bits are taken out of the words at once, and
+// are shifted out of the sums.
+func round(m *machine, group scalar, inverse vector) {
+	scratch, to, halves := m.arg("scratch"), m.copyOf(group), m.zeros(2)
+	rounder, flip, bits := m.held(coefficient.Rounder), m.floatArg("limits+limits_flip"), math.Float32bits(coefficient.Rounder)
+	offsets := m.constantBits(0x80808080 - bits - bits<<8)
+	m.repeat(quads, func() {
+		v := m.many(4)
+		for i := range v {
+			m.load(v[i], scratch.at(i*quads*m.bytes()))
+			m.fma(v[i], v[i], inverse, rounder)
+			if m.unsigned {
+				m.do(subtractBits, halves[i/2], halves[i/2], v[i])
+			}
+			if i == 0 {
+				m.do(addBits, v[0], v[0], offsets)
+			} else {
+				m.shiftLeft(v[i], v[i], 8*i)
+				m.do(addBits, v[0], v[0], v[i])
+			}
+		}
+		m.do(xor, v[0], v[0], flip)
+		m.store(to.at(0), v[0])
+		m.advance(scratch, m.bytes())
+		m.advance(to, rowBytes)
+	})
+	if m.unsigned {
+		m.shiftLeft(halves[0], halves[0], 7)
+		m.shiftLeft(halves[1], halves[1], 7)
+		m.store(group.at(startsAt), m.starts(halves[0], halves[1]))
+	}
+}
+
+// matmul takes as many panels at once as the registers allow. It advances its arguments as it goes.
+func matmul(m *machine) {
+	panels, ahead, step := m.arg("panels"), m.arg("ahead"), m.arg("aheadStep")
+	prefetch := func() {
+		m.prefetch(ahead)
+		m.advanceBy(ahead, step)
+	}
+	for width := m.tileWidth; width > 0; width-- {
+		m.consume(panels, width, func() {
+			m.choose("add", func() { addBias(m, width, true) }, func() { addBias(m, width, false) })
+			columns := []scalar{m.arg("columns")}
+			for len(columns) < width {
+				next := m.copyOf(columns[len(columns)-1])
+				m.repeatArg("groups", func() { m.advance(next, groupSize) })
+				columns = append(columns, next)
+			}
+			rows := m.arg("rows")
+			m.repeatArg("groups", func() {
+				out := m.arg("out")
+				m.repeat(panel/m.tileRows, func() {
+					tile(m, rows, columns, out, prefetch)
+					m.advance(rows, 4*m.tileRows)
+				})
+				m.advance(rows, groupSize-rowBytes)
+				for _, column := range columns {
+					m.advance(column, groupSize)
+				}
+			})
+			m.setArgument("columns", columns[width-1])
+			out := m.arg("out")
+			for range width {
+				m.advanceByArg(out, "panelStride")
+			}
+			m.setArgument("out", out)
+		})
+	}
+}
+
+// eachOfRow visits the vectors of one row of results in so many panels, and then moves on to the next row.
+func eachOfRow(m *machine, out, stride scalar, panels int, visit func(j int, at address)) {
+	for j := range panels * m.across() {
+		visit(j, address{base: out, index: stride, scale: j / m.across(), offset: j % m.across() * m.bytes()})
+	}
+	m.advanceByArg(out, "rowStride")
+}
+
+func addBias(m *machine, panels int, keep bool) {
+	out, stride, biases := m.arg("out"), m.arg("panelStride"), m.arg("bias")
+	m.repeat(panel, func() {
+		bias, sum := m.vector(), m.vector()
+		m.broadcast(bias, biases.at(0))
+		m.advance(biases, 4)
+		eachOfRow(m, out, stride, panels, func(_ int, at address) {
+			if !keep {
+				m.store(at, bias)
+				return
+			}
+			m.load(sum, at)
+			m.do(add, sum, sum, bias)
+			m.store(at, sum)
+		})
+	})
+}
+
+// tile adds one group's products to a few rows of results, and leaves out at the row after them.
+func tile(m *machine, rows scalar, columns []scalar, out scalar, prefetch func()) {
+	const unrolled = 8
+	sums := m.grid(m.tileRows, len(columns)*m.across())
+	inColumns := func(offset int) (all []address) {
+		for j := range sums[0] {
+			all = append(all, columns[j/m.across()].at(offset+j%m.across()*m.bytes()))
+		}
+		return all
+	}
+	advance := func(by int) {
+		for _, r := range append([]scalar{rows}, columns...) {
+			m.advance(r, by)
+		}
+	}
+	for _, row := range sums {
+		for j, start := range inColumns(startsAt) {
+			if m.unsigned {
+				m.load(row[j], start)
+			} else {
+				m.fill(row[j], 0)
+			}
+		}
+	}
+	m.repeat(quads/unrolled, func() {
+		for quad := range unrolled {
+			m.dot(sums, rows.at(quad*rowBytes), inColumns(quad*rowBytes))
+			for i := quad; i < len(columns)*unrolled*m.tileRows/panel; i += unrolled {
+				prefetch()
+			}
+		}
+		advance(unrolled * rowBytes)
+	})
+	advance(-quads * rowBytes)
+	stride, columnScales, rowScale, result := m.arg("panelStride"), m.many(len(sums[0])), m.vector(), m.vector()
+	for j, scales := range inColumns(scalesAt) {
+		m.load(columnScales[j], scales)
+	}
+	for i, row := range sums {
+		m.broadcast(rowScale, rows.at(scalesAt+4*i))
+		eachOfRow(m, out, stride, len(columns), func(j int, at address) {
+			m.sumToFloat(row[j])
+			m.do(times, row[j], row[j], columnScales[j])
+			m.load(result, at)
+			m.fma(result, row[j], rowScale, result)
+			m.store(at, result)
+		})
+	}
+}
