@@ -11,8 +11,6 @@ import (
 	"slices"
 	"syscall"
 
-	"golang.org/x/sys/unix"
-
 	"hearsay/internal/atomicfile"
 	"hearsay/internal/view"
 	"hearsay/thread"
@@ -89,7 +87,7 @@ func (k fileKind) check(path string, inputs []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := unix.Access(filepath.Dir(path), unix.W_OK); err != nil {
+	if err := atomicfile.CheckFolder(filepath.Dir(path)); err != nil {
 		return "", fmt.Errorf("cannot write in its folder: %w", err)
 	}
 	return path, nil

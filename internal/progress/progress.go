@@ -2,11 +2,16 @@
 package progress
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"os"
+	"strconv"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 
 	"hearsay/internal/view/plain"
 )
@@ -20,6 +25,15 @@ type Log struct {
 	Terminal bool // Out can redraw a bar
 }
 
+// To returns the log that writes to w, which may be nil for none.
+func To(w io.Writer) Log {
+	if w == nil {
+		return Log{Out: io.Discard}
+	}
+	file, isFile := w.(*os.File)
+	return Log{Out: w, Terminal: isFile && term.IsTerminal(int(file.Fd()))}
+}
+
 // Notef writes one line.
 func (l Log) Notef(format string, values ...any) {
 	fmt.Fprintln(l.Out, plain.Line(fmt.Sprintf(format, values...)))
@@ -29,6 +43,7 @@ func (l Log) Notef(format string, values ...any) {
 type Meter struct {
 	log             Log
 	name            string
+	bytes           bool
 	bar             *progressbar.ProgressBar
 	started, logged time.Time
 	first           int // what was done when this process took over
@@ -37,29 +52,55 @@ type Meter struct {
 // Meter returns a meter for the work of this name.
 func (l Log) Meter(name string) *Meter { return &Meter{log: l, name: name} }
 
+// Download returns a meter whose steps are bytes.
+func (l Log) Download(name string) *Meter {
+	return &Meter{log: l, name: "downloading " + name, bytes: true}
+}
+
 // Show says that done of total steps are done. The detail stands before the time that is left.
+// A total below 1 is unknown.
 func (m *Meter) Show(done, total int, detail string) {
 	if m == nil {
 		return
 	}
 	if m.started.IsZero() {
-		m.started, m.logged, m.first = time.Now(), time.Now(), done
-		if m.log.Terminal {
-			m.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(m.log.Out), progressbar.OptionShowCount(),
-				progressbar.OptionSetWidth(20), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
-				progressbar.OptionThrottle(200*time.Millisecond), progressbar.OptionClearOnFinish())
-		}
+		m.start(done, total)
 		return
 	}
-	left := time.Since(m.started) * time.Duration(total-done) / time.Duration(max(done-m.first, 1))
-	status := fmt.Sprintf("%s: %s%s left", m.name, detail, left.Round(time.Second))
+	status := m.name
+	if total > 0 {
+		left := time.Duration(time.Since(m.started).Seconds()*float64(total-done)/float64(max(done-m.first, 1))) * time.Second
+		status = fmt.Sprintf("%s: %s%s left", m.name, detail, left)
+	}
 	if m.bar != nil {
 		m.bar.Describe(plain.Line(status))
-		_ = m.bar.Set(done) // a bar that cannot be drawn must not end a run
+		_ = m.bar.Set(done) // a bar that cannot be drawn must not end the work
 	} else if time.Since(m.logged) >= logInterval {
 		m.logged = time.Now()
-		m.log.Notef("%s (%d of %d)", status, done, total)
+		m.log.Notef("%s (%s of %s)", status, m.spell(done), m.spell(max(done, total)))
 	}
+}
+
+func (m *Meter) start(done, total int) {
+	m.started, m.logged, m.first = time.Now(), time.Now(), done
+	if m.bytes && total > 0 { // whoever waits should know why
+		m.log.Notef("%s (%s)", m.name, m.spell(total))
+	} else if m.bytes {
+		m.log.Notef("%s", m.name)
+	}
+	if m.log.Terminal {
+		m.bar = progressbar.NewOptions(cmp.Or(total, -1), progressbar.OptionSetWriter(m.log.Out),
+			progressbar.OptionShowCount(), progressbar.OptionShowBytes(m.bytes), progressbar.OptionSetWidth(20),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionThrottle(200*time.Millisecond), progressbar.OptionClearOnFinish())
+	}
+}
+
+func (m *Meter) spell(steps int) string {
+	if m.bytes {
+		return humanize.Bytes(uint64(steps))
+	}
+	return strconv.Itoa(steps)
 }
 
 // Clear takes the bar off the terminal, until the next Show.

@@ -54,7 +54,7 @@ func Seal(dir string) error {
 }
 
 // Verify names a file of a run that is missing or changed. It checks the given files and
-// folders, or with none given, all. A run from before there were checksums passes.
+// folders, or with none given, all. A run without checksums passes.
 func (d Dir) Verify(names ...string) error {
 	list, err := d.Read(ChecksumsFile)
 	if errors.Is(err, fs.ErrNotExist) {

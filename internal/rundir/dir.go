@@ -95,10 +95,7 @@ func WriteBytes(path string, produce func() ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	return atomicfile.Bytes(path, content)
 }
 
 // WriteJSON writes a value, whole or not at all.

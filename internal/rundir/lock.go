@@ -1,15 +1,19 @@
 package rundir
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"hearsay/internal/atomicfile"
 )
 
 const (
@@ -25,7 +29,7 @@ var ErrBusy = errors.New("another process is working in it")
 type Lock struct {
 	// Finished is set once the folder holds the whole run.
 	Finished bool
-	// Unsealed is set where it holds a run of the first release, whose inputs and files cannot all be checked.
+	// Unsealed is set where it holds a run without checksums, whose inputs and files cannot all be checked.
 	Unsealed bool
 
 	dir     string
@@ -40,7 +44,7 @@ func Acquire(dir string, record Record) (*Lock, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	l := &Lock{dir: dir, created: missing != nil, flock: flock.New(dir, flock.SetFlag(os.O_RDONLY))}
+	l := &Lock{dir: dir, created: missing != nil, flock: newFlock(dir)}
 	if !At(dir).Has(RecordFile) { // any number of processes may read a finished run
 		if locked, err := l.flock.TryLock(); err != nil {
 			return nil, fmt.Errorf("locking %s: %w", dir, err)
@@ -63,6 +67,16 @@ func Acquire(dir string, record Record) (*Lock, error) {
 		return nil, errors.Join(err, l.Release())
 	}
 	return l, nil
+}
+
+// newFlock locks the folder itself. Windows locks only files, and cannot delete one that is open, so there it lies apart.
+func newFlock(dir string) *flock.Flock {
+	if runtime.GOOS != "windows" {
+		return flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	}
+	whole, _ := filepath.Abs(dir) // empty only without a working folder
+	sum := sha256.Sum256([]byte(strings.ToLower(whole)))
+	return flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("hearsay-%x.lock", sum[:8])))
 }
 
 func (l *Lock) check(wanted Record) error {
@@ -139,11 +153,11 @@ func (l *Lock) Publish(write func(dir string) error) error {
 			continue
 		}
 		to := filepath.Join(l.dir, entry.Name())
-		if err := errors.Join(os.RemoveAll(to), os.Rename(filepath.Join(result, entry.Name()), to)); err != nil {
+		if err := errors.Join(os.RemoveAll(to), atomicfile.Rename(filepath.Join(result, entry.Name()), to)); err != nil {
 			return err
 		}
 	}
-	err = os.Rename(filepath.Join(result, RecordFile), filepath.Join(l.dir, RecordFile))
+	err = atomicfile.Rename(filepath.Join(result, RecordFile), filepath.Join(l.dir, RecordFile))
 	l.Finished = err == nil
 	return err
 }

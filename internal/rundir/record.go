@@ -23,7 +23,7 @@ type Record struct {
 	Checksum string `json:"checksum"`
 	// Inputs holds the Fingerprint of each input that is not threads, by its flag or setting.
 	Inputs map[string]string `json:"inputs,omitempty"`
-	// Sealed is set where the run has Inputs and a file of checksums. The first release wrote neither.
+	// Sealed is set where the run has Inputs and a file of checksums. Runs of format 1 may lack both.
 	Sealed   bool     `json:"sealed,omitempty"`
 	Versions Versions `json:"versions"`
 	// Members are the runs that an ensemble averages; it has no recipe or data of its own.

@@ -12,9 +12,9 @@ import (
 	"slices"
 
 	json "github.com/go-json-experiment/json/v1"
-	"github.com/google/renameio/v2"
 	"github.com/nlpodyssey/safetensors"
 
+	"hearsay/internal/atomicfile"
 	"hearsay/internal/textio"
 )
 
@@ -51,10 +51,10 @@ func Save[S any](dir, name string, settings S, put func(*Store)) error {
 		return err
 	}
 	path := filepath.Join(dir, name)
-	if err := renameio.WriteFile(path+".safetensors", numbers, 0o644); err != nil {
+	if err := atomicfile.Bytes(path+".safetensors", numbers); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path+".json", append(text, '\n'), 0o644)
+	return atomicfile.Bytes(path+".json", append(text, '\n'))
 }
 
 // Load reads what Save wrote, and has build make the model of it. Errors name
