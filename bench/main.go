@@ -29,6 +29,7 @@ import (
 	"hearsay/internal/torch"
 	_ "hearsay/internal/train/allocator" // a program may tune malloc; the library may not
 	"hearsay/internal/train/experiment"
+	"hearsay/internal/train/results"
 	"hearsay/models"
 	"hearsay/task"
 	"hearsay/thread"
@@ -270,7 +271,7 @@ func (b *bench) figures() (f figures, err error) {
 		TrainSeconds:   train,
 		PredictSeconds: predict,
 		PeakMemory: map[string]float64{
-			"ours": float64(experiment.PeakMemory()),
+			"ours": float64(results.PeakMemory()),
 		},
 		BareRate:        map[string]float64{},
 		ShareOfBareRate: map[string]float64{},

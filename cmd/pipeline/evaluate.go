@@ -17,7 +17,6 @@ import (
 	"hearsay/internal/dataset"
 	"hearsay/internal/evaluate"
 	"hearsay/internal/model"
-	"hearsay/internal/progress"
 	"hearsay/internal/report"
 	"hearsay/internal/rundir"
 	"hearsay/task"
@@ -82,8 +81,7 @@ func (e *evaluation) run(cmd *cobra.Command, _ []string) (err error) {
 	if err := e.read(cmd, &request); err != nil {
 		return err
 	}
-	talk := console(cmd)
-	result, err := evaluate.Run(cmd.Context(), progress.Log{Out: talk.Progress, Terminal: talk.Terminal}, request)
+	result, err := evaluate.Run(cmd.Context(), console(cmd).Log, request)
 	if err != nil {
 		return err
 	}

@@ -129,7 +129,7 @@ func (i inspection) showFeatures(cmd *cobra.Command, chosen config.Recipe, threa
 }
 
 func (i inspection) showChain(cmd *cobra.Command, chosen config.Recipe, threads []thread.Thread) error {
-	runner := experiment.NewRunner(console(cmd))
+	runner := experiment.NewRunner(console(cmd).Log)
 	defer runner.Close()
 	sequences, err := runner.Sequences(cmd.Context(), chosen, threads, i.post)
 	if err != nil {

@@ -15,7 +15,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"hearsay/internal/train/experiment"
+	"hearsay/corpus"
+	"hearsay/internal/dataset"
+	"hearsay/internal/progress"
 	"hearsay/internal/view/plain"
 )
 
@@ -64,10 +66,13 @@ func commands() []*cobra.Command {
 	}
 }
 
-func console(cmd *cobra.Command) experiment.Console {
-	_, terminal := terminalWidth(cmd.ErrOrStderr())
-	return experiment.Console{Results: cmd.OutOrStdout(), Progress: cmd.ErrOrStderr(), Terminal: terminal}
-}
+// notes is where a command talks to people: its standard error.
+type notes struct{ progress.Log }
+
+func console(cmd *cobra.Command) notes { return notes{progress.To(cmd.ErrOrStderr())} }
+
+// Account tells what reading an input repaired and skipped.
+func (n notes) Account(read *corpus.Corpus) { dataset.Account(n.Log, read) }
 
 func terminalWidth(w io.Writer) (width int, isTerminal bool) {
 	file, isFile := w.(*os.File)

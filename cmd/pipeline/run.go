@@ -13,6 +13,7 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/dataset"
 	"hearsay/internal/train/experiment"
+	"hearsay/internal/train/results"
 	"hearsay/task"
 )
 
@@ -110,7 +111,7 @@ func runCommand() *cobra.Command {
 			}
 			name := fmt.Sprintf("%s-%s-seed-%d", request.Recipe.TaskName, request.Recipe.Name, request.Recipe.Seed)
 			request.Data, request.Out = given(request.Data), cmp.Or(request.Out, filepath.Join("runs", name))
-			runner := experiment.NewRunner(console(cmd))
+			runner := experiment.NewRunner(console(cmd).Log)
 			defer runner.Close()
 			metrics, err := runner.Run(cmd.Context(), request)
 			if err != nil {
@@ -120,7 +121,7 @@ func runCommand() *cobra.Command {
 			if slices.Equal(request.Data, []string{dataset.Sample}) {
 				defer runner.Notef("the sample is invented and tiny: its figures mean nothing")
 			}
-			return runner.Print(metrics)
+			return results.Print(cmd.OutOrStdout(), metrics)
 		},
 	}
 	chosen.register(cmd, "", "default")
@@ -147,9 +148,9 @@ func ensembleCommand() *cobra.Command {
 		Example: "  pipeline ensemble runs/a1 runs/a2 runs/b --out runs/submission",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, runs []string) error {
-			tasks, err := experiment.Ensemble(runs, out)
+			tasks, err := results.Ensemble(runs, out)
 			for i := 0; i < len(tasks) && err == nil; i++ {
-				err = console(cmd).Print(tasks[i])
+				err = results.Print(cmd.OutOrStdout(), tasks[i])
 			}
 			return err
 		},

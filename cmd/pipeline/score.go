@@ -8,8 +8,8 @@ import (
 
 	"hearsay/corpus"
 	"hearsay/internal/dataset"
+	"hearsay/internal/evaluate"
 	"hearsay/internal/report"
-	"hearsay/internal/train/experiment"
 	"hearsay/submission"
 	"hearsay/task"
 )
@@ -43,7 +43,7 @@ func (s *scoring) read(cmd *cobra.Command, paths []string) (err error) {
 			return err
 		}
 		if s.answers = append(s.answers, answer); s.threadOf == nil {
-			s.threadOf = experiment.ThreadsBeside(path)
+			s.threadOf = evaluate.ThreadsBeside(path)
 		}
 	}
 	if s.data = given(s.data); len(s.data) == 0 {

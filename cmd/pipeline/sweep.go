@@ -72,15 +72,15 @@ func (s *sweeping) run(cmd *cobra.Command, paths []string) error {
 	if s.list {
 		return listJobs(cmd, ours)
 	}
-	runner := experiment.NewRunner(console(cmd))
+	runner := experiment.NewRunner(console(cmd).Log)
 	defer runner.Close()
 	failed, runErr := sweep.Run(cmd.Context(), runner, ours)
 	if cmd.Context().Err() != nil {
 		return runErr
 	}
-	results, err := grid.Summarise(all, failed)
+	rows, err := grid.Summarise(all, failed)
 	if err == nil {
-		err = table(cmd.OutOrStdout(), results)
+		err = table(cmd.OutOrStdout(), rows)
 	}
 	return errors.Join(runErr, err)
 }

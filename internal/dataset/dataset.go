@@ -4,16 +4,20 @@ package dataset
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"hearsay/corpus"
 	"hearsay/data"
 	"hearsay/internal/config"
 	"hearsay/internal/desk"
 	"hearsay/internal/model"
+	"hearsay/internal/progress"
 	"hearsay/sample"
 	"hearsay/thread"
 )
@@ -170,4 +174,32 @@ func Options(r config.Recipe) (options corpus.Options) {
 		options.Labels = nil
 	}
 	return options
+}
+
+// Account tells what reading an input repaired and skipped.
+func Account(log progress.Log, read *corpus.Corpus) {
+	for _, note := range read.Notes {
+		log.Notef("note: %s", note)
+	}
+	for _, warning := range read.Warnings {
+		log.Notef("warning: %s", warning)
+	}
+	if len(read.Repairs) > 0 {
+		log.Notef("repaired: %s", SpellCounts(read.Repairs))
+	}
+	if len(read.Skipped) > 0 {
+		log.Notef("skipped: %s", SpellCounts(read.Skipped))
+	}
+}
+
+// SpellCounts lists counts by their reasons.
+func SpellCounts(counts map[string]int) string {
+	if len(counts) == 0 {
+		return "none"
+	}
+	var parts []string
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%s: %d", reason, counts[reason]))
+	}
+	return strings.Join(parts, "; ")
 }

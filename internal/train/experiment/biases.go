@@ -8,6 +8,8 @@ import (
 	"hearsay/internal/model"
 	"hearsay/internal/model/classbias"
 	"hearsay/internal/rundir"
+	"hearsay/internal/train/partition"
+	"hearsay/internal/train/results"
 	"hearsay/submission"
 	"hearsay/thread"
 )
@@ -25,10 +27,10 @@ func fitBiases(predicted submission.Probabilities, threads []thread.Thread) []fl
 
 // biasFolds moves each fold's predictions by biases fitted on the other folds, and
 // returns those for the final model, fitted on the threads that it trains on.
-func (d *partition) biasFolds(folds []stage) []float64 {
-	unbiased, _ := pooled(folds, model.FoldsSplit)
+func biasFolds(d *partition.Data, folds []results.Stage) []float64 {
+	unbiased, _ := results.Pooled(folds, model.FoldsSplit)
 	for fold, s := range folds {
-		others, _ := d.fold(fold)
+		others, _ := d.Fold(fold)
 		biases, items := fitBiases(unbiased, others), s.Predicted[model.FoldsSplit].Items
 		for id, item := range items {
 			item.P = classbias.Apply(item.P, biases)
@@ -39,18 +41,18 @@ func (d *partition) biasFolds(folds []stage) []float64 {
 }
 
 // storeBiases gives a trained model its biases: the plan's, ones fitted on its held-out threads, or its origin's.
-func (j *job) storeBiases(ctx context.Context, p plan) (err error) {
+func (t *trainer) storeBiases(ctx context.Context, p plan) (err error) {
 	dir := rundir.At(p.dir)
 	switch {
 	case dir.Has(model.BiasesFile):
 		return nil
 	case p.biasThreads != nil:
-		trained, err := model.OpenFolder(ctx, &j.library, dir)
+		trained, err := model.OpenFolder(ctx, t.library, dir)
 		if err != nil {
 			return err
 		}
 		defer trained.Close()
-		predicted, err := j.predict(ctx, trained, p.biasThreads, "", j.log().Meter(p.name+", fitting biases"))
+		predicted, err := t.predict(ctx, trained, p.biasThreads, "", t.Meter(p.name+", fitting biases"))
 		if err != nil {
 			return err
 		}

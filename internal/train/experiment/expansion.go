@@ -9,8 +9,11 @@ import (
 
 	"hearsay/expand"
 	"hearsay/internal/config"
+	"hearsay/internal/dataset"
 	"hearsay/internal/model"
+	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
+	"hearsay/internal/train/partition"
 	"hearsay/thread"
 )
 
@@ -26,25 +29,26 @@ type expansion struct {
 	Table []expand.Row
 }
 
-func (j *job) expands(r config.Recipe) bool { return r.Expand && len(j.data.Sets) > 0 }
+func expands(r config.Recipe, data *partition.Data) bool { return r.Expand && len(data.Sets) > 0 }
 
 // expand returns the outside examples that join a plan.
-func (j *job) expand(ctx context.Context, p plan) ([]thread.Thread, error) {
-	if !j.expands(p.recipe) {
+func (t *trainer) expand(ctx context.Context, p plan) ([]thread.Thread, error) {
+	if !expands(p.recipe, t.data) {
 		return nil, nil
 	}
 	e, err := rundir.Once(filepath.Join(p.work, expansionWork), func() (expansion, error) {
 		r := p.recipe.Expansion
 		options := expand.Options{SameClass: r.ExpandSameClass, Limit: r.ExpandLimit, Tighten: r.ExpandTighten}
-		near, counts, err := expand.Near(ctx, j.data.Sets, p.train, options)
+		near, counts, err := expand.Near(ctx, t.data.Sets, p.train, options)
 		if err != nil {
 			return expansion{}, err
 		}
 		if len(counts.Origins) == 0 {
 			return expansion{}, fmt.Errorf("--extra holds none of the expansion sets. %s", expand.Sources())
 		}
-		j.Notef("%s: candidates: %s; %d are near a training post", p.name, spellCounts(counts.Candidates), len(near))
-		added, err := j.judge(ctx, p, near)
+		t.Notef("%s: candidates: %s; %d are near a training post",
+			p.name, dataset.SpellCounts(counts.Candidates), len(near))
+		added, err := t.judge(ctx, p, near)
 		return expansion{added, expand.Table(p.train, added)}, err
 	})
 	threads := make([]thread.Thread, len(e.Added))
@@ -52,7 +56,7 @@ func (j *job) expand(ctx context.Context, p plan) ([]thread.Thread, error) {
 		threads[i] = kept.Thread("expansion-" + strconv.Itoa(i))
 	}
 	if err == nil {
-		j.Notef("%s: expansion adds %d examples", p.name, len(threads))
+		t.Notef("%s: expansion adds %d examples", p.name, len(threads))
 	}
 	return threads, err
 }
@@ -83,38 +87,7 @@ func judgeRecipe(r config.Recipe) (judge config.Recipe, named bool, err error) {
 	return judge, true, nil
 }
 
-func (j *job) checkExpansion() error {
-	switch {
-	case j.expands(j.Recipe):
-		return j.checkJudge()
-	case j.Recipe.Expand:
-		j.Notef("--extra names no expansion set, so this runs without expansion. %s", expand.Sources())
-	case j.task.Posts && len(j.Extra) > 0 && len(j.data.Extra) == 0:
-		j.Notef("warning: --extra goes unused, since it holds no labelled thread and expand=false")
-	}
-	return nil
-}
-
-// checkJudge finds a wrong judge before any training.
-func (j *job) checkJudge() error {
-	if _, named, err := judgeRecipe(j.Recipe); err != nil || named || j.Recipe.Judge == noJudge {
-		return err
-	}
-	stored, err := model.FindWhole(rundir.At(j.Recipe.Judge))
-	switch {
-	case err != nil:
-		return fmt.Errorf("judge: %w", err)
-	case !stored.Task().Posts:
-		return fmt.Errorf("judge=%s is a run of task %s, not A", j.Recipe.Judge, stored.Recipe.TaskName)
-	case stored.Task().Own:
-		return fmt.Errorf("judge=%s has classes of its own", j.Recipe.Judge)
-	case j.Folds != "" || stored.Recipe.TrainOn != j.Recipe.TrainOn:
-		j.Notef("warning: the judge %s may have trained on threads that this run scores", j.Recipe.Judge)
-	}
-	return nil
-}
-
-func (j *job) judge(ctx context.Context, p plan, near []expand.Kept) ([]expand.Kept, error) {
+func (t *trainer) judge(ctx context.Context, p plan, near []expand.Kept) ([]expand.Kept, error) {
 	if p.recipe.Judge == noJudge {
 		return near, nil
 	}
@@ -125,9 +98,9 @@ func (j *job) judge(ctx context.Context, p plan, near []expand.Kept) ([]expand.K
 	var trained *model.Model
 	if named {
 		work := filepath.Join(p.work, "judge")
-		trained, err = j.train(ctx, plan{name: p.name + ", judge", recipe: judge, train: p.train, work: work})
+		trained, err = t.train(ctx, plan{name: p.name + ", judge", recipe: judge, train: p.train, work: work})
 	} else {
-		trained, err = model.Open(ctx, &j.library, rundir.At(p.recipe.Judge))
+		trained, err = model.Open(ctx, t.library, rundir.At(p.recipe.Judge))
 	}
 	if err != nil {
 		return nil, err
@@ -137,7 +110,38 @@ func (j *job) judge(ctx context.Context, p plan, near []expand.Kept) ([]expand.K
 	return expand.Agreed(near, func(threads []thread.Thread) (map[string]string, error) {
 		batch++
 		path := filepath.Join(p.work, fmt.Sprintf("judged-%d.json", batch))
-		predicted, err := j.predict(ctx, trained, threads, path, j.log().Meter(p.name+", judging"))
+		predicted, err := t.predict(ctx, trained, threads, path, t.Meter(p.name+", judging"))
 		return predicted.Labels(), err
 	})
+}
+
+func checkExpansion(log progress.Log, data *partition.Data) error {
+	switch r := data.Request.Recipe; {
+	case expands(r, data):
+		return checkJudge(log, r, data.Folds != nil)
+	case r.Expand:
+		log.Notef("--extra names no expansion set, so this runs without expansion. %s", expand.Sources())
+	case r.Task().Posts && len(data.Request.Extra) > 0 && len(data.Extra) == 0:
+		log.Notef("warning: --extra goes unused, since it holds no labelled thread and expand=false")
+	}
+	return nil
+}
+
+// checkJudge finds a wrong judge before any training.
+func checkJudge(log progress.Log, r config.Recipe, folds bool) error {
+	if _, named, err := judgeRecipe(r); err != nil || named || r.Judge == noJudge {
+		return err
+	}
+	stored, err := model.FindWhole(rundir.At(r.Judge))
+	switch {
+	case err != nil:
+		return fmt.Errorf("judge: %w", err)
+	case !stored.Task().Posts:
+		return fmt.Errorf("judge=%s is a run of task %s, not A", r.Judge, stored.Recipe.TaskName)
+	case stored.Task().Own:
+		return fmt.Errorf("judge=%s has classes of its own", r.Judge)
+	case folds || stored.Recipe.TrainOn != r.TrainOn:
+		log.Notef("warning: the judge %s may have trained on threads that this run scores", r.Judge)
+	}
+	return nil
 }

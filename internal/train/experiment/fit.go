@@ -10,8 +10,13 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/dataset"
 	"hearsay/internal/model"
+	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
+	"hearsay/internal/train/distil"
 	"hearsay/internal/train/learner"
+	"hearsay/internal/train/partition"
+	"hearsay/internal/train/stances"
+	"hearsay/task"
 	"hearsay/thread"
 )
 
@@ -36,62 +41,74 @@ type plan struct {
 
 func (p plan) isFitted() bool { return rundir.At(p.dir).Has(rundir.ManifestFile) }
 
+// trainer fits the models of one run, and applies them.
+type trainer struct {
+	progress.Log
+	library *model.Library
+	data    *partition.Data
+	stances *stances.Run // nil unless the recipe takes stances from a run
+	origin  *origin      // nil without Request.From
+	folder  *rundir.Lock
+}
+
+func (t *trainer) task() task.Task { return t.data.Request.Recipe.Task() }
+
 // train fits a model unless an earlier process has, and opens it as any user would.
-func (j *job) train(ctx context.Context, p plan) (*model.Model, error) {
+func (t *trainer) train(ctx context.Context, p plan) (*model.Model, error) {
 	if p.dir = filepath.Join(p.work, rundir.ModelFolder); !p.isFitted() {
-		if err := j.addExtra(ctx, &p); err != nil {
+		if err := t.addExtra(ctx, &p); err != nil {
 			return nil, err
 		}
-		if err := j.fit(ctx, p); err != nil {
+		if err := t.fit(ctx, p); err != nil {
 			return nil, err
 		}
 	}
-	if err := j.storeBiases(ctx, p); err != nil {
+	if err := t.storeBiases(ctx, p); err != nil {
 		return nil, err
 	}
-	return model.OpenFolder(ctx, &j.library, rundir.At(p.dir))
+	return model.OpenFolder(ctx, t.library, rundir.At(p.dir))
 }
 
 // addExtra gives a plan what it may learn from in --extra.
-func (j *job) addExtra(ctx context.Context, p *plan) error {
-	if !j.task.Posts {
-		classes := p.recipe.Task().ClassesIn(j.data.Labelled)
-		p.train = slices.DeleteFunc(slices.Concat(p.train, j.extraThreads(*p)), func(t thread.Thread) bool {
+func (t *trainer) addExtra(ctx context.Context, p *plan) error {
+	if !t.task().Posts {
+		classes := p.recipe.Task().ClassesIn(t.data.Labelled)
+		p.train = slices.DeleteFunc(slices.Concat(p.train, t.extraThreads(*p)), func(t thread.Thread) bool {
 			return !slices.Contains(classes, t.Label)
 		})
 		return nil
 	}
-	added, err := j.expand(ctx, *p)
+	added, err := t.expand(ctx, *p)
 	if err != nil {
 		return err
 	}
 	p.train = mingle(p.train, added, p.recipe.Seed)
-	p.extra = j.extraCorpora(*p, p.recipe.ExtraShare)
+	p.extra = t.extraCorpora(*p, p.recipe.ExtraShare)
 	return nil
 }
 
-func (j *job) fit(ctx context.Context, p plan) error {
+func (t *trainer) fit(ctx context.Context, p plan) error {
 	if p.isFitted() {
 		return nil
 	}
-	t := p.recipe.Task()
-	if t.Classes = t.ClassesIn(j.data.Labelled); p.recipe.Members > 1 {
-		return j.fitMembers(ctx, p, t.Classes)
+	learnt := p.recipe.Task()
+	if learnt.Classes = learnt.ClassesIn(t.data.Labelled); p.recipe.Members > 1 {
+		return t.fitMembers(ctx, p, learnt.Classes)
 	}
-	start, err := j.startingPoint(ctx, p)
+	start, err := t.startingPoint(ctx, p)
 	if err != nil {
 		return err
 	}
 	training := learner.Training{
-		Name: p.name, Task: t, Threads: p.train, Extra: p.extra, Start: start, BagFrom: p.origin,
-		Score: j.macroF1, Stances: j.stances.of, SeenEvents: j.Folds == dataset.RandomFolds,
-		Dir: p.dir, Work: p.work, Library: &j.library, Log: j.log(),
+		Name: p.name, Task: learnt, Threads: p.train, Extra: p.extra, Start: start, BagFrom: p.origin,
+		Score: t.macroF1, Stances: t.stances.Of, SeenEvents: t.data.Request.Folds == dataset.RandomFolds,
+		Dir: p.dir, Work: p.work, Library: t.library, Log: t.Log,
 	}
 	if p.recipe.Watch {
 		training.Watched = p.dev
 	}
 	if p.recipe.Teacher != "" {
-		if err := j.teach(ctx, p, &training); err != nil {
+		if err := distil.Teach(ctx, p.recipe, &training); err != nil {
 			return err
 		}
 	}
@@ -101,7 +118,7 @@ func (j *job) fit(ctx context.Context, p plan) error {
 	return learner.Fit(ctx, p.recipe, training)
 }
 
-func (j *job) fitMembers(ctx context.Context, p plan, classes []string) error {
+func (t *trainer) fitMembers(ctx context.Context, p plan, classes []string) error {
 	if err := os.MkdirAll(p.dir, 0o777); err != nil {
 		return err
 	}
@@ -109,14 +126,14 @@ func (j *job) fitMembers(ctx context.Context, p plan, classes []string) error {
 		one, name := p, model.MemberFolder(number)
 		one.name, one.dir = p.name+", "+name, filepath.Join(p.dir, name)
 		one.recipe.Members, one.recipe.Seed = 1, p.recipe.Seed+number
-		if err := j.fit(ctx, one); err != nil {
+		if err := t.fit(ctx, one); err != nil {
 			return err
 		}
 	}
 	return model.WriteManifest(p.dir, model.Manifest{Recipe: p.recipe, Classes: classes})
 }
 
-func (j *job) macroF1(ctx context.Context, trained *model.Model, threads []thread.Thread) (float64, error) {
-	predicted, err := j.predict(ctx, trained, threads, "", nil)
-	return predicted.Figures(j.task.Gold(threads)).MacroF1, err
+func (t *trainer) macroF1(ctx context.Context, trained *model.Model, threads []thread.Thread) (float64, error) {
+	predicted, err := t.predict(ctx, trained, threads, "", nil)
+	return predicted.Figures(t.task().Gold(threads)).MacroF1, err
 }

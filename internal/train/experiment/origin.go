@@ -4,15 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"hearsay/corpus"
 	"hearsay/internal/dataset"
-	"hearsay/internal/evaluate"
 	"hearsay/internal/model"
-	"hearsay/internal/report"
 	"hearsay/internal/rundir"
 	"hearsay/internal/train/learner"
+	"hearsay/internal/train/partition"
 	"hearsay/submission"
 	"hearsay/task"
 	"hearsay/thread"
@@ -29,6 +27,7 @@ var (
 	// keptSettings are those that it takes over, and may change.
 	keptSettings = []string{
 		"source_tokens", "reply_tokens", "chain_tokens", "basis_weight", "claim_weight", "bag_share", "deny_boost",
+		"tail_share",
 	}
 )
 
@@ -36,7 +35,7 @@ var (
 type origin struct {
 	model.Stored
 	written []thread.Thread // if it learnt from them, and the run has no extra threads
-	figures model.Origin
+	name    string
 }
 
 func findOrigin(from string) (model.Stored, error) {
@@ -65,30 +64,40 @@ func Inherited(from string) (settings []string, err error) {
 	return settings, nil
 }
 
-func (j *job) openOrigin(ctx context.Context) error {
-	if j.From == "" {
-		return nil
+// openOrigin gives nil for a run that starts afresh.
+func openOrigin(ctx context.Context, from string, data *partition.Data) (*origin, error) {
+	if from == "" {
+		return nil, nil
 	}
-	stored, err := findOrigin(j.From)
+	stored, err := findOrigin(from)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	recipe := data.Request.Recipe
 	theirs := stored.Recipe.List()
-	for i, ours := range j.Recipe.List() {
+	for i, ours := range recipe.List() {
 		if slices.Contains(shapeSettings, ours.Key) && ours.Value != theirs[i].Value {
-			return fmt.Errorf("--from %s has %s=%s, so the run cannot have %s", j.From, ours.Key, theirs[i].Value, ours.Value)
+			return nil, fmt.Errorf("--from %s has %s=%s, so the run cannot have %s",
+				from, ours.Key, theirs[i].Value, ours.Value)
 		}
 	}
-	j.origin = &origin{Stored: stored, figures: model.Origin{Model: j.From}}
-	if len(j.data.Extra) > 0 || j.task.Own || !slices.Contains(stored.Fitted.Corpora, dataset.Written) {
-		return nil
+	o := &origin{Stored: stored, name: from}
+	if len(data.Extra) > 0 || recipe.Task().Own || !slices.Contains(stored.Fitted.Corpora, dataset.Written) {
+		return o, nil
 	}
 	written, err := dataset.ReadBuiltIn(ctx, corpus.Options{}, dataset.Written)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	j.origin.written = unseen(written.Threads, slices.Concat(j.data.Labelled, j.data.Test), task.A.Labelled)
-	return nil
+	o.written = partition.Unseen(written.Threads, slices.Concat(data.Labelled, data.Test), task.A.Labelled)
+	return o, nil
+}
+
+func (o *origin) checksum() string {
+	if o == nil {
+		return ""
+	}
+	return o.Checksum
 }
 
 // rehearsal mixes what the origin knew among the new posts, so that it is not erased.
@@ -100,45 +109,48 @@ func (o *origin) rehearsal(p plan) []learner.Corpus {
 	return []learner.Corpus{{Name: dataset.Written, Threads: o.written, Weight: min(weight, 1)}}
 }
 
-// compareWithOrigin scores the origin on the run's splits, and both it and the final model on the checks.
-func (j *job) compareWithOrigin(ctx context.Context) (err error) {
-	if j.origin == nil || !j.Recipe.Floor {
-		return nil
+// compare scores the origin on the run's splits, and both it and the final model on the checks.
+func (o *origin) compare(ctx context.Context, t *trainer) (figures *model.Origin, err error) {
+	if o == nil {
+		return nil, nil
 	}
-	checks := &corpus.Corpus{}
-	if !j.task.Own {
+	figures, checks := &model.Origin{Model: o.name}, &corpus.Corpus{}
+	if !t.data.Request.Recipe.Floor {
+		return figures, nil
+	}
+	if !t.task().Own {
 		if checks, err = dataset.ReadBuiltIn(ctx, corpus.Options{}, dataset.Checks); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	sets := [][]thread.Thread{j.data.split(model.FoldsSplit), j.data.Dev, j.data.Test, checks.Threads}
-	before, err := j.scoreStored(ctx, j.origin.Dir, sets...)
+	before, err := scoreStored(ctx, t, o.Dir, t.data.Split(model.FoldsSplit), t.data.Dev, t.data.Test, checks.Threads)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	figures := &j.origin.figures
 	figures.Before, figures.ChecksBefore = model.Scores{Folds: before[0], Dev: before[1], Test: before[2]}, before[3]
-	if final := rundir.At(j.folder.Work(finalStage)); final.HasModel() {
-		after, err := j.scoreStored(ctx, final.Sub(rundir.ModelFolder), checks.Threads)
+	if final := rundir.At(t.folder.Work(finalStage)); final.HasModel() {
+		after, err := scoreStored(ctx, t, final.Sub(rundir.ModelFolder), checks.Threads)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		figures.ChecksAfter = after[0]
 	}
-	return nil
+	return figures, nil
 }
 
 // scoreStored gives nil for a set that has no labels.
-func (j *job) scoreStored(ctx context.Context, dir rundir.Dir, sets ...[]thread.Thread) ([]*submission.Figures, error) {
-	trained, err := model.OpenFolder(ctx, &j.library, dir)
+func scoreStored(
+	ctx context.Context, t *trainer, dir rundir.Dir, sets ...[]thread.Thread,
+) ([]*submission.Figures, error) {
+	trained, err := model.OpenFolder(ctx, t.library, dir)
 	if err != nil {
 		return nil, err
 	}
 	defer trained.Close()
 	figures := make([]*submission.Figures, len(sets))
 	for i, threads := range sets {
-		if gold := j.task.Gold(threads); len(gold) > 0 {
-			predicted, err := j.predict(ctx, trained, threads, "", j.log().Meter("before and after"))
+		if gold := t.task().Gold(threads); len(gold) > 0 {
+			predicted, err := t.predict(ctx, trained, threads, "", t.Meter("before and after"))
 			if err != nil {
 				return nil, err
 			}
@@ -146,23 +158,4 @@ func (j *job) scoreStored(ctx context.Context, dir rundir.Dir, sets ...[]thread.
 		}
 	}
 	return figures, nil
-}
-
-// change sets a run's figures beside its origin's. It has no rows without --from.
-func change(m model.Metrics) (table report.Breakdown) {
-	if m.From == nil {
-		return table
-	}
-	table.Title, table.Header = "Before and after", []string{"from " + m.From.Model, "posts", "before", "after"}
-	add := func(name string, before, after *submission.Figures) {
-		if before != nil && after != nil {
-			row := []string{name, strconv.Itoa(after.Count), evaluate.SpellFigures(*before), evaluate.SpellFigures(*after)}
-			table.Rows = append(table.Rows, row)
-		}
-	}
-	for _, split := range model.Splits {
-		add(split, m.From.Before.Of(split), m.Of(split))
-	}
-	add("checks (model-written)", m.From.ChecksBefore, m.From.ChecksAfter)
-	return table
 }

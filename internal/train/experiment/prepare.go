@@ -4,27 +4,25 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/config"
 	"hearsay/internal/dataset"
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
+	"hearsay/internal/train/distil"
 	"hearsay/internal/train/learner"
+	"hearsay/internal/train/stances"
 )
 
 // prepare finds what is wrong with the request or its data before any training.
 func (j *job) prepare(ctx context.Context) (record rundir.Record, err error) {
-	if len(j.Data) == 0 && !j.task.Official {
+	if len(j.Data) == 0 && !j.Recipe.Task().Official {
 		return record, fmt.Errorf("task %s needs --data here: PHEME, Twitter15/16 (see docs/data.md) or your own threads",
-			j.task.Name)
+			j.Recipe.TaskName)
 	} else if len(j.Data) == 0 {
 		j.Data = []string{dataset.Official}
 	}
@@ -41,21 +39,20 @@ func (j *job) prepare(ctx context.Context) (record rundir.Record, err error) {
 	if j.versions, err = VersionsFor(j.Recipe.Device, j.Recipe.Precision); err != nil {
 		return record, err
 	}
-	if j.data, err = j.dataset(ctx); err != nil {
+	if j.data, err = j.loader.Load(ctx, j.Request.Request); err != nil {
 		return record, err
 	}
-	if err := j.openOrigin(ctx); err != nil {
+	if j.origin, err = openOrigin(ctx, j.From, j.data); err != nil {
 		return record, err
 	}
-	if record.Checksum, err = j.checksum(); err != nil {
+	if record.Checksum, err = j.data.Checksum(j.origin.checksum()); err != nil {
 		return record, err
 	}
-	for _, check := range []func() error{
-		j.checkCorpora, j.checkExpansion, j.checkTeacher, func() error { return j.pinModels(ctx) },
-	} {
-		if err := check(); err != nil {
-			return record, err
-		}
+	if err := cmp.Or(j.data.CheckCorpora(j.Log), checkExpansion(j.Log, j.data), distil.Check(j.Recipe)); err != nil {
+		return record, err
+	}
+	if err := j.pinModels(ctx); err != nil {
+		return record, err
 	}
 	record.Recipe, record.Versions = j.Recipe, j.versions
 	record.Inputs, err = j.fingerprints()
@@ -92,32 +89,7 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// checksum is as the first release computed it, so that its runs are still recognised.
-func (j *job) checksum() (string, error) {
-	sum := sha256.New()
-	encoder := json.NewEncoder(sum)
-	for _, t := range slices.Concat(j.data.Train, j.data.Dev, j.data.Test, j.data.Extra) {
-		t.Posts, t.Missing = slices.Clone(t.Posts), 0 // which, like the addresses, no model learns from
-		for i := range t.Posts {
-			t.Posts[i].Meta.URL = ""
-		}
-		if err := encoder.Encode(t); err != nil {
-			return "", fmt.Errorf("thread %s: %w", t.ID, err)
-		}
-	}
-	fmt.Fprintln(sum, j.data.Folds)
-	if j.origin != nil {
-		fmt.Fprintln(sum, j.origin.Checksum)
-	}
-	for _, path := range j.Extra {
-		if info, err := os.Stat(path); err == nil { // else a name of data or an address, whose threads are above
-			fmt.Fprintln(sum, info.Size())
-		}
-	}
-	return hex.EncodeToString(sum.Sum(nil)), nil
-}
-
-// fingerprints covers the content of each input that checksum does not: what is read later than the threads.
+// fingerprints covers the content of each input that the checksum of the data does not: what is read later than the threads.
 func (j *job) fingerprints() (map[string]string, error) {
 	r, prints := j.Recipe, map[string]string{}
 	paths := map[string]string{}
@@ -159,9 +131,9 @@ func (j *job) modelPrints() map[string]func() (string, error) {
 		prints["teacher="+j.Recipe.Teacher] = model.StanceRun(j.Recipe.Teacher).Sub(rundir.ModelFolder).Fingerprint
 	}
 	if model.TakesStances(j.Recipe) {
-		prints["stances="+j.Recipe.Stances] = func() (string, error) { return stancePrint(j.Recipe.Stances) }
+		prints["stances="+j.Recipe.Stances] = func() (string, error) { return stances.Fingerprint(j.Recipe.Stances) }
 	}
-	if j.expands(j.Recipe) && j.Recipe.Judge != noJudge {
+	if expands(j.Recipe, j.data) && j.Recipe.Judge != noJudge {
 		prints["judge="+j.Recipe.Judge] = func() (string, error) {
 			judge, named, err := judgeRecipe(j.Recipe)
 			if err != nil || !named {

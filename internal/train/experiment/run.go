@@ -6,59 +6,54 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
-	"hearsay/corpus"
 	"hearsay/internal/config"
 	"hearsay/internal/model"
+	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
-	"hearsay/task"
+	"hearsay/internal/train/partition"
+	"hearsay/internal/train/results"
+	"hearsay/internal/train/stances"
 )
 
 // Request is one run.
 type Request struct {
-	Recipe config.Recipe
-	Data   []string // paths, or names of data; none is RumourEval 2019, downloaded
-	Extra  []string // more threads for A and B, or expansion sets for A; side files for rumour
-	Folds  string   // event, random, a file, or empty
-	Out    string
-	From   string // a run of A to go on from, or a built-in model; empty starts afresh
-
-	// Columns and SkipBad are those of corpus.Options, for Data and Extra.
-	Columns map[string]string
-	SkipBad bool
+	partition.Request
+	Out  string
+	From string // a run of A or a built-in model to go on from; empty starts afresh
 }
 
 // Runner carries out runs one after another. They share their backbones, and their data, which it reads once.
 type Runner struct {
-	Console
+	progress.Log
 	library model.Library
-	corpora map[string]*corpus.Corpus
+	loader  partition.Loader
 }
 
-// NewRunner returns a runner that talks to console.
-func NewRunner(console Console) *Runner {
-	return &Runner{console, model.Library{Progress: console.Progress}, map[string]*corpus.Corpus{}}
+// NewRunner returns a runner that talks to log.
+func NewRunner(log progress.Log) *Runner {
+	return &Runner{log, model.Library{Progress: log.Out}, partition.Loader{Log: log}}
 }
 
 // Close frees what the runs shared.
 func (r *Runner) Close() { r.library.Close() }
 
-// job is a run under way.
+// job is a run from its request to its folder.
 type job struct {
 	*Runner
 	Request
-	task     task.Task
 	versions rundir.Versions
-	data     *partition
-	stances  *stanceRun // nil unless the recipe takes stances from a run
-	origin   *origin    // nil without Request.From
+	data     *partition.Data
+	origin   *origin // nil without Request.From
 	folder   *rundir.Lock
 }
 
 // Run trains and scores, and returns the figures. Given a folder with the same
 // run in it, it goes on from where that stopped, or returns its figures if it finished.
 func (r *Runner) Run(ctx context.Context, request Request) (metrics model.Metrics, err error) {
-	j := &job{Runner: r, Request: request, task: request.Recipe.Task()}
+	j := &job{Runner: r, Request: request}
 	record, err := j.prepare(ctx)
 	if err != nil {
 		return metrics, err
@@ -85,7 +80,7 @@ func (j *job) acceptFinished(ctx context.Context, record rundir.Record) error {
 			return rundir.Incomplete(j.Out, err)
 		}
 		if len(record.Inputs) > 0 {
-			j.Notef("warning: %s is of an earlier release, which kept no fingerprint of inputs other than threads", j.Out)
+			j.Notef("warning: %s keeps no fingerprint of inputs other than threads", j.Out)
 		}
 	}
 	j.Notef("%s holds this run already, finished; it stays as it is", j.Out)
@@ -95,8 +90,8 @@ func (j *job) acceptFinished(ctx context.Context, record rundir.Record) error {
 func (j *job) checkComplete(ctx context.Context) error {
 	run, names := rundir.At(j.Out), []string{rundir.MetricsFile, rundir.ReportFile}
 	for _, split := range model.Splits {
-		if len(j.data.split(split)) > 0 && (split == model.FoldsSplit || j.hasFinalModel()) {
-			names = append(names, answerFile(split), probabilitiesFile(split))
+		if len(j.data.Split(split)) > 0 && (split == model.FoldsSplit || j.data.HasFinalModel()) {
+			names = append(names, rundir.AnswerFile(split), rundir.ProbabilitiesFile(split))
 		}
 	}
 	for _, name := range names {
@@ -104,7 +99,7 @@ func (j *job) checkComplete(ctx context.Context) error {
 			return fmt.Errorf("%s is missing", run.Path(name))
 		}
 	}
-	if !j.hasFinalModel() {
+	if !j.data.HasFinalModel() {
 		return nil
 	}
 	trained, err := model.Open(ctx, &j.library, run)
@@ -114,37 +109,69 @@ func (j *job) checkComplete(ctx context.Context) error {
 	return err
 }
 
-func (j *job) hasFinalModel() bool { return j.data.Folds == nil || !j.Recipe.FoldsOnly }
-
 func (j *job) carryOut(ctx context.Context) (err error) {
+	t := &trainer{Log: j.Log, library: &j.library, data: j.data, origin: j.origin, folder: j.folder}
 	if model.TakesStances(j.Recipe) {
-		if j.stances, err = j.openStanceRun(ctx); err != nil {
+		if t.stances, err = stances.Open(ctx, &j.library, j.Log, j.data); err != nil {
 			return err
 		}
-		defer j.stances.model.Close()
+		defer t.stances.Close()
 	}
 	j.Notef("task %s, recipe %s: %d threads to train on, %d dev, %d test",
-		j.task.Name, j.Recipe.Name, len(j.data.Train), len(j.data.Dev), len(j.data.Test))
+		j.Recipe.TaskName, j.Recipe.Name, len(j.data.Train), len(j.data.Dev), len(j.data.Test))
 	own := plan{recipe: j.Recipe, work: j.folder.Work()}
 	if j.origin != nil {
 		own.origin = &j.origin.Stored
 	}
-	ours, err := j.stages(ctx, own)
-	if err != nil {
+	run, validation := results.Run{Recipe: j.Recipe, Data: j.data}, validator{t, j.versions}
+	if run.Stages, err = validation.stages(ctx, own); err != nil {
 		return err
 	}
-	var floor []stage
 	if j.Recipe.Floor && !model.KindOf(j.Recipe).Floor {
-		recipe, err := config.Load(bagFloor, j.task.Name, "labels="+j.Recipe.Labels)
+		recipe, err := config.Load(results.BagFloor, j.Recipe.TaskName, "labels="+j.Recipe.Labels)
 		if err != nil {
 			return err
 		}
-		if floor, err = j.stages(ctx, plan{recipe: recipe, work: j.folder.Work("floor")}); err != nil {
+		if run.Floor, err = validation.stages(ctx, plan{recipe: recipe, work: j.folder.Work("floor")}); err != nil {
 			return err
 		}
 	}
-	if err := j.compareWithOrigin(ctx); err != nil {
+	if run.From, err = j.origin.compare(ctx, t); err != nil {
 		return err
 	}
-	return j.folder.Publish(func(dir string) error { return j.write(dir, ours, floor) })
+	return j.folder.Publish(func(dir string) error {
+		if j.Recipe.Task().Posts && j.data.Folds != nil {
+			err = stances.WriteDigests(dir, j.data.Labelled)
+		}
+		if err == nil {
+			err = j.writeModel(dir, t.stances, &run)
+		}
+		if err != nil {
+			return err
+		}
+		return run.Write(dir)
+	})
+}
+
+// writeModel copies rather than moves, so that a run killed now still has its model.
+func (j *job) writeModel(dir string, from *stances.Run, run *results.Run) error {
+	final := rundir.At(j.folder.Work(finalStage))
+	if !final.HasModel() {
+		return nil
+	}
+	if err := os.CopyFS(filepath.Join(dir, rundir.ModelFolder), final.Sub(rundir.ModelFolder).Files); err != nil {
+		return err
+	}
+	if from != nil {
+		return from.CopyInto(dir)
+	}
+	if !expands(j.Recipe, j.data) {
+		return nil
+	}
+	var e expansion
+	if err := rundir.ReadJSON(final, expansionWork, &e); err != nil {
+		return err
+	}
+	run.Expansion = e.Table
+	return rundir.WriteJSONLines(filepath.Join(dir, expansionFile), e.Added)
 }

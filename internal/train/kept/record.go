@@ -11,7 +11,7 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/dataset"
 	"hearsay/internal/rundir"
-	"hearsay/internal/train/experiment"
+	"hearsay/internal/train/partition"
 )
 
 // RecordFile is the last file to appear: a folder that has it holds a kept run.
@@ -41,7 +41,7 @@ func recordOf(run rundir.Record) Record {
 		}
 		return Record{Command: strings.Join(words, " ") + " --out ensemble", Checksum: run.Checksum}
 	}
-	request := experiment.Request{Recipe: run.Recipe, Data: run.Paths(), Extra: run.Extra, Folds: run.Folds}
+	request := partition.Request{Recipe: run.Recipe, Data: run.Paths(), Extra: run.Extra, Folds: run.Folds}
 	return Record{
 		Command: command(run), Settings: changed(run.Recipe, config.Base(run.Recipe.TaskName)),
 		Inputs: inputs(request), Checksum: run.Checksum, Versions: run.Versions,
@@ -50,7 +50,7 @@ func recordOf(run rundir.Record) Record {
 
 // Holds reports whether a run is kept in dir. It is an error if that is not the run requested.
 // Inputs are compared by name alone, so that they need not be at hand.
-func Holds(dir string, request experiment.Request) (bool, error) {
+func Holds(dir string, request partition.Request) (bool, error) {
 	if !rundir.At(dir).Has(RecordFile) {
 		return false, nil
 	}
@@ -78,7 +78,7 @@ func differing(a, b map[string]string) (keys []string) {
 	return keys
 }
 
-func inputs(r experiment.Request) map[string]string {
+func inputs(r partition.Request) map[string]string {
 	if len(r.Data) == 0 {
 		r.Data = []string{dataset.Official}
 	}

@@ -26,7 +26,7 @@ func (s *Sweep) findKept(jobs []Job) error {
 		j := &jobs[i]
 		j.keptAt = s.keptAt(j.Out)
 		j.averaged = slices.ContainsFunc(s.Ensembles, func(e Ensemble) bool { return slices.Contains(e.Members, j.member()) })
-		held, err := kept.Holds(j.keptAt, j.Request)
+		held, err := kept.Holds(j.keptAt, j.Request.Request)
 		if err != nil {
 			return err
 		}

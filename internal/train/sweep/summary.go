@@ -8,8 +8,8 @@ import (
 	"hearsay/internal/model"
 	"hearsay/internal/report"
 	"hearsay/internal/rundir"
-	"hearsay/internal/train/experiment"
 	"hearsay/internal/train/kept"
+	"hearsay/internal/train/results"
 )
 
 // Result is one line of a sweep's table: a row or an ensemble, over the seeds that have finished.
@@ -23,7 +23,7 @@ type Result struct {
 
 // Summarise gathers the figures of the finished jobs, averages the ensembles whose members have finished, and
 // draws early detection. It leaves out the failed folders, which may hold a run of something else.
-func (s *Sweep) Summarise(jobs []Job, failed []string) (results []Result, err error) {
+func (s *Sweep) Summarise(jobs []Job, failed []string) (rows []Result, err error) {
 	finished := func(j Job) bool { return j.Finished() && !slices.Contains(failed, j.Out) }
 	for _, variant := range groupBy(jobs, func(j Job) string { return j.variant }) {
 		var names []string
@@ -34,12 +34,12 @@ func (s *Sweep) Summarise(jobs []Job, failed []string) (results []Result, err er
 				return nil, err
 			}
 			row := seeds[0].row
-			results = append(results, resultOf(variant[0].variant, row.Name, row.Published, figures, len(seeds)))
+			rows = append(rows, resultOf(variant[0].variant, row.Name, row.Published, figures, len(seeds)))
 			if len(figures) > 0 {
 				names, curves = append(names, row.Name), append(curves, figures[0].Early)
 			}
 		}
-		if err := s.draw(variant[0].variant, experiment.EarlyCharts(names, curves)); err != nil {
+		if err := s.draw(variant[0].variant, results.EarlyCharts(names, curves)); err != nil {
 			return nil, err
 		}
 		for _, ensemble := range s.Ensembles {
@@ -47,19 +47,19 @@ func (s *Sweep) Summarise(jobs []Job, failed []string) (results []Result, err er
 			if err != nil && !errors.Is(err, rundir.ErrBusy) {
 				return nil, err
 			}
-			results = append(results, resultOf(variant[0].variant, ensemble.Name, ensemble.Published, figures, 1))
+			rows = append(rows, resultOf(variant[0].variant, ensemble.Name, ensemble.Published, figures, 1))
 		}
 	}
-	return results, nil
+	return rows, nil
 }
 
 // draw puts a variant's charts beside its runs, and beside the kept ones.
 func (s *Sweep) draw(variant string, charts map[string]report.Chart) error {
 	prefix := strings.TrimLeft(folderName(variant)+"-", "-")
-	if err := experiment.WriteCharts(s.Out, prefix, charts); err != nil || s.Keep == "" {
+	if err := results.WriteCharts(s.Out, prefix, charts); err != nil || s.Keep == "" {
 		return err
 	}
-	return experiment.WriteCharts(s.Keep, prefix, charts)
+	return results.WriteCharts(s.Keep, prefix, charts)
 }
 
 // groupBy cuts jobs wherever their key changes.
@@ -102,7 +102,7 @@ func (s *Sweep) average(e Ensemble, jobs []Job, finished func(Job) bool) ([]mode
 		metrics, err := model.ReadMetrics(stored)
 		return []model.Metrics{metrics}, err
 	}
-	figures, err := experiment.Ensemble(runs, out)
+	figures, err := results.Ensemble(runs, out)
 	if err == nil && s.Keep != "" {
 		err = kept.Run(out, s.keptAt(out), true)
 	}

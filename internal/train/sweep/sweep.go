@@ -19,6 +19,7 @@ import (
 	"hearsay/internal/rundir"
 	"hearsay/internal/shard"
 	"hearsay/internal/train/experiment"
+	"hearsay/internal/train/partition"
 )
 
 // Sweep is a grid of runs: every row, with every combination of Grid, under
@@ -174,7 +175,7 @@ func (s *Sweep) rowJobs(row Row, combination []string, folds, variant string) (j
 	row.Name = cmp.Or(row.Name, row.Recipe)
 	settings := slices.Concat(s.Set.Settings(), row.Set.Settings(), combination, s.Overrides)
 	for _, seed := range s.seeds(row) {
-		request := experiment.Request{Data: s.Data, Extra: s.Extra, Folds: folds}
+		request := experiment.Request{Request: partition.Request{Data: s.Data, Extra: s.Extra, Folds: folds}}
 		request.Out = filepath.Join(s.folder(variant, row.Name), fmt.Sprint("seed-", seed))
 		seeded := append(slices.Clone(settings), fmt.Sprint("seed=", seed))
 		if request.Recipe, err = config.Load(cmp.Or(row.Recipe, "default"), cmp.Or(row.Task, s.Task), seeded...); err != nil {

@@ -1,4 +1,4 @@
-package experiment
+package results
 
 import (
 	"slices"
@@ -9,18 +9,15 @@ import (
 	"hearsay/thread"
 )
 
-// bagFloor names the recipe that is scored beside every other.
-const bagFloor = "bag"
-
 // alwaysTrue repeats a stage with the answer true for every thread, at the
 // confidence that gives its training threads the lowest RMSE.
-func alwaysTrue(like stage, train []thread.Thread) stage {
+func alwaysTrue(like Stage, train []thread.Thread) Stage {
 	counts := map[string]float64{}
 	for _, t := range train {
 		counts[t.Label]++
 	}
 	confidence := max(0.5, counts[thread.True]/max(1, counts[thread.True]+counts[thread.Unverified]))
-	constant := stage{Predicted: map[string]submission.Probabilities{}}
+	constant := Stage{Predicted: map[string]submission.Probabilities{}}
 	for split, predicted := range like.Predicted {
 		items := map[string]submission.Item{}
 		for id := range predicted.Items {
@@ -31,40 +28,37 @@ func alwaysTrue(like stage, train []thread.Thread) stage {
 	return constant
 }
 
-func (j *job) metrics(stages, floor []stage) model.Metrics {
+func (r Run) metrics() model.Metrics {
 	m := model.Metrics{
-		Task: j.task.Name, Scores: j.scores(stages), FoldKind: foldKind(j.Folds), Floors: map[string]model.Scores{},
-		Early: earlyOf(stages), PeakMemory: PeakMemory(),
+		Task: r.Recipe.Task().Name, Scores: r.scores(r.Stages), FoldKind: r.Data.FoldKind(), Floors: map[string]model.Scores{},
+		Early: earlyOf(r.Stages), From: r.From, Expansion: r.Expansion, PeakMemory: PeakMemory(),
 	}
-	if j.origin != nil {
-		m.From = &j.origin.figures
-	}
-	var constant []stage
-	for fold, s := range stages {
+	var constant []Stage
+	for fold, s := range r.Stages {
 		curves := slices.DeleteFunc(s.Curves, func(c []model.Epoch) bool { return c == nil })
 		one := model.StageMetrics{Name: s.Name, Seconds: s.Seconds, Curves: curves}
-		train := j.data.Train
+		train := r.Data.Train
 		if predicted, isFold := s.Predicted[model.FoldsSplit]; isFold {
 			var held []thread.Thread
-			train, held = j.data.fold(fold)
-			figures := predicted.Figures(j.task.Gold(held))
+			train, held = r.Data.Fold(fold)
+			figures := predicted.Figures(r.Recipe.Task().Gold(held))
 			one.Accuracy, one.MacroF1 = &figures.Accuracy, &figures.MacroF1
 		}
 		m.Stages, constant = append(m.Stages, one), append(constant, alwaysTrue(s, train))
 	}
-	if floor != nil {
-		m.Floors[bagFloor] = j.scores(floor)
+	if r.Floor != nil {
+		m.Floors[BagFloor] = r.scores(r.Floor)
 	}
-	if j.task.Verdicts {
-		m.Floors["always_true"] = j.scores(constant)
+	if r.Recipe.Task().Verdicts {
+		m.Floors["always_true"] = r.scores(constant)
 	}
 	return m
 }
 
-func (j *job) scores(stages []stage) (scores model.Scores) {
+func (r Run) scores(stages []Stage) (scores model.Scores) {
 	for _, split := range model.Splits {
-		gold := j.task.Gold(j.data.split(split))
-		if predicted, found := pooled(stages, split); found && len(gold) > 0 {
+		gold := r.Recipe.Task().Gold(r.Data.Split(split))
+		if predicted, found := Pooled(stages, split); found && len(gold) > 0 {
 			scores.Set(split, predicted.Figures(gold))
 		}
 	}

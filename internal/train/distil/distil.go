@@ -1,4 +1,5 @@
-package experiment
+// Package distil lets a model of stances learn from the probabilities of another, also on unlabelled posts.
+package distil
 
 import (
 	"bytes"
@@ -9,47 +10,49 @@ import (
 	"slices"
 	"strings"
 
+	"hearsay/internal/config"
 	"hearsay/internal/model"
 	"hearsay/internal/train/learner"
 	"hearsay/thread"
 )
 
-// checkTeacher checks the run that the setting teacher names.
-func (j *job) checkTeacher() error {
-	if j.Recipe.Teacher == "" {
+// Check checks the run that the setting teacher names.
+func Check(r config.Recipe) error {
+	if r.Teacher == "" {
 		return nil
 	}
-	switch stored, err := model.FindWhole(model.StanceRun(j.Recipe.Teacher)); {
+	switch stored, err := model.FindWhole(model.StanceRun(r.Teacher)); {
 	case err != nil:
 		return fmt.Errorf("teacher: %w", err)
 	case !stored.Task().Posts:
-		return fmt.Errorf("teacher=%s: want shipped, or a run of task A", j.Recipe.Teacher)
-	case !slices.Equal(stored.Classes, j.task.Classes):
-		return fmt.Errorf("teacher=%s has other classes; set labels=%s", j.Recipe.Teacher, strings.Join(stored.Classes, ","))
+		return fmt.Errorf("teacher=%s: want shipped, or a run of task A", r.Teacher)
+	case !slices.Equal(stored.Classes, r.Task().Classes):
+		return fmt.Errorf("teacher=%s has other classes; set labels=%s", r.Teacher, strings.Join(stored.Classes, ","))
 	}
 	return nil
 }
 
-// teach has the teacher read a training's threads, and gives each post a lesson in place of its labels.
-func (j *job) teach(ctx context.Context, p plan, training *learner.Training) (err error) {
-	teacher, err := learner.OpenTeacher(&j.library, model.StanceRun(p.recipe.Teacher))
+// Teach has the teacher read a training's threads, and gives each post a lesson in place of its labels.
+func Teach(ctx context.Context, r config.Recipe, training *learner.Training) (err error) {
+	teacher, err := openTeacher(training.Library, model.StanceRun(r.Teacher))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, teacher.Close()) }()
-	posts, unlabelled := limitUnlabelled(copyThreads(training), p.recipe.TeacherPosts)
-	j.Notef("%s: %s teaches %d posts, %d of them unlabelled; the figures are flattered where it has seen the scored posts",
-		p.name, p.recipe.Teacher, posts, unlabelled)
-	meter, done := j.log().Meter(p.name+", the teacher reads"), 0
+	posts, unlabelled := limitUnlabelled(copyThreads(training), r.TeacherPosts)
+	training.Log.Notef("%s: %s teaches %d posts, %d of them unlabelled; "+
+		"the figures are flattered where it has seen the scored posts",
+		training.Name, r.Teacher, posts, unlabelled)
+	meter, done := training.Log.Meter(training.Name+", the teacher reads"), 0
 	defer meter.Clear()
 	training.Lessons = map[string]learner.Lesson{}
 	for number, t := range copyThreads(training) {
 		answer, err := teacher.Answer(ctx, *t)
 		if err != nil {
-			return fmt.Errorf("teacher=%s: %w", p.recipe.Teacher, err)
+			return fmt.Errorf("teacher=%s: %w", r.Teacher, err)
 		}
 		for i, parent := range t.Parents() {
-			post, lesson := &t.Posts[i], lessonOf(*t, i, answer, training.Task.Classes, float32(p.recipe.TeacherShare))
+			post, lesson := &t.Posts[i], lessonOf(*t, i, answer, training.Task.Classes, float32(r.TeacherShare))
 			// Lessons go by id, and corpora may share ids.
 			if post.ID = fmt.Sprint(number, "/", i); i > 0 {
 				post.Parent = fmt.Sprint(number, "/", parent)
@@ -144,7 +147,7 @@ func withAncestors(t thread.Thread, wanted func(post int) bool) []bool {
 }
 
 // lessonOf mixes the teacher's answer for a post with the labels that it has.
-func lessonOf(t thread.Thread, post int, answer learner.Answer, classes []string, share float32) learner.Lesson {
+func lessonOf(t thread.Thread, post int, answer Answer, classes []string, share float32) learner.Lesson {
 	mix := func(taught []float32, label, count int) []float32 {
 		switch {
 		case label < 0 && len(taught) == 0:

@@ -1,4 +1,4 @@
-package experiment
+package distil
 
 import (
 	"fmt"
@@ -69,7 +69,7 @@ func TestALessonMixesTheTeacherWithTheLabels(t *testing.T) {
 		{}, {Stance: thread.Deny, Basis: thread.BasisNone}, {Basis: thread.BasisWitness},
 	}}
 	even := []float32{0.25, 0.25, 0.25, 0.25}
-	answer := learner.Answer{Stances: [][]float32{even, even, even}, Bases: [][]float32{nil, even, nil}, Claim: new(0.5)}
+	answer := Answer{Stances: [][]float32{even, even, even}, Bases: [][]float32{nil, even, nil}, Claim: new(0.5)}
 	for post, want := range []learner.Lesson{
 		{Classes: even, Claim: []float32{0.25, 0.75}},
 		{Classes: []float32{0.125, 0.625, 0.125, 0.125}, Basis: []float32{0.125, 0.125, 0.125, 0.625}},

@@ -1,4 +1,4 @@
-package experiment
+package partition
 
 import (
 	"cmp"
@@ -25,76 +25,76 @@ type extraInput struct {
 	sets      []string // for expansion
 }
 
-func (j *job) readExtra(ctx context.Context) (e extraInput, err error) {
-	paths := slices.DeleteFunc(slices.Clone(j.Extra), dataset.IsBuiltIn)
+func (l *loading) readExtra(ctx context.Context) (e extraInput, err error) {
+	paths := slices.DeleteFunc(slices.Clone(l.Extra), dataset.IsBuiltIn)
 	switch {
-	case j.task.Detects():
-		return extraInput{sideFiles: j.Extra}, nil
-	case j.Recipe.Expand:
+	case l.task.Detects():
+		return extraInput{sideFiles: l.Extra}, nil
+	case l.Recipe.Expand:
 		e.sets = paths
 	case len(paths) > 0:
-		if e, err = j.readExtraPaths(ctx, paths); err != nil {
+		if e, err = l.readExtraPaths(ctx, paths); err != nil {
 			return e, err
 		}
 	}
-	for _, name := range j.Extra {
+	for _, name := range l.Extra {
 		if dataset.IsBuiltIn(name) {
-			read, err := j.read(ctx, name)
+			read, err := l.read(ctx, name)
 			if err != nil {
 				return e, err
 			}
-			e.threads = append(e.threads, j.inCorpus(read.Threads, func(thread.Thread) string { return name })...)
+			e.threads = append(e.threads, l.inCorpus(read.Threads, func(thread.Thread) string { return name })...)
 		}
 	}
 	return e, nil
 }
 
 // readExtraPaths reads the paths as one input, so that a table of labels finds its posts.
-func (j *job) readExtraPaths(ctx context.Context, paths []string) (e extraInput, err error) {
-	read, err := j.read(ctx, paths...)
+func (l *loading) readExtraPaths(ctx context.Context, paths []string) (e extraInput, err error) {
+	read, err := l.read(ctx, paths...)
 	// The readers may take an expansion set for a table of posts, or fail on it.
-	if j.task.Posts && (err != nil || slices.ContainsFunc(read.Threads, j.isStray)) {
-		if others := j.withoutSets(ctx, paths); len(others) == 0 {
+	if l.task.Posts && (err != nil || slices.ContainsFunc(read.Threads, l.isStray)) {
+		if others := l.withoutSets(ctx, paths); len(others) == 0 {
 			return e, nil
 		} else if len(others) < len(paths) {
 			paths = others
-			read, err = j.read(ctx, paths...)
+			read, err = l.read(ctx, paths...)
 		}
 	}
 	switch {
-	case errors.Is(err, corpus.ErrNoThreads) && !j.task.Posts:
+	case errors.Is(err, corpus.ErrNoThreads) && !l.task.Posts:
 		return extraInput{sideFiles: paths}, nil
 	case errors.Is(err, corpus.ErrNoThreads):
-		j.Notef("warning: --extra goes unused: %v", err)
+		l.Log.Notef("warning: --extra goes unused: %v", err)
 		return e, nil
 	case err != nil:
 		return e, err
 	}
-	return extraInput{threads: j.inCorpus(read.Threads, j.fileCorpora(ctx, paths, read.Threads))}, nil
+	return extraInput{threads: l.inCorpus(read.Threads, l.fileCorpora(ctx, paths, read.Threads))}, nil
 }
 
 // isStray reports whether a thread is of no known corpus and has no label, or is a lone post.
-func (j *job) isStray(t thread.Thread) bool {
-	return t.Corpus == "" && (!j.task.Labelled(t) || len(t.Posts) == 1 || t.Source().StandIn)
+func (l *loading) isStray(t thread.Thread) bool {
+	return t.Corpus == "" && (!l.task.Labelled(t) || len(t.Posts) == 1 || t.Source().StandIn)
 }
 
 // withoutSets leaves out the paths that hold an expansion set, and warns of each.
-func (j *job) withoutSets(ctx context.Context, paths []string) []string {
+func (l *loading) withoutSets(ctx context.Context, paths []string) []string {
 	found := errors.New("found a candidate")
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		_, err := expand.Read(ctx, []string{path}, func(expand.Candidate) error { return found })
 		if errors.Is(err, found) {
-			j.Notef("warning: --extra %s goes unused, since it holds an expansion set and expand=false", path)
+			l.Log.Notef("warning: --extra %s goes unused, since it holds an expansion set and expand=false", path)
 		}
 		return errors.Is(err, found)
 	})
 }
 
 // inCorpus gives each thread that names no corpus one, where the task tells corpora apart.
-func (j *job) inCorpus(threads []thread.Thread, nameOf func(thread.Thread) string) []thread.Thread {
+func (l *loading) inCorpus(threads []thread.Thread, nameOf func(thread.Thread) string) []thread.Thread {
 	threads = slices.Clone(threads)
 	for i, t := range threads {
-		if j.task.Posts && t.Corpus == "" {
+		if l.task.Posts && t.Corpus == "" {
 			threads[i].Corpus = nameOf(t)
 		}
 	}
@@ -102,10 +102,10 @@ func (j *job) inCorpus(threads []thread.Thread, nameOf func(thread.Thread) strin
 }
 
 // fileCorpora returns what names a thread's corpus after the path that it came from.
-func (j *job) fileCorpora(ctx context.Context, paths []string, threads []thread.Thread) func(thread.Thread) string {
+func (l *loading) fileCorpora(ctx context.Context, paths []string, threads []thread.Thread) func(thread.Thread) string {
 	names, open := corpusNames(paths), map[string]bool{}
 	for _, t := range threads {
-		if j.task.Posts && t.Corpus == "" {
+		if l.task.Posts && t.Corpus == "" {
 			open[t.ID] = true
 		}
 	}
@@ -116,7 +116,7 @@ func (j *job) fileCorpora(ctx context.Context, paths []string, threads []thread.
 		if len(open) == 0 {
 			break
 		}
-		alone, err := dataset.Read(ctx, j.readOptions(), path)
+		alone, err := dataset.Read(ctx, l.readOptions(), path)
 		for i := 0; err == nil && i < len(alone.Threads); i++ { // a side file alone is an error
 			if id := alone.Threads[i].ID; open[id] {
 				nameOf[id] = names[path]

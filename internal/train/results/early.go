@@ -1,7 +1,6 @@
-package experiment
+package results
 
 import (
-	"context"
 	"time"
 
 	"hearsay/internal/model"
@@ -15,42 +14,30 @@ var (
 	earlyMinutes = []int{1, 5, 15, 60, 240, 720, 1440}
 )
 
-type tally struct{ Right, All int }
+// Tally counts the threads at one cut.
+type Tally struct{ Right, All int }
 
-// detectEarly scores a model trained on whole threads at each cut: by posts, then by minutes.
-func (j *job) detectEarly(ctx context.Context, trained *model.Model, threads []thread.Thread) ([]tally, error) {
-	var cuts []func(thread.Thread) thread.Thread
+// EarlyCuts lists what cuts a thread short: by posts, then by minutes.
+func EarlyCuts() (cuts []func(thread.Thread) thread.Thread) {
 	for _, posts := range earlyPosts {
 		cuts = append(cuts, func(t thread.Thread) thread.Thread { return t.First(posts) })
 	}
 	for _, minutes := range earlyMinutes {
 		cuts = append(cuts, func(t thread.Thread) thread.Thread { return t.Within(time.Duration(minutes) * time.Minute) })
 	}
-	tallies := make([]tally, len(cuts))
-	for i, cut := range cuts {
-		for _, t := range threads {
-			predicted, err := j.predict(ctx, trained, []thread.Thread{cut(t)}, "", nil)
-			if err != nil {
-				return nil, err
-			}
-			if tallies[i].All++; predicted.Labels()[t.ID] == t.Label {
-				tallies[i].Right++
-			}
-		}
-	}
-	return tallies, nil
+	return cuts
 }
 
 // earlyOf sums the folds' tallies, or else takes dev's.
-func earlyOf(stages []stage) *model.Early {
+func earlyOf(stages []Stage) *model.Early {
 	for _, split := range model.Splits {
-		sums := make([]tally, len(earlyPosts)+len(earlyMinutes))
+		sums := make([]Tally, len(earlyPosts)+len(earlyMinutes))
 		for _, s := range stages {
 			for i, one := range s.Early[split] {
-				sums[i] = tally{sums[i].Right + one.Right, sums[i].All + one.All}
+				sums[i] = Tally{sums[i].Right + one.Right, sums[i].All + one.All}
 			}
 		}
-		points := func(limits []int, sums []tally) (points []model.EarlyPoint) {
+		points := func(limits []int, sums []Tally) (points []model.EarlyPoint) {
 			for i, limit := range limits {
 				points = append(points, model.EarlyPoint{Limit: limit, Accuracy: float64(sums[i].Right) / float64(sums[i].All)})
 			}

@@ -1,6 +1,6 @@
 //go:build !unix
 
-package experiment
+package results
 
 // PeakMemory is not measured on this system.
 func PeakMemory() int { return 0 }

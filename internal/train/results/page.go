@@ -1,4 +1,4 @@
-package experiment
+package results
 
 import (
 	"fmt"
@@ -14,33 +14,33 @@ import (
 )
 
 // page gathers what report.html shows.
-func (j *job) page(m model.Metrics, stages []stage, charts map[string]report.Chart) report.Run {
-	_, hasFloor := m.Floors[bagFloor]
+func (r Run) page(m model.Metrics, charts map[string]report.Chart) report.Run {
+	_, hasFloor := m.Floors[BagFloor]
 	page := report.Run{
-		Title: fmt.Sprintf("Task %s, recipe %s", j.task.Name, j.Recipe.Name),
-		About: j.about(), Notes: readingNotes(j.task, hasFloor),
+		Title: fmt.Sprintf("Task %s, recipe %s", r.Recipe.Task().Name, r.Recipe.Name),
+		About: r.about(), Notes: readingNotes(r.Recipe.Task(), hasFloor),
 	}
-	if !j.task.Posts {
+	if !r.Recipe.Task().Posts {
 		page.Caveat = model.Caveat(m)
 	}
-	for _, s := range j.Recipe.List() {
+	for _, s := range r.Recipe.List() {
 		page.Settings = append(page.Settings, report.Setting{Name: s.Key, Value: s.Value})
 	}
 	for _, s := range m.Stages {
 		page.Curves = append(page.Curves, curvesOf(s)...)
 	}
 	reasons := map[string][]thread.Reason{}
-	for _, s := range stages {
+	for _, s := range r.Stages {
 		maps.Copy(reasons, s.Reasons)
 	}
 	for _, name := range model.Splits {
-		figures, threads := m.Of(name), j.data.split(name)
+		figures, threads := m.Of(name), r.Data.Split(name)
 		if figures == nil {
 			continue
 		}
-		predicted, _ := pooled(stages, name)
+		predicted, _ := Pooled(r.Stages, name)
 		split := evaluate.SplitPage(name, *figures, predicted, threads, reasons)
-		split.Floor = m.Floors[bagFloor].Of(name)
+		split.Floor = m.Floors[BagFloor].Of(name)
 		if changed := change(m); changed.Rows != nil && page.Splits == nil {
 			split.Tables = append(split.Tables, changed)
 		}
@@ -53,18 +53,19 @@ func (j *job) page(m model.Metrics, stages []stage, charts map[string]report.Cha
 }
 
 // about names the run's data.
-func (j *job) about() []report.Setting {
-	d := j.data
+func (r Run) about() []report.Setting {
+	d := r.Data
 	about := []report.Setting{{Name: "Data", Value: fmt.Sprintf("%s, with %d threads to train on, %d dev and %d test",
-		strings.Join(j.Data, ", "), len(d.Train), len(d.Dev), len(d.Test))}}
-	if len(j.Extra) > 0 {
-		about = append(about, report.Setting{Name: "Extra data", Value: strings.Join(j.Extra, ", ")})
+		strings.Join(d.Request.Data, ", "), len(d.Train), len(d.Dev), len(d.Test))}}
+	if len(d.Request.Extra) > 0 {
+		about = append(about, report.Setting{Name: "Extra data", Value: strings.Join(d.Request.Extra, ", ")})
 	}
 	if d.Folds != nil {
-		about = append(about, report.Setting{Name: "Folds", Value: fmt.Sprintf("%s, %d folds", j.Folds, d.foldCount())})
+		folds := fmt.Sprintf("%s, %d folds", d.Request.Folds, d.FoldCount())
+		about = append(about, report.Setting{Name: "Folds", Value: folds})
 	}
-	if j.From != "" {
-		about = append(about, report.Setting{Name: "Goes on from", Value: j.From})
+	if r.From != nil {
+		about = append(about, report.Setting{Name: "Goes on from", Value: r.From.Model})
 	}
 	return about
 }

@@ -1,4 +1,4 @@
-package experiment
+package results
 
 import (
 	"crypto/sha256"
@@ -57,11 +57,11 @@ func Ensemble(runs []string, out string) (figures []model.Metrics, err error) {
 	return figures, folder.Publish(func(dir string) error { return writeEnsemble(dir, tasks) })
 }
 
-// checkAnswers is for an ensemble from before there were checksums.
+// checkAnswers is for an ensemble without checksums.
 func checkAnswers(out rundir.Dir, tasks []averaged) error {
 	for _, mean := range tasks {
 		for split := range mean.Predicted {
-			if name := answerFile(split); !out.Has(name) {
+			if name := rundir.AnswerFile(split); !out.Has(name) {
 				return rundir.Incomplete(out.Name, fmt.Errorf("%s is missing", out.Path(name)))
 			}
 		}
@@ -104,7 +104,7 @@ func averageByTask(runs []string) (tasks []averaged, err error) {
 func (mean *averaged) average() (err error) {
 	mean.Predicted, mean.Gold = map[string]submission.Probabilities{}, map[string]map[string]string{}
 	for _, split := range model.Splits {
-		name := probabilitiesFile(split)
+		name := rundir.ProbabilitiesFile(split)
 		if slices.ContainsFunc(mean.runs, func(run string) bool { return !rundir.At(run).Has(name) }) {
 			continue
 		}
@@ -118,9 +118,9 @@ func (mean *averaged) average() (err error) {
 			return fmt.Errorf("%s of %v: %w", split, mean.runs, err)
 		}
 		// A kept run has no gold labels.
-		if i := slices.IndexFunc(mean.runs, func(run string) bool { return rundir.At(run).Has(keyFile(split)) }); i >= 0 {
+		if i := slices.IndexFunc(mean.runs, func(run string) bool { return rundir.At(run).Has(rundir.KeyFile(split)) }); i >= 0 {
 			var key labelFile
-			if err := rundir.ReadJSON(rundir.At(mean.runs[i]), keyFile(split), &key); err != nil {
+			if err := rundir.ReadJSON(rundir.At(mean.runs[i]), rundir.KeyFile(split), &key); err != nil {
 				return err
 			}
 			mean.Gold[split] = *key.section(members[0].TaskOf())
@@ -179,7 +179,7 @@ func (mean averaged) addTo(page *report.Run) {
 			}
 		}
 		split := report.Split{
-			Name: title + ", " + name, Figures: *figures, Floor: mean.members[0].Floors[bagFloor].Of(name),
+			Name: title + ", " + name, Figures: *figures, Floor: mean.members[0].Floors[BagFloor].Of(name),
 			Tables: []report.Breakdown{members}, Outcomes: evaluate.Outcomes(mean.Predicted[name], mean.Gold[name]),
 		}
 		page.Splits = append(page.Splits, split)

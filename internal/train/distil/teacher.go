@@ -1,4 +1,4 @@
-package learner
+package distil
 
 import (
 	"bytes"
@@ -35,8 +35,8 @@ type Answer struct {
 	Claim   *float64    `json:"claim,omitzero"`
 }
 
-// OpenTeacher reads the answers that a run's model has given so far.
-func OpenTeacher(library *model.Library, run rundir.Dir) (*Teacher, error) {
+// openTeacher reads the answers that a run's model has given so far.
+func openTeacher(library *model.Library, run rundir.Dir) (*Teacher, error) {
 	name, err := run.Sub(rundir.ModelFolder).Fingerprint()
 	if err != nil {
 		return nil, err

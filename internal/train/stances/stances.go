@@ -1,18 +1,21 @@
-package experiment
+// Package stances gives a verdict its stances from a run of A: the out-of-fold ones for
+// the threads that the run trained on, and its model's for all others.
+package stances
 
 import (
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"hearsay/internal/model"
+	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
+	"hearsay/internal/train/partition"
 	"hearsay/submission"
 	"hearsay/thread"
 )
@@ -53,9 +56,8 @@ func (d postDigests) cover(t thread.Thread) bool {
 	return true
 }
 
-// stanceRun gives a verdict stances from a run of A: the out-of-fold ones for
-// the threads that the run trained on, and its model's for all others.
-type stanceRun struct {
+// Run is the run that the setting stances names.
+type Run struct {
 	dir   rundir.Dir
 	model *model.Model
 	known map[string][]knownStances // by thread
@@ -66,14 +68,14 @@ type knownStances struct {
 	predicted model.Prediction
 }
 
-// findStanceRun checks the run that the setting stances names.
-func findStanceRun(name string) (rundir.Dir, error) {
+// find checks the run that the setting stances names.
+func find(name string) (rundir.Dir, error) {
 	run, builtIn := model.BuiltIn.Lookup(name)
 	if builtIn {
 		run = model.StanceRun(name)
-	} else if !run.Has(probabilitiesFile(model.FoldsSplit)) {
+	} else if !run.Has(rundir.ProbabilitiesFile(model.FoldsSplit)) {
 		return run, fmt.Errorf("want bag, none, shipped, or a run of task A made with --folds: %s is missing",
-			run.Path(probabilitiesFile(model.FoldsSplit)))
+			run.Path(rundir.ProbabilitiesFile(model.FoldsSplit)))
 	}
 	stored, err := model.Find(run)
 	switch {
@@ -88,35 +90,37 @@ func findStanceRun(name string) (rundir.Dir, error) {
 	return run, run.Verify()
 }
 
-func stancePrint(name string) (string, error) {
-	run, err := findStanceRun(name)
+// Fingerprint sums up all that a verdict takes from the named run.
+func Fingerprint(name string) (string, error) {
+	run, err := find(name)
 	if err != nil {
 		return "", err
 	}
 	weights, err := run.Sub(rundir.ModelFolder).Fingerprint()
-	outOfFold, _ := run.Read(probabilitiesFile(model.FoldsSplit)) // the shipped model has none
+	outOfFold, _ := run.Read(rundir.ProbabilitiesFile(model.FoldsSplit)) // the shipped model has none
 	return fmt.Sprintf("%x", sha256.Sum256(append(outOfFold, weights...))), err
 }
 
-// openStanceRun takes the shipped model's stances as they are, also for the threads that it trained on.
-func (j *job) openStanceRun(ctx context.Context) (s *stanceRun, err error) {
-	s = &stanceRun{known: map[string][]knownStances{}}
-	if s.dir, err = findStanceRun(j.Recipe.Stances); err == nil && s.dir.Has(probabilitiesFile(model.FoldsSplit)) {
-		err = j.readOutOfFold(ctx, s)
+// Open takes a built-in model's stances as they are, also for the threads that it trained on.
+func Open(ctx context.Context, library *model.Library, log progress.Log, data *partition.Data) (s *Run, err error) {
+	name := data.Request.Recipe.Stances
+	s = &Run{known: map[string][]knownStances{}}
+	if s.dir, err = find(name); err == nil && s.dir.Has(rundir.ProbabilitiesFile(model.FoldsSplit)) {
+		err = s.readOutOfFold(ctx, log, data)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("stances=%s: %w", j.Recipe.Stances, err)
+		return nil, fmt.Errorf("stances=%s: %w", name, err)
 	}
-	s.model, err = model.Open(ctx, &j.library, s.dir)
+	s.model, err = model.Open(ctx, library, s.dir)
 	return s, err
 }
 
-func (j *job) readOutOfFold(ctx context.Context, s *stanceRun) error {
+func (s *Run) readOutOfFold(ctx context.Context, log progress.Log, data *partition.Data) error {
 	var outOfFold submission.Probabilities
-	if err := rundir.ReadJSON(s.dir, probabilitiesFile(model.FoldsSplit), &outOfFold); err != nil {
+	if err := rundir.ReadJSON(s.dir, rundir.ProbabilitiesFile(model.FoldsSplit), &outOfFold); err != nil {
 		return err
 	}
-	digests, err := j.readDigests(ctx, s.dir)
+	digests, err := readDigests(ctx, log, s.dir, data.Request.Data)
 	if err != nil {
 		return err
 	}
@@ -132,20 +136,22 @@ func (j *job) readOutOfFold(ctx context.Context, s *stanceRun) error {
 		known.Claim = cmp.Or(known.Claim, item.Claim)
 	}
 	changed := 0
-	for _, t := range slices.Concat(j.data.Labelled, j.data.Test, j.data.Extra) {
+	for _, t := range slices.Concat(data.Labelled, data.Test, data.Extra) {
 		if known := s.known[t.ID]; known != nil && !known[0].posts.cover(t) {
 			changed++
 		}
 	}
 	if changed > 0 {
-		j.Notef("warning: %d threads have other posts than under the same ids in %s, so its final model reads them",
+		log.Notef("warning: %d threads have other posts than under the same ids in %s, so its final model reads them",
 			changed, s.dir.Name)
 	}
 	return nil
 }
 
-// readDigests makes those of a run of the first release anew, from data that has the run's checksum.
-func (j *job) readDigests(ctx context.Context, run rundir.Dir) (digests map[string]postDigests, err error) {
+// readDigests makes those of a run without textsFile anew, from data that has the run's checksum.
+func readDigests(
+	ctx context.Context, log progress.Log, run rundir.Dir, ownData []string,
+) (digests map[string]postDigests, err error) {
 	if run.Has(textsFile) {
 		err = rundir.ReadJSON(run, textsFile, &digests)
 		return digests, err
@@ -154,28 +160,29 @@ func (j *job) readDigests(ctx context.Context, run rundir.Dir) (digests map[stri
 	if err != nil {
 		return nil, err
 	}
-	quiet := NewRunner(Console{Results: io.Discard, Progress: io.Discard})
-	var readable *partition
-	for _, paths := range [][]string{j.Data, record.Paths()} {
-		request := Request{Recipe: record.Recipe, Data: paths, Extra: record.Extra, Folds: record.Folds}
-		again := &job{Runner: quiet, Request: request, task: record.Recipe.Task()}
-		if again.data, err = again.dataset(ctx); err != nil {
+	quiet := &partition.Loader{Log: progress.To(nil)}
+	var readable *partition.Data
+	for _, paths := range [][]string{ownData, record.Paths()} {
+		request := partition.Request{Recipe: record.Recipe, Data: paths, Extra: record.Extra, Folds: record.Folds}
+		var again *partition.Data
+		if again, err = quiet.Load(ctx, request); err != nil {
 			continue
 		}
-		if sum, _ := again.checksum(); sum == record.Checksum {
-			return digestsByThread(again.data.Labelled), nil
+		if sum, _ := again.Checksum(""); sum == record.Checksum {
+			return digestsByThread(again.Labelled), nil
 		}
-		readable = again.data
+		readable = again
 	}
 	if err != nil {
 		return nil, fmt.Errorf("it does not say which texts it read, and its data cannot be read again (%w); "+
 			"do that run anew", err)
 	}
-	j.Notef("warning: %s does not say which texts it read, so they are taken from %s as it is now", run.Name, record.Data)
+	log.Notef("warning: %s does not say which texts it read, so they are taken from %s as it is now", run.Name, record.Data)
 	return digestsByThread(readable.Labelled), nil
 }
 
-func (s *stanceRun) of(ctx context.Context, t thread.Thread) (model.Input, error) {
+// Of returns a thread with its stances.
+func (s *Run) Of(ctx context.Context, t thread.Thread) (model.Input, error) {
 	for _, known := range s.known[t.ID] {
 		if known.posts.cover(t) {
 			return s.model.InputOf(t, known.predicted), nil
@@ -189,8 +196,8 @@ func (s *stanceRun) of(ctx context.Context, t thread.Thread) (model.Input, error
 	return s.model.InputOf(t, predicted), nil
 }
 
-// copyInto lets a run of B predict when the run of A is gone.
-func (s *stanceRun) copyInto(dir string) error {
+// CopyInto lets a run of B predict when the run of A is gone.
+func (s *Run) CopyInto(dir string) error {
 	dir = filepath.Join(dir, rundir.StanceFolder)
 	if err := os.CopyFS(filepath.Join(dir, rundir.ModelFolder), s.dir.Sub(rundir.ModelFolder).Files); err != nil {
 		return err
@@ -199,4 +206,12 @@ func (s *stanceRun) copyInto(dir string) error {
 		return err
 	}
 	return rundir.Seal(dir)
+}
+
+// Close frees the run's model.
+func (s *Run) Close() { s.model.Close() }
+
+// WriteDigests records, in a run of A with folds, which texts it predicted.
+func WriteDigests(dir string, threads []thread.Thread) error {
+	return rundir.WriteJSON(filepath.Join(dir, textsFile), digestsByThread(threads))
 }

@@ -1,4 +1,4 @@
-package experiment
+package partition
 
 import (
 	"cmp"
@@ -11,17 +11,17 @@ import (
 	"hearsay/thread"
 )
 
-func (j *job) assignFolds(threads []thread.Thread) ([]int, error) {
-	if j.Folds == dataset.EventFolds {
-		if err := j.checkEvents(threads); err != nil {
+func (l *loading) assignFolds(threads []thread.Thread) ([]int, error) {
+	if l.Folds == dataset.EventFolds {
+		if err := l.checkEvents(threads); err != nil {
 			return nil, err
 		}
 	}
-	return dataset.Folds(threads, j.Folds, j.Recipe.FoldCount, uint64(j.Recipe.Seed))
+	return dataset.Folds(threads, l.Folds, l.Recipe.FoldCount, uint64(l.Recipe.Seed))
 }
 
 // checkEvents refuses folds that would be called by event and be random: a thread with no event stands alone.
-func (j *job) checkEvents(threads []thread.Thread) error {
+func (l *loading) checkEvents(threads []thread.Thread) error {
 	all, without, total := map[string]int{}, map[string]int{}, 0
 	for _, t := range threads {
 		if all[t.Corpus]++; t.Event == "" {
@@ -41,26 +41,29 @@ func (j *job) checkEvents(threads []thread.Thread) error {
 			without[name], all[name], cmp.Or(name, "the data"), supply)
 	}
 	if total > 0 {
-		j.Notef("note: %d of %d threads have no event, and each of them counts as its own", total, len(threads))
+		l.Log.Notef("note: %d of %d threads have no event, and each of them counts as its own", total, len(threads))
 	}
 	return nil
 }
 
-func foldKind(spec string) string {
-	if spec == "" || spec == dataset.EventFolds || spec == dataset.RandomFolds {
+// FoldKind is event, random or file, and empty without folds.
+func (d *Data) FoldKind() string {
+	if spec := d.Request.Folds; spec == "" || spec == dataset.EventFolds || spec == dataset.RandomFolds {
 		return spec
 	}
 	return "file"
 }
 
-func (d *partition) foldCount() int {
+// FoldCount is 0 without folds.
+func (d *Data) FoldCount() int {
 	if d.Folds == nil {
 		return 0
 	}
 	return slices.Max(d.Folds) + 1
 }
 
-func (d *partition) fold(fold int) (train, held []thread.Thread) {
+// Fold returns the threads outside a fold, and those in it.
+func (d *Data) Fold(fold int) (train, held []thread.Thread) {
 	for i, t := range d.Labelled {
 		if d.Folds[i] == fold {
 			held = append(held, t)
