@@ -21,9 +21,9 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/corpus"
-	"hearsay/internal/ahead"
 	"hearsay/internal/config"
 	"hearsay/internal/dataset"
+	"hearsay/internal/infer/schedule"
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
 	"hearsay/internal/torch"
@@ -214,7 +214,7 @@ func (b *bench) timePrediction(ctx context.Context, weights []byte) error {
 	for threads := range slices.Chunk(b.dev, (len(b.dev)+b.rounds-1)/b.rounds) {
 		log.Print("predicting")
 		started := time.Now()
-		queue := ahead.New(ctx, func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
+		queue := schedule.NewQueue(ctx, func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
 			_, err := model.Predict(ctx, t)
 			return thread.Reading{}, err
 		}, func(thread.Thread, thread.Reading) error { return nil })

@@ -80,8 +80,8 @@ os.remove("model.safetensors")`
 
 func TestATableInItsFileGivesTheRowsOfALoadedOne(t *testing.T) {
 	for path, names := range map[string][]string{
-		"../internal/infer/pickled/testdata/zip.bin":   {"plain", "half", "brain", "turned"},
-		"../internal/infer/pickled/testdata/older.bin": {"parameter"},
+		"../internal/infer/tensors/pickled/testdata/zip.bin":   {"plain", "half", "brain", "turned"},
+		"../internal/infer/tensors/pickled/testdata/older.bin": {"parameter"},
 	} {
 		file := must(torch.OpenCheckpoint(path, []string{path}))
 		var keeper torch.Keeper

@@ -69,7 +69,7 @@ func (l *Library) Reader(ctx context.Context, settings config.Network, fitted mo
 	}
 	r := &Reader{Fitted: fitted, settings: settings, oneCore: l.OneCore, Layout: chain.Layout{
 		Vocabulary: chain.Vocabulary{Normalise: normalise}, Form: settings.Layout, Slice: settings.Slice,
-		SourceTokens: settings.SourceTokens, ReplyTokens: settings.ReplyTokens,
+		SourceTokens: settings.SourceTokens, ReplyTokens: settings.ReplyTokens, TailShare: settings.TailShare,
 		ChainTokens: settings.ChainTokens, RowTokens: settings.RowTokens, SliceSource: settings.SliceSource,
 	}}
 	if model.NetworkUsesBackbone(settings) {

@@ -10,8 +10,8 @@ import (
 
 	"hearsay"
 	"hearsay/corpus"
-	"hearsay/internal/ahead"
 	"hearsay/internal/dataset"
+	"hearsay/internal/infer/schedule"
 	"hearsay/internal/view"
 	"hearsay/thread"
 )
@@ -110,7 +110,7 @@ func (p prediction) load(cmd *cobra.Command) (*hearsay.Model, error) {
 func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...view.Writer) error {
 	var model *hearsay.Model
 	predict := func(ctx context.Context, t thread.Thread) (thread.Reading, error) { return model.Predict(ctx, t) }
-	queue := ahead.New(cmd.Context(), predict, func(_ thread.Thread, reading thread.Reading) (err error) {
+	queue := schedule.NewQueue(cmd.Context(), predict, func(_ thread.Thread, reading thread.Reading) (err error) {
 		reading.Note = p.note
 		for i := 0; i < len(views) && err == nil; i++ {
 			err = views[i].Write(reading)

@@ -12,8 +12,8 @@ import (
 	"io"
 	"time"
 
-	"hearsay/internal/ahead"
 	"hearsay/internal/atomicfile"
+	"hearsay/internal/infer/schedule"
 	"hearsay/internal/progress"
 	"hearsay/internal/shard"
 	"hearsay/thread"
@@ -145,7 +145,7 @@ func (w *worker) writeAll(ctx context.Context, parts []part) (err error) {
 
 func (w *worker) write(ctx context.Context, out io.Writer, p part) error {
 	rows := w.Format.newWriter(out)
-	queue := ahead.New(ctx, ahead.Naming(w.model.Predict), func(t thread.Thread, reading thread.Reading) error {
+	queue := schedule.NewQueue(ctx, schedule.Naming(w.model.Predict), func(t thread.Thread, reading thread.Reading) error {
 		if err := rows.Write(reading); err != nil {
 			return fmt.Errorf("writing %s: %w", p.path, err)
 		}

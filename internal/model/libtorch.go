@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 
 	"hearsay/chain"
 	"hearsay/internal/config"
+	"hearsay/internal/infer"
 	"hearsay/internal/rundir"
 	"hearsay/thread"
 )
@@ -49,6 +51,22 @@ type Library struct {
 	OneCore bool
 
 	networks Networks
+	encoders infer.Library
+	prepare  sync.Once
+}
+
+// Encoders returns the library's part in pure Go.
+func (l *Library) Encoders() *infer.Library {
+	l.prepare.Do(func() { l.encoders.Progress = l.Progress })
+	return &l.encoders
+}
+
+func onGPU(n config.Network) bool {
+	if Libtorch == nil {
+		return false
+	}
+	versions, _ := Libtorch.Describe(n.Device, n.Precision) // libtorch reports the error when it is used
+	return versions.Device == "cuda"
 }
 
 // Networks returns the library's part on libtorch.
@@ -64,7 +82,7 @@ func (l *Library) Networks() (Networks, error) {
 
 // Close frees the sentence encoders and the entailment models.
 func (l *Library) Close() {
-	if l.networks != nil {
+	if l.encoders.Close(); l.networks != nil {
 		l.networks.Close()
 	}
 }

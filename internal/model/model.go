@@ -8,6 +8,7 @@ import (
 
 	"hearsay/internal/config"
 	"hearsay/internal/crowd"
+	"hearsay/internal/infer"
 	"hearsay/submission"
 	"hearsay/task"
 	"hearsay/thread"
@@ -50,10 +51,11 @@ type Model struct {
 	members []Member
 }
 
-// Predict returns the mean of what the members say.
+// Predict returns the mean of what the members say, with the first one's vectors.
 func (m *Model) Predict(ctx context.Context, in Input) (Prediction, error) {
 	var classes, bases []map[string][]float64
 	var claims []float64
+	var vectors map[string][]float32
 	for _, one := range m.members {
 		predicted, err := one.Predict(ctx, in)
 		if err != nil {
@@ -62,11 +64,14 @@ func (m *Model) Predict(ctx context.Context, in Input) (Prediction, error) {
 		if classes = append(classes, predicted.Classes); len(predicted.Bases) > 0 {
 			bases = append(bases, predicted.Bases)
 		}
+		if vectors == nil {
+			vectors = predicted.Vectors
+		}
 		if predicted.Claim != nil {
 			claims = append(claims, *predicted.Claim)
 		}
 	}
-	mean := Prediction{Classes: meanByID(classes), Bases: meanByID(bases)}
+	mean := Prediction{Classes: meanByID(classes), Bases: meanByID(bases), Vectors: vectors}
 	if claims != nil {
 		mean.Claim = new(stat.Mean(claims, nil))
 	}
@@ -166,14 +171,7 @@ func (m *Model) Close() {
 }
 
 // Prediction is all that a model says of one thread.
-type Prediction struct {
-	// Classes holds probabilities by post id for a stance model, and otherwise by thread id.
-	Classes map[string][]float64
-	// Bases holds those of thread.Bases by a reply's id. It is empty without that head.
-	Bases map[string][]float64
-	// Claim is the probability that the source makes a claim; nil without that head, or without a source.
-	Claim *float64
-}
+type Prediction = infer.Prediction
 
 // Attended is a post with the attention that it got.
 type Attended struct {

@@ -4,10 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 
 	"hearsay/chain"
 	"hearsay/internal/config"
+	"hearsay/internal/infer"
+	"hearsay/internal/pause"
 	"hearsay/internal/rundir"
 )
 
@@ -61,9 +64,30 @@ func (s Stored) Weights() ([]byte, error) {
 }
 
 func openNetwork(ctx context.Context, library *Library, stored Stored) (Member, error) {
+	if n := stored.Recipe.Network; n.Model == Transformer && !onGPU(n) {
+		if member, err := openTransformer(ctx, library, stored); !errors.Is(err, infer.ErrNeedsTorch) {
+			return member, err
+		}
+	}
 	networks, err := library.Networks()
 	if err != nil {
 		return Member{}, fmt.Errorf("%s: model=%s %w", stored.Dir.Name, stored.Recipe.Model, err)
 	}
 	return networks.Open(ctx, stored)
+}
+
+func openTransformer(ctx context.Context, library *Library, stored Stored) (Member, error) {
+	weights, err := stored.Weights()
+	if err != nil {
+		return Member{}, err
+	}
+	network, err := library.Encoders().Open(ctx, infer.Stored{
+		Network: stored.Recipe.Network, Classes: stored.Classes, Name: stored.Dir.Path(WeightsFile), Weights: weights,
+	})
+	if err != nil {
+		return Member{}, err
+	}
+	return Member{Close: network.Close, Predict: func(ctx context.Context, in Input) (Prediction, error) {
+		return network.Read(ctx, in.Thread, func(done float64) { _ = pause.At(ctx, done) }) // Read sees that ctx has ended
+	}}, nil
 }

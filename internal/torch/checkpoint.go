@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"hearsay/internal/infer/pickled"
+	"hearsay/internal/infer/tensors/pickled"
 )
 
 // OpenCheckpoint maps the parts of a pretrained model as one file, until Close.

@@ -51,7 +51,9 @@ func plainQuantise(to *Group, l limits, from []float32, stride int, scratch *Scr
 
 func plainMatMul(out Panels, rows, columns []Group, bias *[Lanes]float32, add bool) {
 	for panel := range len(columns) / len(rows) {
-		to := func(i int) *[Lanes]float32 { return (*[Lanes]float32)(out.Data[panel*out.PanelStride+i*out.RowStride:]) }
+		to := func(i int) *[Lanes]float32 {
+			return (*[Lanes]float32)(out.Data[panel*out.PanelStride+i*out.RowStride:])
+		}
 		for i := range Lanes {
 			if !add {
 				clear(to(i)[:])

@@ -59,23 +59,25 @@ func (a arm) place(at address) string {
 	return fmt.Sprintf("%d(%s)", at.offset, a.register(address{base: at.base, index: at.index, scale: at.scale}))
 }
 
-func (a arm) argument(to scalar, field string)      { a.emit("MOVD %s_%s(R0), %s", a.args, field, to) }
-func (a arm) setArgument(field string, from scalar) { a.emit("MOVD %s, %s_%s(R0)", from, a.args, field) }
-func (a arm) set(to scalar, value int)              { a.emit("MOVD $%d, %s", value, to) }
-func (a arm) copy(to, from scalar)                  { a.emit("MOVD %s, %s", from, to) }
-func (a arm) advance(r scalar, by int)              { a.emit("ADD $%d, %s", by, r) }
-func (a arm) advanceBy(r, by scalar)                { a.emit("ADD %s, %s", by, r) }
-func (a arm) countDown(r scalar, label string)      { a.emit("SUB $1, %s\n\tCBNZ %[1]s, %s", r, label) }
-func (a arm) jump(label string)                     { a.emit("JMP %s", label) }
-func (a arm) prefetch(from scalar)                  { a.emit("PRFM (%s), PLDL2KEEP", from) }
-func (a arm) leave()                                { a.emit("RET") }
-func (a arm) finish()                               {}
-func (a arm) load(to vector, from address)          { a.emit("FMOVQ %s, F%d", a.place(from), to.number) }
-func (a arm) store(to address, from vector)         { a.emit("FMOVQ F%d, %s", from.number, a.place(to)) }
-func (a arm) move(to, from vector)                  { a.emit("VMOV V%d.B16, V%d.B16", from.number, to.number) }
-func (a arm) squareRoot(to, from vector)            { a.word(encoding{"fsqrt", 0x6ea1f800}, to, from) }
-func (a arm) sumToFloat(sum vector)                 { a.word(encoding{"scvtf", 0x4e21d800}, sum, sum) }
-func (a arm) starts(vector, vector) vector          { panic("both operands are signed") }
+func (a arm) argument(to scalar, field string) { a.emit("MOVD %s_%s(R0), %s", a.args, field, to) }
+func (a arm) setArgument(field string, from scalar) {
+	a.emit("MOVD %s, %s_%s(R0)", from, a.args, field)
+}
+func (a arm) set(to scalar, value int)         { a.emit("MOVD $%d, %s", value, to) }
+func (a arm) copy(to, from scalar)             { a.emit("MOVD %s, %s", from, to) }
+func (a arm) advance(r scalar, by int)         { a.emit("ADD $%d, %s", by, r) }
+func (a arm) advanceBy(r, by scalar)           { a.emit("ADD %s, %s", by, r) }
+func (a arm) countDown(r scalar, label string) { a.emit("SUB $1, %s\n\tCBNZ %[1]s, %s", r, label) }
+func (a arm) jump(label string)                { a.emit("JMP %s", label) }
+func (a arm) prefetch(from scalar)             { a.emit("PRFM (%s), PLDL2KEEP", from) }
+func (a arm) leave()                           { a.emit("RET") }
+func (a arm) finish()                          {}
+func (a arm) load(to vector, from address)     { a.emit("FMOVQ %s, F%d", a.place(from), to.number) }
+func (a arm) store(to address, from vector)    { a.emit("FMOVQ F%d, %s", from.number, a.place(to)) }
+func (a arm) move(to, from vector)             { a.emit("VMOV V%d.B16, V%d.B16", from.number, to.number) }
+func (a arm) squareRoot(to, from vector)       { a.word(encoding{"fsqrt", 0x6ea1f800}, to, from) }
+func (a arm) sumToFloat(sum vector)            { a.word(encoding{"scvtf", 0x4e21d800}, sum, sum) }
+func (a arm) starts(vector, vector) vector     { panic("both operands are signed") }
 
 func (a arm) jumpIfBelow(r scalar, value int, label string) {
 	a.emit("CMP $%d, %s\n\tBLT %s", value, r, label)

@@ -65,7 +65,9 @@ func (x *x86) load(to vector, from address)     { x.emit("VMOVUPS %s, %s", x.pla
 func (x *x86) store(to address, from vector)    { x.emit("VMOVUPS %s, %s", x.spell(from), x.place(to)) }
 func (x *x86) squareRoot(to, from vector)       { x.emit("VSQRTPS %s, %s", x.spell(from), x.spell(to)) }
 
-func (x *x86) setArgument(field string, from scalar) { x.emit("MOVQ %s, %s_%s(DI)", from, x.args, field) }
+func (x *x86) setArgument(field string, from scalar) {
+	x.emit("MOVQ %s, %s_%s(DI)", from, x.args, field)
+}
 
 func (x *x86) jumpIfBelow(r scalar, value int, label string) {
 	x.emit("CMPQ %s, $%d\n\tJLT %s", r, value, label)

@@ -1,6 +1,4 @@
-// Package ahead reads several threads at once, and hands their readings over in order.
-// A model can then fill its batches from small threads, and tokenise one while it computes another.
-package ahead
+package schedule
 
 import (
 	"context"
@@ -17,7 +15,8 @@ const window = 256
 // Predict reads one thread. It must be safe for concurrent use.
 type Predict func(context.Context, thread.Thread) (thread.Reading, error)
 
-// Queue is for one goroutine, which must call Wait in the end.
+// Queue reads several threads at once, and hands their readings over in order. A model can then fill its
+// batches from small threads. It is for one goroutine, which must call Wait in the end.
 type Queue struct {
 	predict Predict
 	deliver func(thread.Thread, thread.Reading) error
@@ -28,8 +27,8 @@ type Queue struct {
 	err     error         // the first, in the order of the threads
 }
 
-// New returns a queue that calls deliver for one thread at a time, and for none after one that failed.
-func New(ctx context.Context, predict Predict, deliver func(thread.Thread, thread.Reading) error) *Queue {
+// NewQueue returns a queue that calls deliver for one thread at a time, and for none after one that failed.
+func NewQueue(ctx context.Context, predict Predict, deliver func(thread.Thread, thread.Reading) error) *Queue {
 	q := &Queue{predict: predict, deliver: deliver, room: semaphore.NewWeighted(window), last: make(chan struct{})}
 	q.ctx, q.fail = context.WithCancelCause(ctx)
 	close(q.last)

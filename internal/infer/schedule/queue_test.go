@@ -1,4 +1,4 @@
-package ahead
+package schedule
 
 import (
 	"context"
@@ -21,7 +21,7 @@ func TestReadingsComeInOrderAndEndAtTheFirstFailure(t *testing.T) {
 			var busy atomic.Int64
 			var overlapped atomic.Bool
 			var got, want []string
-			q := New(t.Context(), func(_ context.Context, one thread.Thread) (thread.Reading, error) {
+			q := NewQueue(t.Context(), func(_ context.Context, one thread.Thread) (thread.Reading, error) {
 				posts := int64(len(one.Posts))
 				now := busy.Add(posts)
 				defer busy.Add(-posts)
