@@ -3,29 +3,22 @@
 package crowd
 
 import (
-	"math"
+	"slices"
 
 	"hearsay/submission"
 	"hearsay/thread"
 )
 
-// A side settles the matter when its weight passes the other's this many times, and by this much more.
-const (
-	outweigh = 1.2
-	margin   = 0.6
-	// alone is the most that a side of one person weighs, so that no one settles a matter by themselves.
-	alone = 0.55
-	// steepness turns that lead into log-odds.
-	steepness = 2.0
-)
-
 // Judge fills in a reading's verdict, reasons and summary from its posts. A reading that is Declined gets no verdict.
 func Judge(r *thread.Reading) {
-	support, deny := sideOf(r.Posts, thread.Support), sideOf(r.Posts, thread.Deny)
-	p := probabilities(support.weight, deny.weight)
+	support, deny := sidesOf(r.Posts)
+	p := Fitted.Probabilities(Tally{support.Count, deny.Count})
 	verdict := submission.VerdictOf(thread.Veracities, p)
 	r.Veracity, r.Leaning, r.Confidence = verdict.Reads(), verdict.Label, verdict.Confidence
 	r.Summary, r.Reasons = summary(r.Veracity, support, deny), reasons(r.Veracity, support, deny)
+	if Debunks(r.Posts) {
+		r.Summary = "The first post denies this rumour. " + r.Summary
+	}
 	if r.Declined != "" {
 		p = []float64{0, 0, 1}
 		r.Veracity, r.Confidence, r.Summary, r.Reasons = thread.Unverified, 0, "No verdict: "+r.Declined+".", nil
@@ -33,15 +26,15 @@ func Judge(r *thread.Reading) {
 	r.Probabilities = map[string]float64{thread.True: p[0], thread.False: p[1], thread.Unverified: p[2]}
 }
 
-// probabilities are in the order of thread.Veracities.
-// Each side's odds rise with its own weight and fall with the other's.
-func probabilities(support, deny float64) []float64 {
-	odds := func(own, other float64) float64 {
-		const mostLogOdds = 3 // no crowd makes a claim certain
-		lead := (own - outweigh*other - margin) / math.Sqrt(own+other+1)
-		return math.Exp(mostLogOdds * math.Tanh(steepness*lead/mostLogOdds))
-	}
-	forTrue, forFalse := odds(support, deny), odds(deny, support)
-	sum := forTrue + forFalse + 1
-	return []float64{forTrue / sum, forFalse / sum, 1 / sum}
+// Debunks reports whether the first post denies the rumour that the thread is about.
+func Debunks(posts []thread.PostReading) bool {
+	return slices.ContainsFunc(posts, func(post thread.PostReading) bool {
+		return post.Parent == "" && post.Stance == thread.Deny
+	})
+}
+
+// TallyOf counts the two sides of a thread.
+func TallyOf(posts []thread.PostReading) Tally {
+	support, deny := sidesOf(posts)
+	return Tally{support.Count, deny.Count}
 }

@@ -97,7 +97,7 @@ func same(a, b thread.Reading) bool {
 		math.Abs(a.Probabilities[thread.False]-b.Probabilities[thread.False]) < rounding
 }
 
-func TestCommentsAndOrderDoNotMoveIt(t *testing.T) {
+func TestOrderDoesNotMoveIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		posts := anyThread(t)
 		if rapid.Bool().Draw(t, "undated") {
@@ -105,12 +105,47 @@ func TestCommentsAndOrderDoNotMoveIt(t *testing.T) {
 				posts[i].Time = time.Time{}
 			}
 		}
-		other := posts.withAny(t, thread.Comment).withAny(t, thread.Query)
-		want, got := posts.judged(), rapid.Permutation(other).Draw(t, "order").judged()
+		want, got := posts.judged(), rapid.Permutation(posts).Draw(t, "order").judged()
 		if !same(got, want) || got.Summary != want.Summary || !slices.Equal(got.Reasons, want.Reasons) {
 			t.Fatalf("got %v %q, want %v %q", got.Probabilities, got.Summary, want.Probabilities, want.Summary)
 		}
 	})
+}
+
+func TestACommentSettlesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		posts := anyThread(t)
+		before, after := posts.judged(), posts.withAny(t, thread.Comment, thread.Query).judged()
+		if after.Probabilities[thread.Unverified] < before.Probabilities[thread.Unverified]-rounding {
+			t.Fatalf("a comment takes %v to %v", before.Probabilities, after.Probabilities)
+		}
+	})
+}
+
+func TestAFewDenialsAreLostInALongThread(t *testing.T) {
+	denied := invented{}.times(3, thread.Deny, thread.BasisReason)
+	if r := denied.times(3, thread.Comment, "").judged(); r.Veracity != thread.False {
+		t.Errorf("3 of 6 replies give %s: %s", r.Veracity, r.Summary)
+	}
+	r := denied.times(195, thread.Comment, "").judged()
+	if r.Veracity != thread.Unverified || !strings.Contains(r.Summary, "too few in a thread of this size") {
+		t.Errorf("3 of 198 replies give %s: %s", r.Veracity, r.Summary)
+	}
+	pasted := denied
+	for range 195 {
+		pasted = pasted.with(thread.Comment, "", "Follow me for the best deals on shoes and bags")
+	}
+	if r := pasted.judged(); r.Veracity != thread.False {
+		t.Errorf("pasted comments drown the denials: %s", r.Summary)
+	}
+}
+
+func TestADebunkThatRepliesAgreeWithMakesTheRumourFalse(t *testing.T) {
+	posts := invented{{ID: "0", Stance: thread.Deny, Text: "No, the dam has not burst"}}
+	r := posts.times(5, thread.Deny, thread.BasisWitness).judged()
+	if r.Veracity != thread.False || !strings.HasPrefix(r.Summary, "The first post denies this rumour.") {
+		t.Errorf("got %s: %s", r.Veracity, r.Summary)
+	}
 }
 
 func TestOneAuthorCountsOnce(t *testing.T) {

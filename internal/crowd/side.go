@@ -18,7 +18,7 @@ var basisWeights = map[string]float64{
 // voice is a reply that takes a side.
 type voice struct {
 	thread.PostReading
-	// Its weight has two parts, since bare assertions add up more slowly than grounds do.
+	// Its weight has two parts, since only grounds can make a claim true.
 	grounds, bare float64
 	copy          bool // it is not named or counted as a person
 }
@@ -83,7 +83,7 @@ type side struct {
 	voices []voice // each person's weightiest reply, the weightiest first
 	copies int     // the replies that repeat an earlier one
 	echoes int     // and those that only pass the source on
-	weight float64
+	Count
 }
 
 // Echoes returns the ids of the supports that only repeat the source. They are no evidence:
@@ -102,15 +102,34 @@ func Echoes(posts []thread.PostReading) map[string]bool {
 	return echoes
 }
 
-func sideOf(posts []thread.PostReading, stance string) side {
-	var s side
-	if stance == thread.Support {
-		echoes := Echoes(posts)
-		posts = slices.DeleteFunc(slices.Clone(posts), func(post thread.PostReading) bool { return echoes[post.ID] })
-		s.echoes = len(echoes)
+func sidesOf(posts []thread.PostReading) (support, deny side) {
+	echoes := Echoes(posts)
+	posts = slices.DeleteFunc(slices.Clone(posts), func(post thread.PostReading) bool {
+		return echoes[post.ID] || thread.Post{Text: post.Text}.Blank() && post.Review == ""
+	})
+	groups := map[string][]copies.Group{}
+	for _, stance := range thread.Stances {
+		groups[stance] = copies.Groups(posts, stance)
 	}
+	support, deny = sideOf(groups[thread.Support]), sideOf(groups[thread.Deny])
+	support.echoes = len(echoes)
+	neither := peopleIn(groups[thread.Query], groups[thread.Comment])
+	support.Others, deny.Others = neither+deny.People, neither+support.People
+	return support, deny
+}
+
+// peopleIn counts the authors who were the first to write something.
+func peopleIn(groups ...[]copies.Group) int {
+	people := map[string]bool{}
+	for _, group := range slices.Concat(groups...) {
+		people[Person(group[0])] = true
+	}
+	return len(people)
+}
+
+func sideOf(groups []copies.Group) (s side) {
 	var all []voice
-	for _, group := range copies.Groups(posts, stance) {
+	for _, group := range groups {
 		all = append(all, voicesOf(group)...)
 		if group.Copied() {
 			s.copies += len(group) - 1
@@ -133,14 +152,11 @@ func sideOf(posts []thread.PostReading, stance string) side {
 			s.voices, named[person] = append(s.voices, v), true
 		}
 	}
-	weighty := 0 // not len(s.voices), which falls when a phrase has come often enough to be called a copy
 	for place := range grounds {
+		s.Grounds, s.Bare = s.Grounds+grounds[place], s.Bare+bare[place]
 		if grounds[place]+bare[place] > 0 {
-			weighty++
+			s.People++ // not len(s.voices), which falls when a phrase has come often enough to be called a copy
 		}
-	}
-	if s.weight = sum(grounds) + math.Log1p(sum(bare)); weighty == 1 {
-		s.weight = min(s.weight, alone)
 	}
 	return s
 }
@@ -152,11 +168,4 @@ func Person(post thread.PostReading) string {
 		return "post " + post.ID
 	}
 	return "author " + author
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }

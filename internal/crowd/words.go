@@ -11,6 +11,9 @@ import (
 // mostReasons is how many replies are named for a side that settled the matter.
 const mostReasons = 3
 
+// split is the weight from which the weaker side makes a dispute.
+const split = 0.5
+
 // reasons are the replies that decided it. An open matter has none: no reply did.
 func reasons(veracity string, support, deny side) (found []thread.Reason) {
 	deciding := map[string][]voice{thread.True: support.voices, thread.False: deny.voices}[veracity]
@@ -28,13 +31,15 @@ func summary(veracity string, support, deny side) string {
 		return "No one supports or denies it." + support.spellEchoes()
 	}
 	text := support.spell("supports", "support") + "; " + deny.spell("denies", "deny") + "."
-	if deny.weight > support.weight {
+	if deny.weight() > support.weight() {
 		text = deny.spell("denies", "deny") + "; " + support.spell("supports", "support") + "."
 	}
-	fewer := (deny.weight > support.weight) == (len(deny.voices) < len(support.voices))
+	fewer := (deny.weight() > support.weight()) == (len(deny.voices) < len(support.voices))
 	switch {
-	case veracity == thread.Unverified && min(support.weight, deny.weight) >= margin/2:
+	case veracity == thread.Unverified && min(support.weight(), deny.weight()) >= split:
 		text += " The replies are split."
+	case veracity == thread.Unverified && (deny.weight() >= Fitted.False.Least || support.Grounds >= Fitted.True.Least):
+		text += " That is too few in a thread of this size."
 	case veracity == thread.Unverified:
 		text += " That is too little to go on."
 	case fewer && len(deny.voices) != len(support.voices):

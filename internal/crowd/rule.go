@@ -1,0 +1,56 @@
+package crowd
+
+import "math"
+
+// Count is what one side of a thread amounts to, with each person and each text once.
+type Count struct {
+	// Grounds is the weight of witnesses, sources and reasons, and Bare that of mere assertions.
+	Grounds, Bare float64
+	People        int
+	// Others is the number of people whose replies do not take this side.
+	Others int
+}
+
+// Tally is all that a verdict rests on.
+type Tally struct{ Support, Deny Count }
+
+// Bar is the weight that a side needs to settle a matter.
+type Bar struct {
+	// Least is needed in any thread.
+	Least float64
+	// Outweigh is added for each unit of the other side's weight.
+	Outweigh float64
+	// Share is added for each other person, since the model misreads a share of any thread.
+	Share float64
+}
+
+// Rule has a bar for each verdict.
+type Rule struct{ True, False Bar }
+
+// Fitted is the rule that ships; `make verdict` fits it.
+var Fitted = Rule{True: Bar{1.2, 2, 0.1}, False: Bar{1, 1, 0.06}}
+
+// Probabilities are in the order of thread.Veracities. A side has even odds at its bar.
+// Only grounds count for true, since a false rumour is cheered as often as a true one.
+func (r Rule) Probabilities(t Tally) []float64 {
+	forTrue := r.True.odds(t.Support.Grounds, t.Support, t.Deny)
+	forFalse := r.False.odds(t.Deny.weight(), t.Deny, t.Support)
+	sum := forTrue + forFalse + 1
+	return []float64{forTrue / sum, forFalse / sum, 1 / sum}
+}
+
+func (b Bar) odds(weight float64, own, other Count) float64 {
+	const (
+		steepness   = 2
+		mostLogOdds = 3   // no crowd makes a claim certain
+		alone       = 0.9 // of the bar: no one settles a matter by themselves
+		floor       = 0.1 // lets the other side move the odds of a side that no one takes
+	)
+	reached := (weight + floor) / (b.Least + b.Outweigh*other.weight() + b.Share*float64(own.Others) + floor)
+	if own.People < 2 {
+		reached = min(reached, alone)
+	}
+	return math.Exp(mostLogOdds * math.Tanh(steepness*math.Log(reached)/mostLogOdds))
+}
+
+func (c Count) weight() float64 { return c.Grounds + c.Bare }
