@@ -75,6 +75,7 @@ func blank(post thread.PostReading) bool { return thread.Post{Text: post.Text}.B
 
 // talk is a reading's replies, in an order that owes nothing to the input's.
 type talk struct {
+	source  thread.PostReading              // empty where the input lacks it
 	groups  []copies.Group                  // by stance, then the earliest first
 	answers map[string][]thread.PostReading // by the id of what they answer
 	copyOf  map[string]string               // the id of the original, for each copy
@@ -82,6 +83,9 @@ type talk struct {
 
 func newTalk(r thread.Reading) talk {
 	t := talk{answers: map[string][]thread.PostReading{}, copyOf: map[string]string{}}
+	if i := slices.IndexFunc(r.Posts, func(post thread.PostReading) bool { return post.Parent == "" }); i >= 0 {
+		t.source = r.Posts[i]
+	}
 	echoes := crowd.Echoes(r.Posts)
 	posts := slices.DeleteFunc(slices.Clone(r.Posts), func(post thread.PostReading) bool {
 		return blank(post) || echoes[post.ID]

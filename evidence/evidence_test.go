@@ -83,11 +83,27 @@ func TestLinksAreGatheredOnceWithFactChecksFirst(t *testing.T) {
 		got = append(got, fmt.Sprintln(l.Site, l.Kind, l.People, l.Stances, l.Posts, l.URL))
 	}
 	if want := `snopes.com fact-check 1 map[deny:1] [e] https://www.snopes.com/bridge
-roads.gov.cn official 1 map[comment:1] [d] https://roads.gov.cn/%E6%A1%A5
 blog.example  3 map[deny:2 support:1] [a b c] https://blog.example/p?utm_source=x
 snopes.com.other.example  1 map[deny:1] [g] https://snopes.com.other.example/a_(b)
+roads.gov.cn official 1 map[comment:1] [d] https://roads.gov.cn/%E6%A1%A5
 `; strings.Join(got, "") != want {
 		t.Errorf("got:\n%s", strings.Join(got, ""))
+	}
+}
+
+func TestLinksThatAreNoEvidenceAreLeftOut(t *testing.T) {
+	r := invented(
+		"own 0 support source As it says in https://news.example/bridge?utm_source=x",
+		"bot 0 support source Summary of https://a.example/1. I am a bot", "aside 0 comment - My band https://b.example/2",
+		"spam 0 deny source Fake! Check out my channel https://c.example/3",
+		"quoted 0 deny source See “the notice https://d.example/4” and ‘https://e.example/5’ or «https://f.example/6»")
+	r.Posts[0].Text += " https://news.example/bridge"
+	var got []string
+	for _, l := range Gather(r).Links {
+		got = append(got, l.URL)
+	}
+	if want := "https://d.example/4 https://e.example/5 https://f.example/6"; strings.Join(got, " ") != want {
+		t.Errorf("got %v", got)
 	}
 }
 

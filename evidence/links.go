@@ -2,124 +2,24 @@ package evidence
 
 import (
 	"cmp"
-	"net"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
-
-	"golang.org/x/net/idna"
-	"mvdan.cc/xurls/v2"
 
 	"hearsay/internal/copies"
 	"hearsay/thread"
 )
 
-var inText = sync.OnceValue(xurls.Strict)
-
-// Address returns an address as it is safe to link to, and the host that it really leads to, in ASCII, so that
-// look-alike letters show. Both are empty for all but http and https.
-func Address(raw string) (address, site string) {
-	u := parse(raw)
-	if u == nil {
-		return "", ""
-	}
-	return u.String(), siteOf(u)
-}
-
-func parse(raw string) *url.URL {
-	u, err := url.Parse(strings.TrimSpace(raw))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return nil
-	}
-	u.User = nil // the first half of https://trusted.example@other.example
-	if net.ParseIP(u.Hostname()) == nil {
-		host, err := hostNames.ToASCII(u.Hostname())
-		if err != nil || strings.ContainsFunc(host, notOfHost) {
-			return nil
-		}
-		u.Host = strings.TrimSuffix(host+":"+u.Port(), ":")
-	}
-	// The parser leaves a query as it came, with any blanks and overrides.
-	var query strings.Builder
-	for _, r := range u.RawQuery {
-		if r <= ' ' || r > '~' || strings.ContainsRune(`"<>\`, r) {
-			query.WriteString(url.PathEscape(string(r)))
-		} else {
-			query.WriteRune(r)
-		}
-	}
-	u.RawQuery = query.String()
-	return u
-}
-
-// hostNames maps a name as browsers do.
-var hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
-
-func notOfHost(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-._", r)
-}
-
-func siteOf(u *url.URL) string {
-	return strings.TrimSuffix(strings.TrimPrefix(u.Hostname(), "www."), ".")
-}
-
-// page is the same for the addresses of one page, whatever their scheme, fragment and marks of tracking.
-func page(u *url.URL) string {
-	query := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(part string) bool {
-		name, _, _ := strings.Cut(part, "=")
-		return strings.HasPrefix(name, "utm_") || slices.Contains([]string{"", "fbclid", "gclid", "igshid", "ref_src"}, name)
-	})
-	slices.Sort(query)
-	return siteOf(u) + ":" + u.Port() + strings.TrimSuffix(u.Path, "/") + "?" + strings.Join(query, "&")
-}
-
-// Pages names the pages that a post cites, so that two addresses of one page get one name.
-func Pages(post thread.PostReading) (names []string) {
-	for _, u := range cited(post) {
-		names = append(names, page(u))
-	}
-	return names
-}
-
-// cited returns the addresses that the platform gives for a post, and those in its text.
-func cited(post thread.PostReading) (found []*url.URL) {
-	for _, raw := range post.Links {
-		if u := parse(raw); u != nil {
-			found = append(found, u)
-		}
-	}
-	if !strings.Contains(post.Text, "://") {
-		return found
-	}
-	expanded := len(found) > 0
-	// Chinese and Japanese set no blank between an address and the next clause.
-	text := strings.NewReplacer("，", " ", "。", " ", "、", " ", "！", " ", "？", " ", "；", " ", `\_`, "_").Replace(post.Text)
-	for _, at := range inText().FindAllStringIndex(text, -1) {
-		u, rest := parse(text[at[0]:at[1]]), text[at[1]:]
-		cut := strings.HasPrefix(rest, "…") || expanded && strings.HasPrefix(rest, "...")
-		if u != nil && !cut && (!expanded || u.Host != "t.co") {
-			found = append(found, u)
-		}
-	}
-	return found
-}
-
-// isAttachment knows the address that X gives a post's own picture or video, which the link to the post shows.
-func isAttachment(u *url.URL, post thread.PostReading) bool {
-	return post.URL != "" && slices.Contains([]string{"x.com", "twitter.com"}, siteOf(u)) &&
-		strings.Contains(u.Path, "/status/"+post.ID+"/")
-}
-
+// links returns the pages worth opening: fact-checks, then what denials cite, official pages, and the rest.
 func (t talk) links() (links []thread.Link) {
 	replies := slices.Concat(t.groups...)
 	slices.SortFunc(replies, copies.Earlier)
 	var citers [][]thread.PostReading
-	places := map[string]int{}
+	places, own := map[string]int{}, Pages(t.source)
 	for _, post := range replies {
 		for _, u := range cited(post) {
-			if isAttachment(u, post) {
+			if slices.Contains(own, page(u)) || isAttachment(u, post) || isAttachment(u, t.source) {
 				continue
 			}
 			place, seen := places[page(u)]
@@ -133,17 +33,64 @@ func (t talk) links() (links []thread.Link) {
 			}
 		}
 	}
-	for i, posts := range citers {
-		voices := t.voices(posts)
-		links[i].Posts, links[i].People, links[i].Stances = ids(posts), len(voices), map[string]int{}
+	var kept []thread.Link
+	for i, link := range links {
+		voices := t.voices(citers[i])
+		link.Posts, link.People, link.Stances = ids(citers[i]), len(voices), map[string]int{}
 		for _, post := range voices {
-			links[i].Stances[post.Stance]++
+			link.Stances[post.Stance]++
+		}
+		if link.Kind != "" || slices.ContainsFunc(voices, func(post thread.PostReading) bool { return bears(post, link) }) {
+			kept = append(kept, link)
 		}
 	}
-	rank := map[string]int{thread.FactCheck: 2, thread.Official: 1}
 	sided := func(l thread.Link) int { return l.Stances[thread.Deny] + l.Stances[thread.Support] }
-	slices.SortStableFunc(links, func(a, b thread.Link) int {
-		return cmp.Or(rank[b.Kind]-rank[a.Kind], b.People-a.People, sided(b)-sided(a))
+	slices.SortStableFunc(kept, func(a, b thread.Link) int {
+		return cmp.Or(rankOf(b)-rankOf(a), sided(b)-sided(a), b.People-a.People)
 	})
-	return links
+	return kept
+}
+
+func rankOf(link thread.Link) int {
+	switch {
+	case link.Kind == thread.FactCheck:
+		return 3
+	case link.Stances[thread.Deny] > 0:
+		return 2
+	case link.Kind == thread.Official:
+		return 1
+	}
+	return 0
+}
+
+// isAttachment knows the address that X gives a post's own picture or video, which the link to the post shows.
+func isAttachment(u *url.URL, post thread.PostReading) bool {
+	return (post.URL != "" || post.Parent == "") && slices.Contains([]string{"x.com", "twitter.com"}, siteOf(u)) &&
+		strings.Contains(u.Path+"/", "/status/"+post.ID+"/")
+}
+
+// plainComment is the probability from which a comment is taken to have nothing to do with the claim.
+const plainComment = 0.8
+
+var (
+	// automatic finds what bots and advertisers write, in English.
+	automatic = regexp.MustCompile(`(?i)\bI(['’]| a)m a bot\b|performed automatically|\bbeep boop\b|\b(follow|DM) me\b|` +
+		`\b(subscribe|promo code|giveaway|please (sign|donate|retweet|RT))\b|\b(check out|visit) (my|our)\b`)
+	botName = regexp.MustCompile(`(?i)^automoderator$|[-_]bot$|(?-i:[a-z]Bot$)`)
+)
+
+// bears reports whether a reply cites a link as evidence on the claim. A comment that hides where
+// its link leads gives no reason to open it.
+func bears(post thread.PostReading, link thread.Link) bool {
+	const mostHashtags = 3
+	switch {
+	case post.Review != "":
+		return post.Stance != thread.Comment
+	case automatic.MatchString(post.Text) || botName.MatchString(post.Author):
+		return false
+	case post.Stance == thread.Support || post.Stance == thread.Deny:
+		return true
+	}
+	return post.Probabilities[thread.Comment] < plainComment && link.Site != "t.co" && link.Site != "t.cn" &&
+		strings.Count(post.Text, "#") <= mostHashtags
 }
