@@ -3,6 +3,7 @@
 package hearsay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"hearsay/evidence"
 	"hearsay/internal/crowd"
+	"hearsay/internal/language"
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
 	"hearsay/task"
@@ -98,7 +100,7 @@ func (m *Model) openRuns(ctx context.Context) (err error) {
 		m.caveat += " It was taught by another model, which may have seen the scored posts."
 	}
 	if m.stancesFrom == multilingualModel {
-		m.caveat += " Outside English it was measured on model-written threads alone, and never on real ones."
+		m.caveat += " Outside English it was measured on real threads in Chinese alone."
 	}
 	return nil
 }
@@ -131,6 +133,11 @@ func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading)
 	if err != nil {
 		return thread.Reading{}, err
 	}
+	if begun.Language == language.English {
+		if err := m.readForeignReplies(ctx, &in, &begun); err != nil {
+			return thread.Reading{}, err
+		}
+	}
 	if t.Claim != nil && *t.Claim { // the user has said so
 		in.Claim = new(1.0)
 	}
@@ -138,10 +145,13 @@ func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading)
 		ID: t.ID, Platform: t.Platform, Event: t.Event,
 		Posts:  crowd.PostsOfClasses(t, m.stances.Task.Classes, in.Stances, in.Bases),
 		Caveat: m.caveat, Coverage: t.Coverage(),
-		Model: m.name, Language: begun.Language, Warnings: begun.Warnings, Declined: begun.Declined,
+		Model: m.name, Language: begun.Language,
+		Warnings: append(t.LeftOut.Sentences(), begun.Warnings...), Declined: cmp.Or(begun.Declined, t.Coverage().Loss()),
 	}
 	if m.stances.Task.Own {
 		reading.Classes = m.stances.Task.Classes
+	} else if err := m.quote(ctx, t, reading.Posts); err != nil {
+		return thread.Reading{}, err
 	}
 	if in.Claim != nil {
 		reading.Claim = new(crowd.IsClaim(*in.Claim))

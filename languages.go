@@ -20,15 +20,10 @@ func (m *Model) route(ctx context.Context, t thread.Thread) (*Model, thread.Read
 	if spoken == language.English {
 		return m, reading, nil
 	}
-	if m.other != nil {
-		switch other, err := m.other.await(ctx); {
-		case err != nil:
-			return nil, reading, err
-		case other.err != nil:
-			warn(&reading, "The multilingual model could not be opened: %v.", other.err)
-		default:
-			m = other.model
-		}
+	if other, err := m.multilingual(ctx, &reading); err != nil {
+		return nil, reading, err
+	} else if other != nil {
+		m = other
 	}
 	switch m.stancesFrom {
 	case shippedModel, fastModel:
@@ -45,6 +40,49 @@ func (m *Model) route(ctx context.Context, t thread.Thread) (*Model, thread.Read
 		reading.Declined = fmt.Sprintf("the thread is in %s, which the model does not know", spoken)
 	}
 	return m, reading, nil
+}
+
+// multilingual returns nil where the user has chosen a model, or where it cannot be opened, of which it warns.
+func (m *Model) multilingual(ctx context.Context, reading *thread.Reading) (*Model, error) {
+	if m.other == nil {
+		return nil, nil
+	}
+	other, err := m.other.await(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if other.err != nil {
+		warn(reading, "The multilingual model could not be opened: %v.", other.err)
+	}
+	return other.model, nil
+}
+
+// readForeignReplies has the multilingual model read again those replies of an English thread that are not English.
+func (m *Model) readForeignReplies(ctx context.Context, in *model.Input, reading *thread.Reading) error {
+	if m.stancesFrom != shippedModel && m.stancesFrom != fastModel {
+		return nil
+	}
+	places := language.ForeignReplies(in.Thread)
+	if places == nil {
+		return nil
+	}
+	other, err := m.multilingual(ctx, reading)
+	if err != nil {
+		return err
+	}
+	if other == nil {
+		warn(reading, "Replies that are not in English (%d) were not understood: do not rely on their stances.", len(places))
+		return nil
+	}
+	replies := make([]thread.Post, len(places))
+	for i, place := range places {
+		replies[i] = in.Thread.Posts[place]
+	}
+	stances, bases, err := other.readInContext(ctx, in.Thread, replies)
+	for i, place := range places {
+		in.Stances[place], in.Bases[place] = stances[i], bases[i]
+	}
+	return err
 }
 
 // declinesForeign reports whether the verdict that ships would rest on something that does not know the language.

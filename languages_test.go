@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -85,7 +86,7 @@ func expect(t *testing.T, m *Model, one thread.Thread, language, model, declined
 	if err != nil || r.Language != language || r.Model != model || len(r.Posts) != 2 || r.Posts[1].Stance == "" ||
 		!has(r.Declined, declined) || !has(strings.Join(r.Warnings, " "), warning) ||
 		declined != "" && r.Veracity != thread.Unverified ||
-		strings.Contains(r.Caveat, "model-written threads alone") != (model == Multilingual) {
+		strings.Contains(r.Caveat, "in Chinese alone") != (model == Multilingual) {
 		t.Errorf("want %s by %s, declined for %q, warning of %q; got %+v, %v", language, model, declined, warning, r, err)
 	}
 }
@@ -103,6 +104,19 @@ func TestEachThreadGoesToTheModelOfItsLanguage(t *testing.T) {
 		group.Go(func() { expect(t, m, inEnglish, "English", "shipped", "", "") })
 	}
 	group.Wait()
+}
+
+func TestAForeignReplyIsReadByTheModelThatKnowsIt(t *testing.T) {
+	b, _ := tinyBuiltIn(t)
+	mixed := conversation("The bridge is closed and the police have sent all the cars back", "Das stimmt nicht.")
+	got, err := loaded(t, b).Predict(t.Context(), mixed)
+	succeed(t, err)
+	want, err := loaded(t, b, Multilingual).Predict(t.Context(), mixed)
+	if succeed(t, err); got.Language != "English" || !maps.Equal(got.Posts[1].Probabilities, want.Posts[1].Probabilities) {
+		t.Errorf("got %s, %v; want %v", got.Language, got.Posts[1].Probabilities, want.Posts[1].Probabilities)
+	}
+	delete(b, Multilingual)
+	expect(t, loaded(t, b), mixed, "English", "shipped", "", "not in English (1)")
 }
 
 func TestAChosenModelIsNeverReplaced(t *testing.T) {

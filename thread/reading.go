@@ -93,6 +93,8 @@ type PostReading struct {
 	// reply has the probabilities, which hold if it is one of the two.
 	Basis              string             `json:"basis,omitempty"`
 	BasisProbabilities map[string]float64 `json:"basis_probabilities,omitempty"`
+	// Quote is the sentence of a long support or denial that carries the model's stance.
+	Quote string `json:"quote,omitempty"`
 	// Review is Confirmed or Corrected where Stance is the user's. Probabilities stay the model's.
 	Review     string `json:"review,omitempty"`
 	ReviewedBy string `json:"reviewed_by,omitempty"`
