@@ -1,13 +1,10 @@
 package corpus
 
 import (
-	"crypto/md5"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -108,43 +105,6 @@ func TestParseFetchesNothing(t *testing.T) {
 	if _, err := Parse(t.Context(), link, strings.NewReader(link), 1000); !errors.Is(err, ErrNoThreads) {
 		t.Error(err)
 	}
-}
-
-func TestDownload(t *testing.T) {
-	const content = "an archive"
-	var calls atomic.Int32
-	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		calls.Add(1)
-		switch r.URL.Path {
-		case "/good":
-			must(io.WriteString(w, content))
-		case "/cut":
-			w.Header().Set("Content-Length", "100")
-			must(io.WriteString(w, content))
-		case "/other":
-			must(io.WriteString(w, "something else"))
-		default:
-			http.NotFound(w, r)
-		}
-	})
-	sum, cache := fmt.Sprintf("%x", md5.Sum([]byte(content))), t.TempDir()
-	for path, want := range map[string]string{"/cut": "unexpected EOF", "/other": "checksum", "/gone": "404"} {
-		_, err := Download(t.Context(), address+path, sum, cache)
-		wantError(t, err, address+path, want, "--data")
-	}
-	equal(t, "files left by failures", len(must(os.ReadDir(cache))), 0)
-
-	calls.Store(0)
-	path := must(Download(t.Context(), address+"/good", sum, cache))
-	equal(t, "the cached path", must(Download(t.Context(), address+"/good", sum, cache)), path)
-	equal(t, "requests", calls.Load(), 1)
-	must(0, os.WriteFile(path, []byte("damaged"), 0o644))
-	equal(
-		t,
-		"a damaged copy is fetched again",
-		string(must(os.ReadFile(must(Download(t.Context(), address+"/good", sum, cache))))),
-		content,
-	)
 }
 
 type countingTransport struct{ calls atomic.Int32 }

@@ -13,7 +13,6 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
-	"hearsay/internal/infer/hub"
 	"hearsay/internal/infer/tokenizer"
 	"hearsay/internal/torch"
 )
@@ -27,7 +26,7 @@ func (b *Backbone) file(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return path, hub.Verify(path)
+	return path, b.repo.Verify(path)
 }
 
 func (b *Backbone) readJSON(ctx context.Context, name string, into any) error {

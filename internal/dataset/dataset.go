@@ -88,7 +88,7 @@ func resolve(ctx context.Context, options corpus.Options, names []string) ([]str
 		read := empty()
 		switch {
 		case name == Official && !exists(name):
-			name, err = download(ctx)
+			name, err = fetchOfficial(ctx)
 			paths = append(paths, name)
 		case !IsBuiltIn(name) && !desk.Exists(name):
 			paths = append(paths, name)
@@ -108,14 +108,6 @@ func resolve(ctx context.Context, options corpus.Options, names []string) ([]str
 
 func empty() *corpus.Corpus {
 	return &corpus.Corpus{Repairs: map[string]int{}, Skipped: map[string]int{}}
-}
-
-func download(ctx context.Context) (string, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	return corpus.Download(ctx, corpus.RumourEvalURL, corpus.RumourEvalMD5, filepath.Join(cache, "hearsay"))
 }
 
 // readDesk reads the stances that a user corrected or confirmed, in their threads.

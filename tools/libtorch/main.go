@@ -3,20 +3,20 @@
 package main
 
 import (
+	"context"
 	"crypto/sha256"
 	_ "embed" // for the pinned packages
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"log"
-	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 
-	"github.com/hashicorp/go-retryablehttp"
+	"hearsay/internal/download"
+	"hearsay/internal/progress"
 )
 
 const version = "2.13.0"
@@ -107,7 +107,7 @@ func fill(dir string, unpack func(*os.Root) error) error {
 func (s sources) fromPinned(root *os.Root) error {
 	for line := range strings.Lines(s.pinned) {
 		sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
-		if err := download(root, s.base+"/"+name, sum, s.unpack); err != nil {
+		if err := fetch(root, s.base+"/"+name, sum, s.unpack); err != nil {
 			return err
 		}
 	}
@@ -115,7 +115,7 @@ func (s sources) fromPinned(root *os.Root) error {
 }
 
 func (s sources) fromZip(root *os.Root) error {
-	if err := download(root, s.zip, s.zipSum, unpackZip); err != nil {
+	if err := fetch(root, s.zip, s.zipSum, unpackZip); err != nil {
 		return err
 	}
 	if built, err := root.ReadFile("build-version"); err != nil || !strings.HasPrefix(string(built), version) {
@@ -124,35 +124,26 @@ func (s sources) fromZip(root *os.Root) error {
 	return nil
 }
 
-// download fetches an archive, checks it against sum unless that is empty, and unpacks it.
-func download(root *os.Root, url, sum string, unpack unpacker) error {
-	log.Print("fetching ", url)
-	client := retryablehttp.NewClient()
-	client.Logger, client.RetryMax = nil, 2
-	response, err := client.Get(url)
+// fetch downloads an archive, checks it against sum unless that is empty, and unpacks it.
+func fetch(root *os.Root, url, sum string, unpack unpacker) error {
+	archive := filepath.Join(root.Name(), "download")
+	defer os.Remove(archive)
+	err := download.NewClient(download.DefaultPatience).Fetch(context.Background(), download.File{
+		URL: url, Name: url, Check: func(path string) error {
+			if sum != "" {
+				return download.Check(path, sha256.New(), sum)
+			}
+			got, err := download.Checksum(path, sha256.New())
+			if err == nil {
+				log.Printf("its SHA-256 is %s; set LIBTORCH_SHA256 to insist on that", got)
+			}
+			return err
+		},
+	}, archive, progress.To(log.Writer()))
+	if err == nil {
+		err = unpack(root, archive)
+	}
 	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s: %s", url, response.Status)
-	}
-	file, err := os.CreateTemp(root.Name(), "download-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	hash := sha256.New()
-	_, err = io.Copy(io.MultiWriter(file, hash), response.Body)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return fmt.Errorf("%s: %w", url, err)
-	}
-	if got := fmt.Sprintf("%x", hash.Sum(nil)); sum == "" {
-		log.Printf("its SHA-256 is %s; set LIBTORCH_SHA256 to insist on that", got)
-	} else if got != sum {
-		return fmt.Errorf("%s has the SHA-256 %s, want %s", url, got, sum)
-	}
-	if err := unpack(root, file.Name()); err != nil {
 		return fmt.Errorf("%s: %w", url, err)
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
-	"hearsay/internal/infer/hub"
 	"hearsay/internal/infer/tokenizer"
 )
 
@@ -18,7 +17,7 @@ func (b *Backbone) file(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return path, hub.Verify(path)
+	return path, b.repo.Verify(path)
 }
 
 // ReadJSON reads one of the backbone's files.

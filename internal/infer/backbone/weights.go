@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"hearsay/internal/infer/hub"
 	"hearsay/internal/infer/tensors"
 )
 
@@ -62,7 +61,7 @@ type Weights struct {
 // OpenWeights checks the weights against their checksums, and maps them until Close.
 func (b *Backbone) OpenWeights() (Weights, error) {
 	for _, path := range b.weights.paths {
-		if err := hub.Verify(path); err != nil {
+		if err := b.repo.Verify(path); err != nil {
 			return Weights{}, fmt.Errorf("backbone %s: %w", b.Name, err)
 		}
 	}

@@ -2,24 +2,21 @@ package hub
 
 import (
 	"cmp"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"hearsay/internal/atomicfile"
 )
 
 // A blob is named by its checksum: git's SHA-1, or SHA-256 for a large file.
 var blobName = regexp.MustCompile(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
 
-var errChecksum = errors.New("its content does not match its checksum")
+// useLinks is off on Windows, where making a symbolic link takes a privilege.
+var useLinks = runtime.GOOS != "windows"
 
 // cache is one model's part of the hub's cache.
 type cache struct{ root, model string }
@@ -65,9 +62,12 @@ func (c cache) setRef(revision, commit string) error {
 // noteAbsence only saves a later request, so a read-only cache is no error.
 func (c cache) noteAbsence(commit, name string) { _ = writeFile(c.absence(commit, name), "") }
 
-// link makes a blob appear in a snapshot. The link is relative, so that the
-// cache can be moved.
-func (c cache) link(commit, name, checksum string) error {
+// checksumNote holds the checksum of a snapshot's file that is no link.
+func (c cache) checksumNote(commit, name string) string { return c.path(".checksums", commit, name) }
+
+// place makes a blob appear in a snapshot, by a relative link, so that the cache can be moved.
+// Where there are no links it moves the blob there, as the Python client does.
+func (c cache) place(commit, name, checksum string) error {
 	path := c.snapshot(commit, name)
 	target, err := filepath.Rel(filepath.Dir(path), c.blob(checksum))
 	if err != nil {
@@ -76,58 +76,21 @@ func (c cache) link(commit, name, checksum string) error {
 	if err := makeFolderFor(path); err != nil {
 		return err
 	}
-	return renameio.Symlink(target, path)
+	_ = os.Remove(path) // a link may be left from a blob that was deleted
+	if useLinks && os.Symlink(target, path) == nil {
+		return nil
+	}
+	if err := writeFile(c.checksumNote(commit, name), checksum); err != nil {
+		return err
+	}
+	return atomicfile.Rename(c.blob(checksum), path)
 }
 
 func writeFile(path, content string) error {
 	if err := makeFolderFor(path); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, []byte(content), 0o666, renameio.WithTempDir(filepath.Dir(path)))
+	return atomicfile.Bytes(path, []byte(content))
 }
 
 func makeFolderFor(path string) error { return os.MkdirAll(filepath.Dir(path), 0o777) }
-
-// Verify rechecks a path from File against the checksum that it was cached
-// under. A file from a folder has none, and passes.
-func Verify(path string) error {
-	blob := path
-	if target, err := os.Readlink(path); err == nil {
-		if blob = target; !filepath.IsAbs(target) {
-			blob = filepath.Join(filepath.Dir(path), target)
-		}
-	}
-	if filepath.Base(filepath.Dir(blob)) != "blobs" || !blobName.MatchString(filepath.Base(blob)) {
-		_, err := os.Stat(path)
-		return err
-	}
-	err := recheck(blob)
-	if errors.Is(err, errChecksum) {
-		return fmt.Errorf("the cached file %s is damaged: %w; delete it, and it will be downloaded again", blob, err)
-	}
-	return err
-}
-
-func check(path, checksum string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	if len(checksum) == 2*sha1.Size {
-		info, err := file.Stat()
-		if err != nil {
-			return err
-		}
-		sum = sha1.New()
-		fmt.Fprintf(sum, "blob %d\x00", info.Size())
-	}
-	if _, err := io.Copy(sum, file); err != nil {
-		return err
-	}
-	if hex.EncodeToString(sum.Sum(nil)) != checksum {
-		return errChecksum
-	}
-	return nil
-}

@@ -13,32 +13,26 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
+	"hearsay/internal/download"
 )
 
 const (
 	defaultEndpoint = "https://huggingface.co"
-	defaultPatience = time.Minute
 	maxRedirects    = 10
-	retries         = 3
 	entryNotFound   = "EntryNotFound"
 )
 
-// firstPause is the wait before a retry; it doubles with each one.
-var firstPause = 500 * time.Millisecond
-
 // client speaks to the hub or to a mirror of it.
 type client struct {
+	*download.Client
 	endpoint *url.URL
 	offline  bool
-	patience time.Duration // how long the server may stay silent
-	http     *retryablehttp.Client
 }
 
 // remoteFile is what the hub says of a file.
 type remoteFile struct {
 	url, commit, checksum string
-	size                  int64 // -1 where unknown
+	size                  int64 // 0 where unknown
 }
 
 func newClient() (*client, error) {
@@ -46,27 +40,16 @@ func newClient() (*client, error) {
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return nil, fmt.Errorf("HF_ENDPOINT must be an address such as %s", defaultEndpoint)
 	}
-	c := &client{
-		endpoint: endpoint,
-		offline:  slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(os.Getenv("HF_HUB_OFFLINE"))),
-		patience: defaultPatience,
-		http:     retryablehttp.NewClient(),
-	}
+	patience := download.DefaultPatience
 	if seconds := os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT"); seconds != "" {
-		if c.patience, err = time.ParseDuration(seconds + "s"); err != nil || c.patience <= 0 {
+		if patience, err = time.ParseDuration(seconds + "s"); err != nil || patience <= 0 {
 			return nil, fmt.Errorf("HF_HUB_DOWNLOAD_TIMEOUT must be a number of seconds, not %q", seconds)
 		}
 	}
-	transport := http.DefaultTransport.(*http.Transport).Clone() // with the environment's proxies
-	transport.ResponseHeaderTimeout = c.patience
-	transport.DisableCompression = true // sizes and ranges must count the file's own bytes
-	c.http.HTTPClient = &http.Client{
-		Transport:     authorizer{endpoint, strings.TrimSpace(os.Getenv("HF_TOKEN")), transport},
-		CheckRedirect: checkRedirect,
-	}
-	c.http.Logger = nil
-	c.http.RetryMax, c.http.RetryWaitMin = retries, firstPause
-	c.http.ErrorHandler = retryablehttp.PassthroughErrorHandler
+	offline := slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(os.Getenv("HF_HUB_OFFLINE")))
+	c := &client{download.NewClient(patience), endpoint, offline}
+	c.HTTPClient.Transport = authorizer{endpoint, strings.TrimSpace(os.Getenv("HF_TOKEN")), c.HTTPClient.Transport}
+	c.HTTPClient.CheckRedirect = checkRedirect
 	return c, nil
 }
 
@@ -98,48 +81,23 @@ func checkRedirect(request *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// send asks for a file from an offset on. A status of 400 or more is an error.
-func (c *client) send(ctx context.Context, method, address string, offset int64) (*http.Response, error) {
-	if c.offline {
-		return nil, errors.New("it is not in the cache, and HF_HUB_OFFLINE forbids a download")
-	}
-	request, err := retryablehttp.NewRequestWithContext(ctx, method, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("User-Agent", "hearsay")
-	if offset > 0 {
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
-	}
-	response, err := c.http.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		// Its own text would show a signed address, several lines long.
-		return nil, fmt.Errorf("cannot download from %s: %w", c.endpoint.Host, failure.Err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode < http.StatusBadRequest {
-		return response, nil
-	}
-	response.Body.Close()
-	if response.StatusCode >= http.StatusInternalServerError || response.StatusCode == http.StatusTooManyRequests {
-		return nil, fmt.Errorf("%s answers with status %d: try again later", c.endpoint.Host, response.StatusCode)
-	}
-	return nil, &refusal{c.endpoint.Host, response.StatusCode, response.Header.Get("X-Error-Code"), commitOf(response)}
-}
-
 func (c *client) describe(ctx context.Context, model, revision, name string) (remoteFile, error) {
+	if c.offline {
+		return remoteFile{}, errors.New("it is not in the cache, and HF_HUB_OFFLINE forbids a download")
+	}
 	escaped := (&url.URL{Path: name}).EscapedPath()
 	address := c.endpoint.JoinPath(model, "resolve", url.PathEscape(revision), escaped).String()
-	response, err := c.send(ctx, http.MethodHead, address, 0)
+	response, err := c.Send(ctx, http.MethodHead, address, 0)
+	if refused, ok := errors.AsType[*download.Refusal](err); ok {
+		return remoteFile{}, &refusal{refused, refused.Header.Get("X-Error-Code"), commitOf(refused.Response)}
+	}
 	if err != nil {
 		return remoteFile{}, err
 	}
 	defer response.Body.Close()
 	etag := cmp.Or(response.Header.Get("X-Linked-Etag"), response.Header.Get("Etag"))
 	checksum := strings.Trim(strings.TrimPrefix(etag, "W/"), `"`)
-	file := remoteFile{url: address, commit: commitOf(response), checksum: checksum, size: -1}
+	file := remoteFile{url: address, commit: commitOf(response), checksum: checksum}
 	// Both become paths in the cache, so nothing but a hash will do.
 	if file.commit == "" || !blobName.MatchString(file.checksum) {
 		return remoteFile{}, fmt.Errorf("%s does not answer like a model hub: it names no commit or no checksum",
@@ -148,7 +106,7 @@ func (c *client) describe(ctx context.Context, model, revision, name string) (re
 	if size, err := strconv.ParseInt(response.Header.Get("X-Linked-Size"), 10, 64); err == nil {
 		file.size = size
 	} else if response.StatusCode == http.StatusOK {
-		file.size = response.ContentLength
+		file.size = max(0, response.ContentLength)
 	}
 	return file, nil
 }
@@ -163,15 +121,14 @@ func commitOf(response *http.Response) string {
 	return ""
 }
 
-// refusal is an answer that asking again will not change.
+// refusal adds what the hub says beside a status.
 type refusal struct {
-	host         string
-	status       int
+	*download.Refusal
 	code, commit string // from the hub; a mirror may leave them out
 }
 
 func (r *refusal) lacksFile() bool {
-	return r.status == http.StatusNotFound && (r.code == entryNotFound || r.code == "")
+	return r.StatusCode == http.StatusNotFound && (r.code == entryNotFound || r.code == "")
 }
 
 func (r *refusal) Error() string {
@@ -184,5 +141,5 @@ func (r *refusal) Error() string {
 	case entryNotFound:
 		advice = "it has no " + probeFile + ", so it is not a transformers model"
 	}
-	return fmt.Sprintf("%s refused it (%d %s): %s", r.host, r.status, http.StatusText(r.status), advice)
+	return r.Refusal.Error() + ": " + advice
 }

@@ -10,9 +10,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
+
+	"hearsay/internal/download"
+	"hearsay/internal/progress"
 )
 
 // sendStart promises all the weights, and sends the first 4,000 bytes.
@@ -101,25 +103,6 @@ func TestWrongContentIsDiscarded(t *testing.T) {
 	}
 }
 
-// A limit on file size fails a write halfway, as a full disk does.
-func TestFullDisk(t *testing.T) {
-	h := startHub(t)
-	repo := open(t, model)
-	var usual syscall.Rlimit
-	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual); err != nil {
-		t.Fatal(err)
-	}
-	limited := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 9000, Max: usual.Max})
-	_, err := repo.File(t.Context(), weightsName)
-	if err := errors.Join(limited, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)); err != nil {
-		t.Fatal(err)
-	}
-	checkError(t, err, ".incomplete: file too large")
-	checkNothingCached(t, repo)
-	checkFile(t, repo, weightsName, weights)
-	checkRanges(t, h, "", "bytes=9000-")
-}
-
 // Each Repo opens the lock file for itself, as separate processes do.
 func TestSimultaneousUsersDownloadOnce(t *testing.T) {
 	h := startHub(t)
@@ -133,10 +116,10 @@ func TestSimultaneousUsersDownloadOnce(t *testing.T) {
 
 func TestWaitingForTheLockIsShownAndCanBeCancelled(t *testing.T) {
 	startHub(t)
-	var progress strings.Builder
+	var shown strings.Builder
 	repo := open(t, model)
-	repo.progress = &progress
-	held, err := repo.lock(t.Context(), weightsSum, weightsName)
+	repo.log = progress.To(&shown)
+	held, err := download.Lock(t.Context(), repo.cache.lock(weightsSum), weightsName, repo.log)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -149,7 +132,7 @@ func TestWaitingForTheLockIsShownAndCanBeCancelled(t *testing.T) {
 	held.Close()
 	checkFile(t, repo, weightsName, weights)
 	want := "waiting for another download of owner/tiny/model.safetensors\ndownloading owner/tiny/model.safetensors"
-	if !strings.HasPrefix(progress.String(), want) {
-		t.Errorf("progress: %q", progress.String())
+	if !strings.HasPrefix(shown.String(), want) {
+		t.Errorf("progress: %q", shown.String())
 	}
 }

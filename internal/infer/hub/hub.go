@@ -13,6 +13,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"hearsay/internal/download"
+	"hearsay/internal/progress"
 )
 
 const (
@@ -31,18 +34,18 @@ var (
 // Repo is a folder, or one commit of a model on the hub. It is safe for
 // concurrent use, also beside other processes.
 type Repo struct {
-	folder   string // set for a folder, and then nothing else is
-	name     string
-	commit   string
-	cache    cache
-	client   *client
-	progress io.Writer
+	folder string // set for a folder, and then nothing else is
+	name   string
+	commit string
+	cache  cache
+	client *client
+	log    progress.Log
 }
 
 // Open opens a folder, or else the hub's model "owner/name", optionally with
 // "@commit" or "@branch". A revision that is in the cache needs no network.
-// Downloads report to progress, which may be nil.
-func Open(ctx context.Context, nameOrFolder string, progress io.Writer) (*Repo, error) {
+// Downloads report to out, which may be nil.
+func Open(ctx context.Context, nameOrFolder string, out io.Writer) (*Repo, error) {
 	if info, err := os.Stat(nameOrFolder); err == nil && info.IsDir() {
 		return &Repo{folder: nameOrFolder}, nil
 	}
@@ -50,7 +53,7 @@ func Open(ctx context.Context, nameOrFolder string, progress io.Writer) (*Repo, 
 	if parts == nil || strings.Contains(parts[1], "--") {
 		return nil, fmt.Errorf("%q is neither a folder nor a model's name, such as FacebookAI/roberta-base", nameOrFolder)
 	}
-	r := &Repo{name: parts[1], progress: cmp.Or(progress, io.Discard)}
+	r := &Repo{name: parts[1], log: progress.To(out)}
 	var err error
 	if r.cache, err = cacheFor(r.name); err != nil {
 		return nil, err
@@ -139,10 +142,26 @@ func (r *Repo) fetch(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.download(ctx, file, name); err != nil {
+	return r.download(ctx, file, name)
+}
+
+// download takes the same lock as the Python client does.
+func (r *Repo) download(ctx context.Context, file remoteFile, name string) error {
+	shown := r.name + "/" + name
+	lock, err := download.Lock(ctx, r.cache.lock(file.checksum), shown, r.log)
+	if err != nil {
 		return err
 	}
-	return r.cache.link(r.commit, name, file.checksum)
+	defer lock.Close()
+	if exists(r.cache.snapshot(r.commit, name)) {
+		return nil // from the process that held the lock
+	}
+	if err := r.client.Fetch(ctx, download.File{
+		URL: file.url, Name: shown, Size: file.size, Check: func(path string) error { return check(path, file.checksum) },
+	}, r.cache.blob(file.checksum), r.log); err != nil {
+		return err
+	}
+	return r.cache.place(r.commit, name, file.checksum)
 }
 
 // locate asks the hub about a file. Some mirrors serve only the main branch,

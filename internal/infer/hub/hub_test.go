@@ -58,7 +58,7 @@ func TestFolder(t *testing.T) {
 	folder := t.TempDir()
 	put(t, filepath.Join(folder, "config.json"), config)
 	repo := open(t, folder)
-	if err := Verify(checkFile(t, repo, "config.json", config)); err != nil || repo.Revision() != "" {
+	if err := repo.Verify(checkFile(t, repo, "config.json", config)); err != nil || repo.Revision() != "" {
 		t.Errorf("revision %q: %v", repo.Revision(), err)
 	}
 	checkLacks(t, repo, weightsName)
@@ -82,7 +82,7 @@ func TestCacheHasThePythonLayoutAndNeedsNoNetwork(t *testing.T) {
 	for name, want := range map[string]string{
 		weightsName: "../../blobs/" + weightsSum, "pooling/config.json": "../../../blobs/" + configSum,
 	} {
-		if got, err := os.Readlink(filepath.Join(folder, "snapshots", commit, name)); got != want {
+		if got, err := os.Readlink(filepath.Join(folder, "snapshots", commit, name)); useLinks && got != want {
 			t.Errorf("%s links to %q: %v", name, got, err)
 		}
 	}
@@ -99,6 +99,7 @@ func TestCacheHasThePythonLayoutAndNeedsNoNetwork(t *testing.T) {
 
 func TestWhereTheCacheIs(t *testing.T) {
 	t.Setenv("HOME", "/home")
+	t.Setenv("USERPROFILE", "/home")
 	names := []string{"XDG_CACHE_HOME", "HF_HOME", "HUGGINGFACE_HUB_CACHE", "HF_HUB_CACHE"}
 	for _, name := range names {
 		t.Setenv(name, "")
@@ -109,7 +110,7 @@ func TestWhereTheCacheIs(t *testing.T) {
 		if i > 0 {
 			t.Setenv(names[i-1], "~/"+"0123"[i-1:i])
 		}
-		if got, err := cacheFor(model); got.root != want {
+		if got, err := cacheFor(model); got.root != filepath.FromSlash(want) {
 			t.Errorf("got %q, want %q: %v", got.root, want, err)
 		}
 	}
@@ -207,6 +208,7 @@ func TestBadAnswers(t *testing.T) {
 		{http.StatusFound, map[string]string{"Location": "/again"}, "redirects"},
 	} {
 		h := startHub(t)
+		t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "5") // and so shorter waits between tries
 		h.front = func(w http.ResponseWriter, _ *http.Request) bool {
 			for name, value := range c.headers {
 				w.Header().Set(name, value)
@@ -231,23 +233,31 @@ func TestBadSettings(t *testing.T) {
 	}
 }
 
+// stored returns the file that holds a path's content.
+func stored(repo *Repo, path string) string {
+	blob, _, _ := repo.origin(path)
+	return blob
+}
+
 func TestVerifyFindsDamageAndDeletingMendsIt(t *testing.T) {
-	startHub(t)
-	repo := open(t, model)
-	for _, c := range []struct {
-		name, checksum string
-		content        []byte
-	}{{"config.json", configSum, config}, {weightsName, weightsSum, weights}} {
-		path, blob := checkFile(t, repo, c.name, c.content), repo.cache.blob(c.checksum)
-		if err := Verify(path); err != nil {
-			t.Error(err)
+	defer func(usual bool) { useLinks = usual }(useLinks)
+	for _, useLinks = range []bool{useLinks, false} {
+		h := startHub(t)
+		repo := open(t, model)
+		for name, content := range map[string][]byte{"config.json": config, "pooling/config.json": config, weightsName: weights} {
+			path := checkFile(t, repo, name, content)
+			if err := repo.Verify(path); err != nil || (stored(repo, path) != path) != useLinks {
+				t.Errorf("with links %v, %s is in %s: %v", useLinks, name, stored(repo, path), err)
+			}
+			put(t, stored(repo, path), content[:5])
+			checkError(t, repo.Verify(path), stored(repo, path)+" is damaged")
+			if err := os.Remove(stored(repo, path)); err != nil {
+				t.Fatal(err)
+			}
+			checkFile(t, repo, name, content)
+			checkFile(t, repo, name, content)
 		}
-		put(t, blob, c.content[:5])
-		checkError(t, Verify(path), blob+" is damaged")
-		if err := os.Remove(blob); err != nil {
-			t.Fatal(err)
-		}
-		checkFile(t, repo, c.name, c.content)
+		checkRanges(t, h, "", "")
 	}
 }
 
@@ -262,14 +272,14 @@ func TestTheNoteOfAVerifiedBlobHidesNoDamage(t *testing.T) {
 	} {
 		spoil()
 		for _, at := range []int{0, len(weights) / 2, len(weights) - 1} {
-			put(t, repo.cache.blob(weightsSum), weights)
-			if err := Verify(path); err != nil {
+			put(t, stored(repo, path), weights)
+			if err := repo.Verify(path); err != nil {
 				t.Error(err)
 			}
 			flipped := append([]byte(nil), weights...)
 			flipped[at] ^= 1
-			put(t, repo.cache.blob(weightsSum), flipped)
-			checkError(t, Verify(path), "is damaged")
+			put(t, stored(repo, path), flipped)
+			checkError(t, repo.Verify(path), "is damaged")
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,11 +28,6 @@ var (
 	configSum  = fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(config), config)))
 	weightsSum = fmt.Sprintf("%x", sha256.Sum256(weights))
 )
-
-func TestMain(m *testing.M) {
-	firstPause = time.Millisecond
-	os.Exit(m.Run())
-}
 
 // fakeHub serves one model as the hub does: small files itself, and the
 // weights by a redirect to a second server.
