@@ -7,8 +7,8 @@ import "hearsay/internal/torch"
 // embedding is a table of token vectors, with a second one for tokens that were added after it.
 type embedding struct {
 	table, added torch.Tensor
-	inFile       *torch.Table   // takes the place of a table that does not learn
-	met          *torch.MetRows // set where only the rows that a step meets learn
+	inFile       *torch.Table       // takes the place of a table that does not learn
+	touched      *torch.TouchedRows // set where only the rows that a step looks up learn
 }
 
 // newTokenTable reads a backbone's table of token vectors.
@@ -63,8 +63,8 @@ func (e embedding) rows(s *torch.Scope, tokens []int) torch.Tensor {
 	if e.inFile != nil {
 		return s.TableRows(e.inFile, tokens)
 	}
-	if e.met != nil {
-		return s.MeetRows(e.table, tokens, e.met)
+	if e.touched != nil {
+		return s.TouchRows(e.table, tokens, e.touched)
 	}
 	return s.Rows(e.table, tokens)
 }

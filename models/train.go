@@ -109,7 +109,7 @@ func (t *trainer) plan(threads []thread.Thread) error {
 		zeros := func(shape []int) torch.Tensor { return t.keeper.Keep(s.Zeros(shape...)) }
 		for _, w := range t.weights.own {
 			shape := w.tensor.Shape()
-			if w.met != nil {
+			if w.touched != nil {
 				shape[1] = 1 // Adagrad keeps one number a row
 			}
 			t.moments = append(t.moments, torch.Moments{Mean: zeros(shape), Variance: zeros(shape)})
@@ -196,8 +196,8 @@ func (t *trainer) update(s *torch.Scope, loss float64) {
 		divisor = max(1, norm/t.settings.Clip)
 	}
 	for i, w := range t.weights.own {
-		if w.met != nil {
-			s.Adagrad(w.tensor, t.moments[i].Variance, w.met, t.settings.WordRate*t.rateShare())
+		if w.touched != nil {
+			s.Adagrad(w.tensor, t.moments[i].Variance, w.touched, t.settings.WordRate*t.rateShare())
 			continue
 		}
 		rate, decay := t.settings.Rate, t.settings.WeightDecay

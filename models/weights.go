@@ -12,10 +12,10 @@ import (
 
 // weight is a tensor that training changes and a run stores.
 type weight struct {
-	name   string
-	tensor torch.Tensor
-	head   bool           // learns at the setting HeadRate
-	met    *torch.MetRows // set for a table that learns at the setting WordRate
+	name    string
+	tensor  torch.Tensor
+	head    bool               // learns at the setting HeadRate
+	touched *torch.TouchedRows // set for a table that learns at the setting WordRate
 }
 
 // weights owns a network's tensors, and lists those that are its own.
@@ -43,7 +43,7 @@ type builder struct {
 	pretrained pretrained
 	prefix     string
 	head       bool
-	met        *torch.MetRows
+	touched    *torch.TouchedRows
 	backward   bool // gradients must flow through what is built, to weights below it
 }
 
@@ -60,7 +60,7 @@ func (b builder) learned(name string, shape []int, fresh func(*torch.Scope) torc
 		}
 		return s.Trainable(fresh(s))
 	})
-	b.weights.own = append(b.weights.own, weight{b.prefix + name, kept, b.head, b.met})
+	b.weights.own = append(b.weights.own, weight{b.prefix + name, kept, b.head, b.touched})
 	return kept
 }
 

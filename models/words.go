@@ -112,8 +112,8 @@ func newWordTable(b builder, r *Reader) (e embedding) {
 	b.head = true // a word is met in few steps, so it may need a rate of its own
 	rows, scale := b, wordScale
 	if b.WordRate > 0 {
-		e.met = torch.NewMetRows(&b.weights.keeper)
-		rows.met = e.met
+		e.touched = torch.NewTouchedRows(&b.weights.keeper)
+		rows.touched = e.touched
 	}
 	switch {
 	case r.backbone == nil:

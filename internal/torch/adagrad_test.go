@@ -12,7 +12,7 @@ func TestAdagradMovesOnlyTheRowsMet(t *testing.T) {
 	var keeper Keeper
 	defer keeper.Close()
 	var table, squares Tensor
-	want, sums, met := noise(1, rows*width), make([]float64, rows), NewMetRows(&keeper)
+	want, sums, touched := noise(1, rows*width), make([]float64, rows), NewTouchedRows(&keeper)
 	must(t, Backend{}.Run(func(s *Scope) {
 		table, squares = keeper.Keep(s.Trainable(s.Floats(want, rows, width))), keeper.Keep(s.Zeros(rows, 1))
 	}))
@@ -28,9 +28,9 @@ func TestAdagradMovesOnlyTheRowsMet(t *testing.T) {
 			}
 		}
 		must(t, Backend{}.Train(1, func(s *Scope) {
-			looked := s.Within(func(s *Scope) Tensor { return s.Reshape(s.MeetRows(table, indexes, met), -1) })
+			looked := s.Within(func(s *Scope) Tensor { return s.Reshape(s.TouchRows(table, indexes, touched), -1) })
 			s.Backward(s.Sum(s.Mul(looked, s.Floats(gradient, len(gradient))), 0))
-			s.Adagrad(table, squares, met, rate)
+			s.Adagrad(table, squares, touched, rate)
 			if off := relativeError(s.Values(table), want); !(off < 1e-6) {
 				t.Errorf("step %d: off by %g", step, off)
 			}
