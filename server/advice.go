@@ -58,10 +58,10 @@ func refuseUnread(files []file, err error) refusal {
 	switch {
 	case strings.Contains(err.Error(), "--columns"):
 		return refused.advise("Hearsay cannot tell which column is which. " +
-			"Name them under “More options”, as in: text=Kommentar, parent=ReplyTo")
+			"Name them under “More options”, as in: text=Kommentar, parent=ReplyTo").asking(askColumns)
 	case errors.Is(err, corpus.ErrNoThreads):
 		return refused.advise("Hearsay found no thread in this. %s", sendInstead)
 	}
-	return refused.advise("Part of this is damaged or cut short. Copy or export it again, " +
-		"or tick “Skip what cannot be read” under “More options”.")
+	return refused.advise("Part of this is damaged or cut short. Copy or export it again, or read the rest.").
+		asking(askSkip)
 }

@@ -12,15 +12,23 @@ import (
 const jsonType = "application/json"
 
 // answerAPI takes the file itself as the body, or else the page's form.
-func (s *service) answerAPI(w http.ResponseWriter, r *http.Request) {
-	s.admit(w, r, s.queue, func(busy error) {
-		answer, err := result{}, busy
-		if busy == nil {
-			answer, _, err = s.answer(r)
-		}
-		s.allowTransfer(w)
-		writeAnswer(w, answer, err)
-	})
+func (s *service) answerAPI(r *http.Request) (result, error) {
+	answer, _, err := s.answer(r)
+	return answer, err
+}
+
+// queued is api for a function that needs the model, and so waits in the queue.
+func queued[T any](s *service, answer func(*http.Request) (T, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		s.admit(w, r, s.queue, func(err error) {
+			var value T
+			if err == nil {
+				value, err = answer(r)
+			}
+			s.allowTransfer(w)
+			writeAnswer(w, value, err)
+		})
+	}
 }
 
 // api makes a route of a function whose answer is JSON.

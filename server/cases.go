@@ -7,7 +7,6 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/desk"
-	"hearsay/thread"
 )
 
 // maxChange is the most bytes in the body of a change to a case.
@@ -21,19 +20,28 @@ func caseID(r *http.Request) int64 {
 
 // change is the body of a request that changes a case.
 type change struct {
-	Version  int     `json:"version"`
-	Post     string  `json:"post"`
-	Stance   *string `json:"stance"`
-	Status   *string `json:"status"`
-	Note     *string `json:"note"`
-	Claim    *string `json:"claim"`
-	Opposite bool    `json:"opposite"`
+	Version int     `json:"version"`
+	Post    string  `json:"post"`
+	Stance  *string `json:"stance"`
+	Status  *string `json:"status"`
+	Note    *string `json:"note"`
+	Claim   *string `json:"claim"`
+	Minutes *int    `json:"minutes"`
+	By      string  `json:"by"`
+}
+
+func (c *change) decode(r *http.Request) error {
+	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxChange)).Decode(c); err != nil {
+		return refuse(http.StatusBadRequest, "the body must be a JSON object of at most %s: %v", inUnits(maxChange), err)
+	}
+	c.By = authorOf(r, c.By)
+	return nil
 }
 
 // read decodes a change, which must have a version and the value at field. So a slip of a name erases nothing.
 func (c *change) read(r *http.Request, name string, field **string) error {
-	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxChange)).Decode(c); err != nil {
-		return refuse(http.StatusBadRequest, "the body must be a JSON object of at most %s: %v", inUnits(maxChange), err)
+	if err := c.decode(r); err != nil {
+		return err
 	}
 	if c.Version < 1 || *field == nil {
 		return refuse(http.StatusBadRequest, `the body needs %q, and the "version" of the case as you last saw it`, name)
@@ -44,7 +52,9 @@ func (c *change) read(r *http.Request, name string, field **string) error {
 func queryOf(r *http.Request) desk.Query {
 	values := r.URL.Query()
 	page, _ := strconv.Atoi(values.Get("page"))
-	return desk.Query{Words: values.Get("q"), Status: values.Get("status"), Page: max(page, 1) - 1}
+	return desk.Query{
+		Words: values.Get("q"), Status: values.Get("status"), News: values.Get("news") != "", Page: max(page, 1) - 1,
+	}
 }
 
 func (s *service) listCases(r *http.Request) (desk.List, error) {
@@ -74,7 +84,7 @@ func (s *service) setStance(r *http.Request) (desk.Case, error) {
 	if err := c.read(r, "stance", &c.Stance); err != nil {
 		return desk.Case{}, err
 	}
-	return s.desk.SetStance(r.Context(), caseID(r), c.Version, c.Post, *c.Stance)
+	return s.desk.SetStance(r.Context(), caseID(r), c.Version, c.Post, *c.Stance, c.By)
 }
 
 func (s *service) setStatus(r *http.Request) (desk.Case, error) {
@@ -90,22 +100,18 @@ func (s *service) setNote(r *http.Request) (desk.Case, error) {
 	if err := c.read(r, "note", &c.Note); err != nil {
 		return desk.Case{}, err
 	}
-	return s.desk.SetNote(r.Context(), caseID(r), c.Version, *c.Note)
+	return s.desk.SetNote(r.Context(), caseID(r), c.Version, *c.Note, c.By)
 }
 
-// setClaim waits in the queue, as it is the one change that needs the model.
-func (s *service) setClaim(w http.ResponseWriter, r *http.Request) {
-	s.admit(w, r, s.queue, func(busy error) {
-		answer, err := desk.Case{}, busy
-		if busy == nil {
-			answer, err = s.readAgain(r)
-		}
-		s.allowTransfer(w)
-		writeAnswer(w, answer, err)
-	})
+func (s *service) markRead(r *http.Request) (desk.Case, error) {
+	var c change
+	if err := c.decode(r); err != nil {
+		return desk.Case{}, err
+	}
+	return s.desk.MarkRead(r.Context(), caseID(r), c.Version)
 }
 
-func (s *service) readAgain(r *http.Request) (desk.Case, error) {
+func (s *service) setClaim(r *http.Request) (desk.Case, error) {
 	var c change
 	if err := c.read(r, "claim", &c.Claim); err != nil {
 		return desk.Case{}, err
@@ -114,15 +120,10 @@ func (s *service) readAgain(r *http.Request) (desk.Case, error) {
 	if err != nil {
 		return desk.Case{}, err
 	}
-	before, err := s.getCase(r)
-	if err != nil {
-		return desk.Case{}, err
-	}
-	readings, err := s.predict(r, []thread.Thread{threadOf(before.Reading)}, restatement{claim, c.Opposite})
-	if err != nil {
-		return desk.Case{}, err
-	}
-	return s.desk.Restate(r.Context(), before.ID, min(c.Version, before.Version), readings[0])
+	kept, err := s.keepOne(r.Context(), desk.Origin{}, s.progress.of(r), func() (desk.Draft, error) {
+		return s.desk.Restate(r.Context(), caseID(r), c.Version, claim)
+	})
+	return kept.Case, err
 }
 
 type deleted struct {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -24,8 +25,7 @@ func TestACaseThroughTheAPI(t *testing.T) {
 		{"PUT /v1/cases/1/note", `{"note":"rang"}`, 400, "version"},
 		{"PUT /v1/cases/1/note", `{"version":1,"note":"rang the council"}`, 200, `"version":3`},
 		{"PUT /v1/cases/1/status", `{"version":3,"status":"debunked"}`, 200, `"status":"debunked"`},
-		{"PUT /v1/cases/1/claim", `{"version":4,"claim":"it is  open","opposite":true}`,
-			200, `drove over it","stance":"support"`},
+		{"PUT /v1/cases/1/claim", `{"version":4,"claim":"it is  open"}`, 200, `says it is open","stance":"support"`},
 		{"GET /v1/cases?q=rang&status=debunked", "", 200, `"claim":"it is open"`},
 		{"GET /v1/cases/1/save?format=md", "", 200, "rang the council"},
 		{"GET /v1/labels", "", 200,
@@ -39,7 +39,7 @@ func TestACaseThroughTheAPI(t *testing.T) {
 		s.call(t, c.route, c.body).expect(t, c.status, c.part)
 	}
 	again := s.post(t.Context(), "text/plain", strings.Replace(bridge, "\n", "\nA new reply\n", 1))
-	for _, part := range []string{`"cases":[1]`, `"restated":"it is open"`, `drove over it","stance":"support"`} {
+	for _, part := range []string{`"cases":[1]`, `"restated":"it is open"`, `drove over it","stance":"deny"`} {
 		again.expect(t, 200, part)
 	}
 	back := s.call(t, "PUT /v1/cases/1/claim", `{"version":6,"claim":""}`)
@@ -100,19 +100,45 @@ func TestCoverageAndLinksToPosts(t *testing.T) {
 	}
 }
 
-func TestTheOppositeOfADebunk(t *testing.T) {
-	const debunk = "Not burst\nNot burst, I am on the dam\nThe water board says: Not burst\nNot burst at all, I saw"
+func TestADebunkIsJudgedByItsRumour(t *testing.T) {
+	const debunk = "No, the dam has not burst\nNo, I am on it\nNo, says the water board\nNo, that video is old\nNo, all dry"
+	const denies = "first post denies this rumour"
 	s := startDesk(t)
-	s.post(t.Context(), "text/plain", debunk).expect(t, 200, `"veracity":"true"`)
-	s.call(t, "PUT /v1/cases/1/stance", `{"version":1,"post":"2","stance":"support"}`)
-	s.call(t, "PUT /v1/cases/1/claim", `{"version":99,"claim":"It burst"}`).expect(t, 200, "that box ticked")
-	for range 2 { // which does not swap them back
-		s.call(t, "PUT /v1/cases/1/claim", `{"version":99,"claim":"It burst","opposite":true}`).
-			expect(t, 200, `on the dam","stance":"deny"`)
-	}
 	s.post(t.Context(), "text/plain", debunk).expect(t, 200, `"veracity":"false"`)
-	s.call(t, "GET /v1/labels", "").expect(t, 200, `on the dam","stance":"support"`)
-	s.call(t, "PUT /v1/cases/1/claim", `{"version":99,"claim":""}`).expect(t, 200, `on the dam","stance":"support"`)
+	for _, path := range []string{"/", "/cases/1", "/teach", "/v1/cases/1/save?format=md", "/v1/cases/1/save?format=csv"} {
+		s.call(t, "GET "+path, "").expect(t, 200, denies)
+	}
+	restated := s.call(t, "PUT /v1/cases/1/claim", `{"version":1,"claim":"The dam has burst"}`)
+	for _, part := range []string{`"veracity":"false"`, `"restated":"The dam has burst"`, `has not burst","stance":"deny"`} {
+		restated.expect(t, 200, part)
+	}
+	s.call(t, "PUT /v1/cases/1/stance", `{"version":2,"post":"1","stance":"support"}`).expect(t, 200, "corrected")
+	if strings.Contains(s.call(t, "GET /cases/1", "").body, denies) {
+		t.Error("the first post is still called a debunk")
+	}
+}
+
+func TestASecondPageErasesNothing(t *testing.T) {
+	page := func(replies ...string) string {
+		posts := []string{`{"id":"s","text":"The bridge is closed"}`}
+		for _, text := range replies {
+			posts = append(posts, fmt.Sprintf(`{"id":%[1]q,"parent":"s","author":%[1]q,"text":%[1]q}`, text))
+		}
+		return `{"id":"bridge","posts":[` + strings.Join(posts, ",") + "]}"
+	}
+	s := startDesk(t)
+	s.post(t.Context(), jsonType, page("No, I drove over it", "No, says the council", "No, an old photo", "No, my bus crossed"))
+	second := s.post(t.Context(), jsonType, page("Oh dear"))
+	for _, part := range []string{
+		`"cases":[1]`, `"veracity":"false"`, `"absent":true`,
+		"1 new reply; 4 earlier replies are not in this copy, and are kept; the verdict is still false.",
+	} {
+		second.expect(t, 200, part)
+	}
+	s.call(t, "GET /v1/cases?news=1", "").expect(t, 200, `"with_news":1`)
+	s.call(t, "PUT /v1/cases/1/read", `{"version":2}`).expect(t, 200, "1 new reply")
+	s.call(t, "GET /v1/cases?news=1", "").expect(t, 200, `"total":0`)
+	s.call(t, "GET /v1/backup", "").expect(t, 200, "SQLite format 3")
 }
 
 func TestAModelOfOwnClasses(t *testing.T) {
@@ -136,9 +162,9 @@ func TestTheDeskShowsRightToLeftAfterAMention(t *testing.T) {
 	s := startDesk(t)
 	s.post(t.Context(), jsonType, `{"id":"a","posts":[{"id":"a","text":"@town الجسر مغلق"},`+
 		`{"id":"b","parent":"a","text":"@ann <i>לא נכון, הגשר פתוח"}]}`)
-	const claim = `dir="rtl"><bdi dir="ltr">@town</bdi> الجسر`
+	const claim = `dir="rtl"><bdi>@town</bdi> الجسر`
 	s.call(t, "GET /", "").expect(t, 200, claim)
 	queue := s.call(t, "GET /teach", "")
 	queue.expect(t, 200, claim)
-	queue.expect(t, 200, `dir="rtl"><bdi dir="ltr">@ann</bdi> &lt;i&gt;לא`)
+	queue.expect(t, 200, `dir="rtl"><bdi>@ann</bdi> &lt;i&gt;לא`)
 }

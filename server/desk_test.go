@@ -11,9 +11,9 @@ import (
 )
 
 // press types keys, and waits for what the bar then says.
-func press(tab browsertest.Tab, keys, said string) {
+func press(tab browsertest.Tab, keys, told string) {
 	tab.Do(chromedp.KeyEvent(keys))
-	tab.Await(shown("#bar span"), said)
+	tab.Await(shows(said, told), "true")
 }
 
 func typeIn(selector, text string) step { return chromedp.SendKeys(chromedp.CSS(selector), text) }
@@ -25,10 +25,10 @@ func TestCorrectingInABrowser(t *testing.T) {
 	tab.Do(fill("#text", bridge), click(".main"))
 	tab.Await("location.pathname", "/cases/1")
 	tab.ExpectSound()
-	const marked = `[...document.querySelectorAll("[aria-pressed=true]")].map(button => button.value)`
 
 	tab.Do(click("#t1-1 [value=deny]"))
-	tab.Await(shown("#bar span"), "Saved as deny. The verdict is unverified.")
+	tab.Await(shown("#bar span"), "Saved “\u2068I drove over it\u2069” as deny; the model read comment. "+
+		"The verdict is unverified.")
 	tab.Expect(inView("#t1-1 [value=deny]"), "true")
 	tab.Expect(shows("#t1-1 .about", "corrected"), "true")
 	tab.Expect(shows(".evidence", "I drove over it"), "true")
@@ -42,14 +42,14 @@ func TestCorrectingInABrowser(t *testing.T) {
 
 	// A filter stays on, and the focus moves on from a reply that it no longer shows.
 	tab.Do(click(".filters [value=deny]"), click("#t1-2 .words"))
-	press(tab, "q", "Saved as query. The verdict is unverified.")
+	press(tab, "q", "as query; the model read comment. The verdict is unverified.")
 	tab.Expect(`document.querySelector(".filters :checked").value`, "deny")
 	tab.Expect(inView("#t1-3 [value=deny]"), "true")
 
 	s.call(t, "PUT /v1/cases/1/stance", `{"version":99,"post":"4","stance":"support"}`) // another tab
 	tab.Do(chromedp.KeyEvent("c"))
 	tab.Await(shows("#bar", "Not saved"), "true")
-	tab.Expect(marked, "query,support")
+	tab.Await(marked, "query,support")
 
 	tab.Do(click("#noting summary"), typeIn("#note", "just mine"))
 	s.call(t, "PUT /v1/cases/1/note", `{"version":99,"note":"theirs"}`)
@@ -58,16 +58,15 @@ func TestCorrectingInABrowser(t *testing.T) {
 	tab.Do(click("#save-note"))
 	tab.Await(shows(".sheet", "just mine")+"&&"+shows(".sheet", "theirs"), "true")
 
-	tab.Do(chromedp.Focus(chromedp.CSS("#case-status")))
-	press(tab, kb.ArrowDown, "The status is checking.")
-	tab.Do(click("#restating summary"), fill("#restating textarea", "it is open"),
-		click("[name=opposite]"), click("#restating button"))
+	tab.Do(click("#case-status [value=checking]"))
+	tab.Await(shown("#bar [role=status]"), "The status is checking.")
+	tab.Do(click("#restating summary"), fill("#restating textarea", "it is open"), click("#restating button"))
 	tab.Await(shown("h1"), "it is open")
-	tab.Expect(marked, "query,deny")
+	tab.Expect(marked, "query,support")
 	expectDownload(t, tab, click("a[href$=html]"), "case-1.html", "just mine")
 
 	tab.Load(200, chromedp.Reload())
-	tab.Expect(marked+`+ document.getElementById("case-status").value`, "query,denychecking")
+	tab.Expect(marked+"+"+shown("#case-status [aria-pressed=true]"), "query,supportchecking")
 	tab.Do(click("#deleting summary"), click("#delete"))
 	tab.Await("location.pathname", "/")
 	s.call(t, "GET /v1/cases", "").expect(t, 200, `"total":0`)
@@ -95,10 +94,10 @@ func TestTheListAndTheQueueInABrowser(t *testing.T) {
 	tab.Load(200, click("nav [href$=teach]"))
 	tab.ExpectSound()
 	tab.Expect(shown(".queue .words"), "?")
-	press(tab, "jq", "Saved as query.")
-	tab.Expect(shown(".queue .post:first-of-type:focus-within .words"), "reply")
+	press(tab, "jq", "as query")
+	tab.Expect(shown(".queue .post:focus-within [aria-pressed=true]"), "query")
 	tab.Expect(shows("#train", "--from shipped --out runs/desk-1"), "true")
 	expectDownload(t, tab, click("a[download]"), "labels.jsonl", `"text":"?","stance":"query"`)
 	tab.Do(click("#undo"))
-	tab.Await(shown(".queue .words"), "?")
+	tab.Await(count(".queue [aria-pressed=true]"), "0")
 }

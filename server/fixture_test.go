@@ -62,7 +62,7 @@ func (e *echo) Predict(ctx context.Context, t thread.Thread) (thread.Reading, er
 }
 
 // literal is a model that takes a reply for a support if it repeats the claim, and else for a comment.
-// The longer a reply, the surer it is.
+// What starts with "No," is a denial. The longer a reply, the surer it is.
 type literal struct{}
 
 func (literal) Predict(_ context.Context, t thread.Thread) (thread.Reading, error) {
@@ -71,6 +71,9 @@ func (literal) Predict(_ context.Context, t thread.Thread) (thread.Reading, erro
 		doubt := 1 / float64(len(post.Text)+3)
 		if stances[i] = []float64{0, 0, doubt, 1 - doubt}; strings.Contains(post.Text, t.Source().Text) {
 			stances[i] = []float64{1, 0, 0, 0}
+		}
+		if strings.HasPrefix(post.Text, "No,") {
+			stances[i] = []float64{0, 1, 0, 0}
 		}
 	}
 	reading := thread.Reading{ID: t.ID, Posts: crowd.Posts(t, stances, nil), Declined: crowd.Decline(t, nil)}

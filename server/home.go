@@ -7,6 +7,7 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
+	"hearsay/internal/desk"
 	"hearsay/thread"
 )
 
@@ -18,11 +19,11 @@ func (s *service) showHome(w http.ResponseWriter, r *http.Request) {
 		s.showCases(w, r)
 		return
 	}
-	s.writeForm(w, input{}, nil)
+	s.writeForm(w, r, input{}, nil)
 }
 
-func (s *service) writeForm(w http.ResponseWriter, sent input, failure error) {
-	p := s.newPage("Read a thread", failure)
+func (s *service) writeForm(w http.ResponseWriter, r *http.Request, sent input, failure error) {
+	p := s.newPage(r, "Read a thread", failure)
 	p.Sent = sent
 	p.write(w, render(p, "home", struct{}{}))
 }
@@ -40,11 +41,11 @@ func (s *service) answerPage(w http.ResponseWriter, r *http.Request) {
 		s.allowTransfer(w)
 		switch {
 		case err != nil:
-			s.writeForm(w, sent, err)
+			s.writeForm(w, r, sent, err)
 		case len(answer.Cases) == 1:
 			redirect(w, fmt.Sprintf("cases/%d", answer.Cases[0]))
 		default:
-			s.writeResult(w, answer)
+			s.writeResult(w, r, answer)
 		}
 	})
 }
@@ -53,10 +54,10 @@ func (s *service) answerPage(w http.ResponseWriter, r *http.Request) {
 func (s *service) showResult(w http.ResponseWriter, r *http.Request) {
 	s.withResult(w, r, func(answer result, sent input, err error) {
 		if err != nil {
-			s.writeForm(w, sent, err)
+			s.writeForm(w, r, sent, err)
 			return
 		}
-		s.writeResult(w, answer)
+		s.writeResult(w, r, answer)
 	})
 }
 
@@ -74,10 +75,11 @@ type held struct {
 	JSON    string
 	Lone    *thread.Reading // nil where there are several
 	Formats []format
+	Changes []desk.Kept // of the cases that were on the desk already
 }
 
-func (s *service) writeResult(w http.ResponseWriter, answer result) {
-	p := s.newPage("", nil)
+func (s *service) writeResult(w http.ResponseWriter, r *http.Request, answer result) {
+	p := s.newPage(r, "", nil)
 	p.Remarks, p.readings = answer.remarks(), answer.Threads
 	encoded, err := json.Marshal(answer)
 	if err != nil {
@@ -85,6 +87,11 @@ func (s *service) writeResult(w http.ResponseWriter, answer result) {
 		return
 	}
 	it := held{JSON: string(encoded), Formats: formats}
+	for i, change := range answer.Changes {
+		if change != "" && i < len(answer.Cases) {
+			it.Changes = append(it.Changes, desk.Kept{Case: desk.Case{ID: answer.Cases[i]}, Change: change})
+		}
+	}
 	if len(answer.Threads) == 1 {
 		it.Lone = &answer.Threads[0]
 		p.frame.Controls.Thread = func(*thread.Reading) template.HTML { return render(p, "held", it) }

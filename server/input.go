@@ -32,12 +32,12 @@ type input struct {
 	Text, Claim, Columns string
 	SkipBad              bool
 
-	opposite bool    // Claim contradicts the source
-	files    []file  // they go before Text
-	untyped  bool    // a body that is not said to be text is never taken for a post a line
-	result   []byte  // an earlier answer, to read again or to save
-	format   string  // in which to save it
-	note     *string // for its brief
+	many    string  // whether Claim is for several threads too: all, none or ask; all where empty
+	files   []file  // they go before Text
+	untyped bool    // a body that is not said to be text is never taken for a post a line
+	result  []byte  // an earlier answer, to read again or to save
+	format  string  // in which to save it
+	note    *string // for its brief
 }
 
 type file struct {
@@ -113,14 +113,14 @@ func (in *input) readForm(r *http.Request) error {
 }
 
 func (in *input) set(field string, value []byte) {
-	texts := map[string]*string{"text": &in.Text, "claim": &in.Claim, "columns": &in.Columns, "format": &in.format}
+	texts := map[string]*string{
+		"text": &in.Text, "claim": &in.Claim, "many": &in.many, "columns": &in.Columns, "format": &in.format,
+	}
 	switch {
 	case texts[field] != nil:
 		*texts[field] = string(value)
 	case field == "skip_bad":
 		in.SkipBad = isOn(value)
-	case field == "opposite":
-		in.opposite = isOn(value)
 	case field == "note":
 		in.note = new(strings.ReplaceAll(string(value), "\r\n", "\n"))
 	case field == "result":
@@ -153,7 +153,7 @@ func (s *service) readContent(ctx context.Context, in input) (*corpus.Corpus, er
 		earlier, err := s.readResult(in.result)
 		parsed := &corpus.Corpus{}
 		for _, reading := range earlier.Threads {
-			parsed.Threads = append(parsed.Threads, threadOf(reading))
+			parsed.Threads = append(parsed.Threads, savedThread(reading))
 		}
 		return parsed, err
 	}

@@ -17,12 +17,18 @@ import (
 const (
 	mostFetches = 2
 	fetchTime   = 45 * time.Second // for all the requests that a link takes
+	// A link takes two requests at most, so these keep under Mastodon's 300 in five minutes. Bluesky allows more.
+	fetchRate, fetchBurst = 1.0 / 3, 20
 )
 
 var (
 	loneLink   = regexp.MustCompile(`^\s*((?:https?|at)://\S+)\s*$`)
 	errPrivate = errors.New("this server fetches only from public addresses, on the web's usual ports")
 	public     = ssrf.New()
+
+	errNoLinks = refuse(http.StatusBadRequest, "this server follows no links: start it with --allow-links, "+
+		"or give a Bluesky or Mastodon address to `pipeline predict`").
+		advise("This page does not open links. %s", pasteInstead)
 )
 
 // publicOnly sees each address as it is dialled, so neither a name nor a redirect can lead past it.
@@ -54,12 +60,13 @@ func (s *service) readLink(ctx context.Context, in input) (*corpus.Corpus, error
 	address := in.link()
 	switch {
 	case !s.AllowLinks:
-		return nil, refuse(http.StatusBadRequest, "this server follows no links: start it with --allow-links, "+
-			"or give a Bluesky or Mastodon address to `pipeline predict`").
-			advise("This page does not open links. %s", pasteInstead)
+		return nil, errNoLinks
 	case !corpus.IsPostLink(address):
 		return nil, refuse(http.StatusBadRequest, "%.200s is not the address of a Bluesky or Mastodon post", address).
 			advise("Only Bluesky and Mastodon posts can be read from a link. %s", sendInstead)
+	}
+	if err := s.links.Wait(ctx); err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTime)
 	defer cancel()

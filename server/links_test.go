@@ -55,6 +55,18 @@ func TestWhatIsPublic(t *testing.T) {
 	}
 }
 
+// fetchingFrom returns a service for which a test's server plays a public one.
+func fetchingFrom(platform *httptest.Server, p Predictor) *service {
+	s := newService(p, Options{Limits: DefaultLimits, AllowLinks: true})
+	s.client = newLinkClient(func(network, address string, connection syscall.RawConn) error {
+		if address == platform.Listener.Addr().String() {
+			return nil
+		}
+		return publicOnly(network, address, connection)
+	})
+	return s
+}
+
 func TestALinkIsFetchedAndItsRedirectsAreGuarded(t *testing.T) {
 	routes := http.NewServeMux()
 	for path, body := range map[string]string{
@@ -67,14 +79,7 @@ func TestALinkIsFetchedAndItsRedirectsAreGuarded(t *testing.T) {
 	mastodon := httptest.NewServer(routes)
 	defer mastodon.Close()
 
-	service := newService(&echo{}, Options{Limits: DefaultLimits, AllowLinks: true})
-	service.client = newLinkClient(func(network, address string, connection syscall.RawConn) error {
-		if address == mastodon.Listener.Addr().String() { // it plays a public server
-			return nil
-		}
-		return publicOnly(network, address, connection)
-	})
-	s := serve(t, service.handler())
+	s := serve(t, fetchingFrom(mastodon, &echo{}).handler())
 	contentType, form := upload(" " + mastodon.URL + "/@user1/101\r\n")
 	if got, want := s.post(t.Context(), contentType, form).outline(), "101<:claim | 102<101:no"; got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -15,7 +15,6 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
-	"hearsay/internal/pause"
 	"hearsay/thread"
 )
 
@@ -73,56 +72,46 @@ func TestAFullQueueAsksForPatience(t *testing.T) {
 
 // stepped is a model that takes a step for each post of a long thread, whenever the test allows one.
 type stepped struct {
-	echo
+	literal
 	step chan struct{}
 }
 
-func (m *stepped) Predict(ctx context.Context, t thread.Thread) (thread.Reading, error) {
+func (m *stepped) PredictWithProgress(
+	ctx context.Context, t thread.Thread, tell func(float64),
+) (thread.Reading, error) {
 	for i := range t.Posts[1:] {
-		if err := pause.At(ctx, float64(i)/float64(len(t.Posts)-1)); err != nil {
-			return thread.Reading{}, err
-		}
+		tell(float64(i) / float64(len(t.Posts)-1))
 		select {
 		case <-m.step:
 		case <-ctx.Done():
+			return thread.Reading{}, ctx.Err()
 		}
 	}
-	return m.echo.Predict(ctx, t)
+	return m.Predict(ctx, t)
 }
 
-func TestRequestsTakeTurnsAndShowProgress(t *testing.T) {
+func TestALongRequestShowsItsProgressAndHoldsUpNoOther(t *testing.T) {
 	const steps = 100
-	lines := "claim" + strings.Repeat("\nreply", steps)
-	for name, c := range map[string]struct {
-		body              string
-		interleave, waits bool
-	}{
-		"within a thread": {lines, true, false},
-		"between threads": {manyThreads(steps), false, false},
-		"never within a thread of a model that was promised so": {lines, false, true},
+	for name, body := range map[string]string{
+		"one thread": "claim" + strings.Repeat("\nreply", steps), "many threads": manyThreads(steps),
 	} {
 		model := &stepped{step: make(chan struct{})}
-		s := startWith(t, model, Options{Interleave: c.interleave})
+		s := start(t, model, DefaultLimits)
 		long := make(chan reply, 1)
 		go func() {
 			header := map[string]string{"Content-Type": "text/plain"}
-			long <- s.send(t.Context(), http.MethodPost, "/v1/predict?ticket=long", strings.NewReader(c.body), header)
+			long <- s.send(t.Context(), http.MethodPost, "/v1/predict?ticket=long", strings.NewReader(body), header)
 		}()
 		for range steps / 2 {
 			model.step <- struct{}{}
 		}
 		var progress state
 		_ = json.Unmarshal([]byte(s.call(t, "GET /v1/progress/long", "").body), &progress)
-		short, taken := s.later(t.Context(), "short"), steps/2
-		for ; taken < steps && len(short) == 0; taken++ {
-			time.Sleep(10 * time.Millisecond)
-			model.step <- struct{}{}
+		if math.Abs(progress.Done-0.5) > 0.02 {
+			t.Errorf("%s: half way, the progress is %v", name, progress.Done)
 		}
-		if math.Abs(progress.Done-0.5) > 0.02 || (taken == steps) != c.waits {
-			t.Errorf("%s: half way, the progress is %v; the short one came after %d steps", name, progress.Done, taken)
-		}
+		(<-s.later(t.Context(), "short")).expect(t, 200, "short")
 		close(model.step)
-		(<-short).expect(t, 200, "short")
 		(<-long).expect(t, 200, "reply")
 		s.call(t, "GET /v1/progress/long", "").expect(t, 404, "ticket")
 	}

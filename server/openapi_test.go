@@ -15,7 +15,9 @@ import (
 	"hearsay/thread"
 )
 
-func allRoutes() map[string]http.HandlerFunc { return (&service{desk: &desk.Desk{}}).routes() }
+func allRoutes() map[string]http.HandlerFunc {
+	return (&service{desk: &desk.Desk{}, gate: &gate{}}).routes()
+}
 
 func TestOpenAPIIsWhole(t *testing.T) {
 	s := start(t, &echo{}, DefaultLimits)

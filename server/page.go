@@ -2,13 +2,16 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"hearsay/internal/view"
 	frame "hearsay/internal/view/page"
@@ -19,26 +22,31 @@ import (
 const htmlType = "text/html; charset=utf-8"
 
 var (
-	//go:embed assets/*.html
-	templateFiles embed.FS
-	//go:embed assets/server.css
-	style string
-	//go:embed assets/form.js
-	formScript string
-	//go:embed assets/desk.js
-	deskScript string
+	//go:embed assets/*.html assets/*.css assets/*.js
+	assets embed.FS
 
-	templates = template.Must(template.New("").Funcs(template.FuncMap{
-		"plain": plain.Line, "inUnits": inUnits, "escaped": url.PathEscape, "counted": counted, "start": shorten,
-		"dir": plain.Direction, "words": frame.PostHTML, "next": func(n int) int { return n + 1 },
-	}).ParseFS(templateFiles, "assets/*.html"))
+	// Every page has all styles. The scripts run as one module, and a server without a desk has only the first two.
+	style      = joinAssets("*.css")
+	formScript = joinAssets("page.js", "form.js")
+	deskScript = joinAssets("desk*.js")
+
+	templates = sync.OnceValue(func() *template.Template {
+		return template.Must(frame.Templates().Funcs(template.FuncMap{
+			"plain": plain.Line, "inUnits": inUnits, "escaped": url.PathEscape, "start": shorten,
+			"next": func(n int) int { return n + 1 },
+		}).ParseFS(assets, "assets/*.html"))
+	})
 )
 
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
+func joinAssets(patterns ...string) (joined string) {
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(assets, "assets/"+pattern) // what is embedded can be read
+		for _, name := range names {
+			content, _ := assets.ReadFile(name)
+			joined += string(content)
+		}
 	}
-	return fmt.Sprintf("%d %s", n, many)
+	return joined
 }
 
 func shorten(characters int, text string) string {
@@ -52,6 +60,7 @@ func shorten(characters int, text string) string {
 type page struct {
 	Options
 	Root    string // the way up to the home page, so that a proxy may serve it under any path
+	User    string // who is signed in
 	Sent    input
 	Failure refusal
 	Remarks []string
@@ -61,8 +70,10 @@ type page struct {
 	err      error // the first failure to render
 }
 
-func (s *service) newPage(title string, failure error) *page {
-	p := &page{Options: s.Options, Root: "./"}
+// newPage starts the answer to a request. End it with p.write(w, render(p, "a template", its data)).
+func (s *service) newPage(r *http.Request, title string, failure error) *page {
+	up := strings.Repeat("../", max(strings.Count(r.URL.EscapedPath(), "/")-1, 0))
+	p := &page{Options: s.Options, Root: cmp.Or(up, "./"), User: authorOf(r, "")}
 	p.frame.Frame = frame.Frame{Title: title, Style: template.CSS(style), Script: template.JS(formScript)}
 	if s.desk != nil {
 		p.frame.Script += template.JS(deskScript)
@@ -73,6 +84,9 @@ func (s *service) newPage(title string, failure error) *page {
 	return p
 }
 
+// CanSignOut reports whether the server has sessions of its own.
+func (p *page) CanSignOut() bool { return p.Access == SignIn }
+
 // data is what a template gets: the page, and the thing to show.
 type data[T any] struct {
 	Page *page
@@ -81,7 +95,7 @@ type data[T any] struct {
 
 func render[T any](p *page, name string, it T) template.HTML {
 	var out strings.Builder
-	if err := templates.ExecuteTemplate(&out, name, data[T]{p, it}); p.err == nil {
+	if err := templates().ExecuteTemplate(&out, name, data[T]{p, it}); p.err == nil {
 		p.err = err
 	}
 	return template.HTML(out.String())
@@ -98,7 +112,6 @@ func (p *page) write(w http.ResponseWriter, top template.HTML) {
 	if p.Failure.status != 0 {
 		failure = p.Failure
 	}
-	w.Header().Set("Cache-Control", "no-cache")
 	begin(w, htmlType, failure)
 	_, _ = w.Write(body.Bytes())
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"hearsay/internal/desk"
+	"hearsay/internal/view/plain"
 )
 
 // retryAfter is the seconds that a client is asked to wait when the queue is full.
@@ -17,12 +18,29 @@ type refusal struct {
 	Cause  string `json:"error"`
 	// Advice says in plain words what is wrong and what to do, where the cause does not.
 	Advice string `json:"advice,omitempty"`
+	// Detail is the cause as a page shows it, with nothing on the command line.
+	Detail string `json:"detail,omitempty"`
+	// Ask names what the user may choose, and then send the same input again.
+	Ask string `json:"ask,omitempty"`
 }
+
+// What a refusal may ask.
+const (
+	askClaim   = "claim"    // whether one claim is for all threads
+	askColumns = "columns"  // which column of a table is which
+	askSkip    = "skip_bad" // whether to read the rest
+)
 
 func (r refusal) Error() string { return r.Cause }
 
 func refuse(status int, format string, args ...any) refusal {
-	return refusal{status: status, Cause: fmt.Sprintf(format, args...)}
+	cause := fmt.Sprintf(format, args...)
+	return refusal{status: status, Cause: cause, Detail: plain.WithoutFlags(cause)}
+}
+
+func (r refusal) asking(what string) refusal {
+	r.Ask = what
+	return r
 }
 
 func (r refusal) advise(format string, args ...any) refusal {
@@ -37,9 +55,8 @@ func refusalOf(err error) refusal {
 	switch {
 	case errors.Is(err, desk.ErrNotFound):
 		return refuse(http.StatusNotFound, "%v", err).advise("This case is not on the desk. It may have been deleted.")
-	case errors.Is(err, desk.ErrConflict):
-		return refuse(http.StatusConflict, "%v", err).advise("Not saved: this was changed in another tab, or by " +
-			"someone else. Look at it as it is now, and try again if you still want your change.")
+	case errors.Is(err, desk.ErrConflict), errors.Is(err, desk.ErrStale):
+		return refuse(http.StatusConflict, "%v", err).advise("It was changed in another tab, or by someone else.")
 	case errors.Is(err, desk.ErrInvalid):
 		return refuse(http.StatusBadRequest, "%v", err)
 	}
@@ -58,7 +75,7 @@ func begin(w http.ResponseWriter, contentType string, err error) {
 	if err != nil {
 		status = refusalOf(err).status
 	}
-	if status == http.StatusTooManyRequests {
+	if status == http.StatusTooManyRequests && w.Header().Get("Retry-After") == "" {
 		w.Header().Set("Retry-After", retryAfter)
 	}
 	w.Header().Set("Content-Type", contentType)

@@ -1,14 +1,15 @@
 package server
 
 import (
-	"cmp"
+	"context"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"hearsay/evidence"
+	"hearsay/internal/desk"
+	"hearsay/internal/view/plain"
 	"hearsay/thread"
 )
 
@@ -22,68 +23,79 @@ func cleanClaim(claim string) (string, error) {
 	return claim, nil
 }
 
-// restatement is the claim in the user's words, if there are any.
-type restatement struct {
-	words    string
-	opposite bool // of the source
+const deniedClaim = "The restated claim reads as the denial of a rumour, so stances and verdict may be about that " +
+	"rumour. Restate the rumour itself."
+
+// readRestated reads the replies under the user's words, in place of the source's. A source that the model takes for a
+// debunk stays: stances are then towards the rumour already, and a "that's right" answers the debunk.
+func (s *service) readRestated(ctx context.Context, t thread.Thread, tell func(float64)) (thread.Reading, error) {
+	claim := t.Restated
+	t.Posts, t.Claim, t.Restated = slices.Clone(t.Posts), new(true), ""
+	t.Posts[0].StandIn = false
+	alone, err := s.inTurn(ctx, thread.Thread{ID: t.ID, Posts: t.Posts[:1]}, func(float64) {})
+	if err != nil || len(alone.Posts) == 0 {
+		return alone, err
+	}
+	source := alone.Posts[0]
+	if source.Stance != thread.Deny {
+		t.Posts[0].Text = claim
+	}
+	reading, err := s.inTurn(ctx, t, tell)
+	if err != nil || len(reading.Posts) == 0 {
+		return reading, err
+	}
+	if source.Stance != thread.Deny && reading.Posts[0].Stance == thread.Deny {
+		reading.Warnings = append(reading.Warnings, deniedClaim)
+	}
+	reading.Restated, reading.Posts[0] = claim, source // so that nobody is quoted with the user's words
+	evidence.Update(&reading)
+	return reading, nil
 }
 
-func restatementOf(r thread.Reading) restatement { return restatement{r.Restated, r.Opposite} }
-
-func (c restatement) opposes(t thread.Thread) bool {
-	return c.words != "" && c.opposite && !t.Source().Blank()
+// restate gives threads the claim of the input, if it has one. The page asks before one claim goes to several threads,
+// since it may be left over from another.
+func (in input) restate(threads []thread.Thread) error {
+	if in.Claim == "" || len(threads) > 1 && in.many == "none" {
+		return nil
+	}
+	if len(threads) > 1 && in.many == "ask" {
+		return refuse(http.StatusBadRequest, "one claim was given for %d threads", len(threads)).
+			advise("This has %d threads. Are they all about your claim, %s?", len(threads), plain.Quoted(in.Claim)).
+			asking(askClaim)
+	}
+	for i := range threads {
+		threads[i].Restated = in.Claim
+	}
+	return nil
 }
 
-// before returns what the model reads: the user's words in place of the source's, unless they are their opposite.
-func (c restatement) before(t thread.Thread) thread.Thread {
-	if c.words != "" {
-		t.Posts, t.Claim = slices.Clone(t.Posts), new(true)
-	}
-	if c.words != "" && !c.opposes(t) {
-		t.Posts[0].Text, t.Posts[0].StandIn = c.words, false
-	}
-	return t
-}
-
-var negation = regexp.MustCompile(`(?i)\b(no|not|never|false|fake|hoax|untrue)\b|n['’]t\b`)
-
-// after gives the source its own words back, so that nobody is quoted with the user's.
-func (c restatement) after(reading thread.Reading, original thread.Thread) thread.Reading {
-	if c.words == "" || len(reading.Posts) == 0 {
-		return reading
-	}
-	source := original.Source()
-	reading.Restated, reading.Posts[0].Text = c.words, source.Text
-	switch {
-	case c.opposes(original):
-		evidence.Oppose(&reading)
-	case !source.Blank() && negation.MatchString(source.Text) != negation.MatchString(c.words):
-		reading.Warnings = append(reading.Warnings, "If the restated claim says the opposite of the first post, "+
-			"restate it with that box ticked. Otherwise replies that agree with the first post may count as supports.")
-	}
-	reading.Evidence = evidence.Gather(reading)
-	return reading
-}
-
-// threadOf returns the thread that a reading was made of, as far as the reading tells. It has at least one post.
-func threadOf(r thread.Reading) thread.Thread {
-	t := thread.Thread{ID: r.ID, Platform: r.Platform, Event: r.Event}
-	if r.Coverage != nil {
-		t.Missing = r.Coverage.Total - r.Coverage.Read
-	}
-	if source := r.Posts[0].Parent; source != "" {
-		t.Posts = []thread.Post{{ID: source, StandIn: true}}
-	}
-	known := map[string]bool{}
-	for _, post := range r.Posts {
-		if len(t.Posts) > 0 && !known[post.Parent] {
-			post.Parent = cmp.Or(r.Posts[0].Parent, r.Posts[0].ID)
+// restore gives a reading the note and the corrections of the saved file that its thread came from.
+func restore(reading *thread.Reading, saved thread.Thread) {
+	stances, classes := map[string]string{}, reading.StanceClasses()
+	for _, post := range saved.Posts {
+		if post.Review != "" && slices.Contains(classes, post.Stance) {
+			stances[post.ID] = post.Stance
 		}
-		known[post.ID] = true
-		t.Posts = append(t.Posts, thread.Post{
-			ID: post.ID, Parent: post.Parent, Text: post.Text, Time: post.Time, Author: post.Author,
-			Meta: thread.Meta{URL: post.URL, Links: post.Links, Likes: post.Likes, AccountCreated: post.AccountCreated},
-		})
+	}
+	for i, post := range reading.Posts {
+		if stances[post.ID] != "" {
+			reading.Posts[i].SetStance(stances[post.ID])
+		}
+	}
+	if reading.Note = saved.Note; len(stances) > 0 {
+		evidence.Update(reading)
+	}
+}
+
+// savedThread is the thread of a reading, with the user's note and corrections.
+func savedThread(reading thread.Reading) thread.Thread {
+	t := desk.ThreadOf(reading)
+	t.Note = reading.Note
+	posts := t.Posts[len(t.Posts)-len(reading.Posts):] // after a stand-in
+	for i, post := range reading.Posts {
+		if post.Review != "" {
+			posts[i].Stance, posts[i].Review = post.Stance, post.Review
+		}
 	}
 	return t
 }

@@ -7,6 +7,8 @@ import (
 	"mime"
 	"net/http"
 	"slices"
+	"strconv"
+	"time"
 
 	"hearsay/internal/view"
 	"hearsay/thread"
@@ -76,6 +78,20 @@ func (s *service) saveCase(w http.ResponseWriter, r *http.Request) {
 
 func (s *service) saveLabels(w http.ResponseWriter, r *http.Request) {
 	attach(w, "labels.jsonl", linesType, func(w io.Writer) error { return s.desk.Export(r.Context(), w) })
+}
+
+// saveBackup streams the file, which may be large, and gives the client as long as it needs.
+func (s *service) saveBackup(w http.ResponseWriter, r *http.Request) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
+	err := s.desk.Backup(r.Context(), func(file io.Reader, size int64) {
+		w.Header().Set("Content-Disposition", "attachment; filename=desk-"+time.Now().Format(time.DateOnly)+".sqlite")
+		w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
+		begin(w, "application/vnd.sqlite3", nil)
+		_, _ = io.Copy(w, file)
+	})
+	if err != nil {
+		writeError(w, err)
+	}
 }
 
 func save(w http.ResponseWriter, name, formatName string, readings []thread.Reading) {

@@ -8,7 +8,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"net/http"
 	"sync"
@@ -18,7 +17,7 @@ import (
 	"hearsay/thread"
 )
 
-// Predictor reads one thread. A Server never calls it twice at once.
+// Predictor reads one thread. A Server never calls it twice at once, unless it is a hearsay.Model.
 type Predictor interface {
 	Predict(ctx context.Context, t thread.Thread) (thread.Reading, error)
 }
@@ -54,76 +53,55 @@ type Options struct {
 	Desk string
 	// AllowLinks has the server fetch Bluesky and Mastodon posts, from public addresses alone.
 	AllowLinks bool
-	// Interleave lets a request in between the steps of another's thread. Calls to Predict then overlap,
-	// as those of a hearsay.Model may, though only one computes at a time.
-	Interleave bool
+	// Access says who may use the server. By default, only this machine may.
+	Access Access
+	// NewSecret replaces the desk's secret, and signs everyone out.
+	NewSecret bool
+	// NameHeader is where the proxy of BehindProxy puts the user's name.
+	NameHeader string
 }
 
 // Server serves the page at /, the API at /v1/predict, its description at /openapi.json, and /healthz.
 type Server struct {
 	http.Handler
-	desk *desk.Desk
+	// Secret is set where New has made one. Only its hash is kept, so show it now.
+	Secret string
+
+	desk    *desk.Desk
+	stop    context.CancelFunc
+	watcher sync.WaitGroup
 }
 
 // New returns a Server, to be closed once it answers no more.
-func New(ctx context.Context, p Predictor, options Options) (*Server, error) {
+func New(ctx context.Context, p Predictor, options Options) (_ *Server, err error) {
 	options.Limits = cmp.Or(options.Limits, DefaultLimits)
-	s := newService(p, options)
+	s, server := newService(p, options), &Server{}
+	ctx, server.stop = context.WithCancel(ctx)
 	if options.Desk != "" {
-		var err error
-		if s.desk, err = desk.Open(ctx, options.Desk); err != nil {
-			return nil, err
-		}
+		s.desk, err = desk.Open(ctx, options.Desk)
+		server.desk = s.desk
 	}
-	return &Server{s.handler(), s.desk}, nil
+	if err == nil && options.Access == SignIn {
+		s.gate, server.Secret, err = openGate(options.Desk, options.NewSecret)
+	}
+	if err != nil {
+		return nil, errors.Join(err, server.Close())
+	}
+	if s.desk != nil && options.AllowLinks {
+		server.watcher.Go(func() { s.watch(ctx) })
+	}
+	server.Handler = s.handler()
+	return server, nil
 }
 
-// Close closes the desk.
+// Close stops watching cases, and closes the desk.
 func (s *Server) Close() error {
+	s.stop()
+	s.watcher.Wait()
 	if s.desk == nil {
 		return nil
 	}
 	return s.desk.Close()
-}
-
-func (s *service) handler() http.Handler {
-	mux := http.NewServeMux()
-	for pattern, answer := range s.routes() {
-		mux.HandleFunc(pattern, answer)
-	}
-	return guard(mux)
-}
-
-func (s *service) routes() map[string]http.HandlerFunc {
-	routes := map[string]http.HandlerFunc{
-		"GET /{$}":                  s.showHome,
-		"POST /{$}":                 s.answerPage,
-		"POST /result":              s.showResult,
-		"GET /result":               goHome,
-		"POST /v1/predict":          s.answerAPI,
-		"GET /v1/progress/{ticket}": api(s.progress.answer),
-		"POST /v1/save":             s.saveResult,
-		"GET /openapi.json":         staticJSON(openAPI),
-		"GET /healthz":              staticJSON([]byte(`{"status":"ok"}` + "\n")),
-	}
-	if s.desk != nil {
-		maps.Copy(routes, map[string]http.HandlerFunc{
-			"GET /cases/{id}":           s.showCase,
-			"GET /teach":                s.showTeach,
-			"GET /v1/cases":             api(s.listCases),
-			"GET /v1/cases/{id}":        api(s.getCase),
-			"DELETE /v1/cases/{id}":     api(s.deleteCase),
-			"PUT /v1/cases/{id}/stance": api(s.setStance),
-			"PUT /v1/cases/{id}/status": api(s.setStatus),
-			"PUT /v1/cases/{id}/note":   api(s.setNote),
-			"PUT /v1/cases/{id}/claim":  s.setClaim,
-			"GET /v1/cases/{id}/seen":   api(s.seenBefore),
-			"GET /v1/cases/{id}/save":   s.saveCase,
-			"GET /v1/queue":             api(s.listDoubts),
-			"GET /v1/labels":            s.saveLabels,
-		})
-	}
-	return routes
 }
 
 // Serve answers until ctx ends, and then gives the requests that it has taken a

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"hearsay/corpus"
 	"hearsay/internal/desk"
@@ -21,6 +22,8 @@ type service struct {
 	predictor Predictor
 	desk      *desk.Desk   // nil where nothing is kept
 	client    *http.Client // for links
+	links     *rate.Limiter
+	gate      *gate // nil where nobody signs in
 	progress  progress
 	// Saving a result has a queue of its own, as it needs no model.
 	queue, saves *semaphore.Weighted
@@ -32,7 +35,7 @@ type service struct {
 func newService(p Predictor, options Options) *service {
 	places, one := int64(options.Limits.Queue), func() *semaphore.Weighted { return semaphore.NewWeighted(1) }
 	return &service{
-		Options: options, predictor: p, client: newLinkClient(publicOnly),
+		Options: options, predictor: p, client: newLinkClient(publicOnly), links: rate.NewLimiter(fetchRate, fetchBurst),
 		queue: semaphore.NewWeighted(places), saves: semaphore.NewWeighted(places),
 		parser: one(), fetcher: semaphore.NewWeighted(mostFetches), model: one(),
 	}
@@ -40,12 +43,18 @@ func newService(p Predictor, options Options) *service {
 
 // result is the answer to a request.
 type result struct {
-	Threads  []thread.Reading `json:"threads"`
-	Cases    []int64          `json:"cases,omitempty"` // on the desk, one for each thread
-	Repairs  map[string]int   `json:"repairs,omitempty"`
-	Skipped  map[string]int   `json:"skipped,omitempty"`
-	Warnings []string         `json:"warnings,omitempty"`
-	Notes    []string         `json:"notes,omitempty"`
+	Threads []thread.Reading `json:"threads"`
+	Cases   []int64          `json:"cases,omitempty"` // on the desk, one for each thread
+	// Changes say what each thread changed in its case. That of a new case is empty.
+	Changes  []string       `json:"changes,omitempty"`
+	Repairs  map[string]int `json:"repairs,omitempty"`
+	Skipped  map[string]int `json:"skipped,omitempty"`
+	Warnings []string       `json:"warnings,omitempty"`
+	Notes    []string       `json:"notes,omitempty"`
+}
+
+func resultOf(parsed *corpus.Corpus) result {
+	return result{Repairs: parsed.Repairs, Skipped: parsed.Skipped, Warnings: parsed.Warnings, Notes: parsed.Notes}
 }
 
 // remarks says what reading the input took.
@@ -93,13 +102,19 @@ func (s *service) answer(r *http.Request) (result, input, error) {
 	if err != nil {
 		return result{}, in, err
 	}
-	answer := result{Repairs: parsed.Repairs, Skipped: parsed.Skipped, Warnings: parsed.Warnings, Notes: parsed.Notes}
-	claim := restatement{in.Claim, in.opposite}
-	if answer.Threads, err = s.predict(r, parsed.Threads, claim); err == nil && s.desk != nil {
-		err = s.keep(r, parsed.Threads, &answer)
-	} else {
-		in.addNote(answer.Threads)
+	if err := in.restate(parsed.Threads); err != nil {
+		return result{}, in, err
 	}
+	answer := resultOf(parsed)
+	if s.desk != nil {
+		err = s.keepSent(r, in, parsed.Threads, &answer)
+		return answer, in, err
+	}
+	answer.Threads, err = s.predict(r.Context(), parsed.Threads, s.progress.of(r))
+	for i := range answer.Threads {
+		restore(&answer.Threads[i], parsed.Threads[i])
+	}
+	in.addNote(answer.Threads)
 	return answer, in, err
 }
 
@@ -135,31 +150,6 @@ func (l Limits) check(name string, threads, posts int) error {
 		return tooLarge("%s has %d threads, and the limit is %d", name, threads, l.Threads)
 	case posts > l.Posts:
 		return tooLarge("%s has %d posts, and the limit is %d", name, posts, l.Posts)
-	}
-	return nil
-}
-
-// keep puts an answer's threads on the desk, and gives them the user's earlier corrections and claim.
-func (s *service) keep(r *http.Request, threads []thread.Thread, answer *result) error {
-	for i, reading := range answer.Threads {
-		earlier, err := s.desk.Earlier(r.Context(), reading)
-		if err != nil {
-			return err
-		}
-		if reading.Restated == "" && earlier.Restated != "" {
-			again, err := s.predict(r, threads[i:i+1], restatementOf(earlier))
-			if err != nil {
-				return err
-			}
-			answer.Threads[i] = again[0]
-		}
-	}
-	cases, err := s.desk.Keep(r.Context(), answer.Threads, answer.remarks())
-	if err != nil {
-		return err
-	}
-	for i, c := range cases {
-		answer.Threads[i], answer.Cases = c.Reading, append(answer.Cases, c.ID)
 	}
 	return nil
 }

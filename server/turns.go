@@ -6,53 +6,46 @@ import (
 	"net/http"
 	"sync"
 
-	"hearsay/internal/pause"
 	"hearsay/thread"
 )
 
-// predict reads threads, against the user's claim if there is one. Requests take turns with the model: a thread
-// at a time, or with Interleave a step at a time.
-func (s *service) predict(r *http.Request, threads []thread.Thread, claim restatement) ([]thread.Reading, error) {
+// reporter is a Predictor that tells how far it has come, and shares its time among callers, as a hearsay.Model does.
+type reporter interface {
+	PredictWithProgress(ctx context.Context, t thread.Thread, tell func(done float64)) (thread.Reading, error)
+}
+
+// predict reads threads, and tells the share of their posts that is done.
+func (s *service) predict(ctx context.Context, threads []thread.Thread, tell func(float64)) ([]thread.Reading, error) {
 	readings, finished, posts := make([]thread.Reading, len(threads)), 0, 0
 	for _, t := range threads {
 		posts += len(t.Posts)
 	}
 	for i, t := range threads {
-		reading, err := s.inTurn(r.Context(), claim.before(t), func(done float64) {
-			s.progress.set(r, (float64(finished)+done*float64(len(t.Posts)))/float64(posts))
+		read := s.inTurn
+		if t.Restated != "" {
+			read = s.readRestated
+		}
+		reading, err := read(ctx, t, func(done float64) {
+			tell((float64(finished) + done*float64(len(t.Posts))) / float64(posts))
 		})
 		if err != nil {
 			return nil, fmt.Errorf("thread %s: %w", t.ID, err)
 		}
-		readings[i], finished = claim.after(reading, t), finished+len(t.Posts)
+		readings[i], finished = reading, finished+len(t.Posts)
 	}
 	return readings, nil
 }
 
 func (s *service) inTurn(ctx context.Context, t thread.Thread, tell func(done float64)) (thread.Reading, error) {
-	held := false
-	give := func() {
-		if held {
-			s.model.Release(1)
-		}
+	tell(0)
+	if model, ok := s.predictor.(reporter); ok {
+		return model.PredictWithProgress(ctx, t, tell)
 	}
-	take := func() error {
-		err := s.model.Acquire(ctx, 1) // behind all who wait
-		held = err == nil
-		return err
-	}
-	defer give()
-	if err := take(); err != nil {
+	if err := s.model.Acquire(ctx, 1); err != nil {
 		return thread.Reading{}, err
 	}
-	tell(0)
-	return s.predictor.Predict(pause.With(ctx, func(done float64) error {
-		if tell(done); !s.Interleave || done == 0 {
-			return nil
-		}
-		give()
-		return take()
-	}), t)
+	defer s.model.Release(1)
+	return s.predictor.Predict(ctx, t)
 }
 
 // progress is how far requests have come, by the ticket that their clients chose.
@@ -83,11 +76,17 @@ func (p *progress) follow(r *http.Request) (end func()) {
 	}
 }
 
-// set never goes back, though an ensemble's models each start from nothing.
-func (p *progress) set(r *http.Request, done float64) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	p.done[ticketOf(r)] = max(p.done[ticketOf(r)], done)
+// of returns a function that sets a request's progress. That never goes back, though an ensemble's models each start
+// from nothing.
+func (p *progress) of(r *http.Request) func(done float64) {
+	ticket := ticketOf(r)
+	return func(done float64) {
+		p.lock.Lock()
+		defer p.lock.Unlock()
+		if before, followed := p.done[ticket]; followed {
+			p.done[ticket] = max(before, done)
+		}
+	}
 }
 
 func (p *progress) answer(r *http.Request) (state, error) {

@@ -34,11 +34,8 @@ type Reading struct {
 	Model    string `json:"model,omitempty"`
 	// Warnings are sentences that every view shows with the verdict.
 	Warnings []string `json:"warnings,omitempty"`
-	// Restated is the claim in the user's words. The replies were then read against it, and not against the source.
+	// Restated is the claim in the user's words. Stances and verdict are then about it.
 	Restated string `json:"restated,omitempty"`
-	// Opposite says that Restated contradicts the source. The replies were then read against the source after all,
-	// since a "yes" answers that, and their supports and denials were swapped.
-	Opposite bool `json:"opposite,omitempty"`
 	// Note is the user's own, for the brief, and NoteBy the name of who last changed it.
 	Note   string `json:"note,omitempty"`
 	NoteBy string `json:"note_by,omitempty"`
@@ -115,6 +112,8 @@ type History struct {
 	Absent bool `json:"absent,omitempty"`
 	// Earlier are the texts that the post had before it was edited, the oldest first.
 	Earlier []string `json:"earlier,omitempty"`
+	// MissingParent is as in Post.
+	MissingParent string `json:"missing_parent,omitempty"`
 }
 
 // Sure is the probability of the post's stance: 1 where it is the user's.

@@ -50,7 +50,7 @@ func Repair(sourceID string, posts []Post, repairs map[string]int) []Post {
 			parent = source
 			repairs[RepairExtraRoot]++
 		case !found:
-			parent = source
+			parent, distinct[i].MissingParent = source, post.Parent
 			repairs[RepairOrphan]++
 		}
 		parents[i] = parent

@@ -64,6 +64,8 @@ type Post struct {
 	Tags []string `json:",omitempty"`
 	// Columns holds the row's cells in the columns that the reader was asked to keep, by the names that it was given.
 	Columns map[string]string `json:",omitempty"`
+	// MissingParent is the id of the post that this one answers, where the input lacks it and Parent is the source.
+	MissingParent string `json:"-"`
 	// Review is Confirmed or Corrected where a saved reading marks Stance as a person's.
 	Review string `json:",omitempty"`
 }

@@ -10,9 +10,10 @@ import (
 )
 
 func serveCommand() *cobra.Command {
+	var access accessFlags
 	var runs []string
 	var address string
-	options := server.Options{Interleave: true}
+	options := server.Options{}
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve a page for dropping threads on, and a JSON API",
@@ -25,6 +26,9 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			defer listener.Close()
+			if err := access.apply(&options, listener.Addr()); err != nil {
+				return err
+			}
 			model, err := hearsay.Load(cmd.Context(), hearsay.Options{Runs: runs, Progress: cmd.ErrOrStderr()})
 			if err != nil {
 				return err
@@ -36,15 +40,16 @@ func serveCommand() *cobra.Command {
 			}
 			defer handler.Close()
 			console(cmd).Notef("listening on http://%s", listener.Addr())
+			tellAccess(cmd, options.Access, handler.Secret)
 			return server.Serve(cmd.Context(), listener, handler)
 		},
 	}
 	cmd.Flags().StringArrayVar(&runs, "model", nil, modelHelp)
-	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080",
-		"where to listen; the server has no login, so keep it behind one of your own")
+	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "where to listen; beyond loopback, users sign in")
 	cmd.Flags().StringVar(&options.Desk, "desk", "", "keep cases and corrections in this folder (default: keep nothing)")
 	cmd.Flags().BoolVar(&options.AllowLinks, "allow-links", false,
 		"fetch the Bluesky and Mastodon links that users send, from public addresses alone")
+	access.register(cmd, &options)
 	cobra.CheckErr(cmd.MarkFlagDirname("desk"))
 	return cmd
 }

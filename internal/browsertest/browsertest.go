@@ -125,8 +125,15 @@ func (tab Tab) Await(expression, want string) {
 		return met
 	}) {
 		tab.Expect(expression, want)
+		tab.logPage()
 		tab.t.FailNow()
 	}
+}
+
+func (tab Tab) logPage() {
+	tab.t.Helper()
+	text, _ := chromedp.Run(tab.ctx, chromedp.Evaluate[string](`location + " " + document.body.innerText`))
+	tab.t.Logf("the page is %.3000q", text)
 }
 
 // Eventually reports whether a condition comes to hold within half a minute.
@@ -144,7 +151,8 @@ func Eventually(holds func() bool) bool {
 func (tab Tab) ExpectSound() {
 	tab.t.Helper()
 	tab.Expect(`document.styleSheets.length`, "1")
-	tab.Expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+	tab.Expect(`document.documentElement.scrollWidth <= innerWidth ? "" : [...document.querySelectorAll("main *")]`+
+		`.filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.tagName + "." + e.className) + " too wide"`, "")
 	tab.Expect(`[...document.querySelectorAll("a[href^='#']")].filter(a => !document.querySelector(a.hash)).length`, "0")
 	tab.Expect(`performance.getEntriesByType("resource").map(r => r.name)`, "")
 }

@@ -7,10 +7,14 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
+	json "github.com/go-json-experiment/json/v1"
 	_ "modernc.org/sqlite" // the driver
 )
 
@@ -24,7 +28,10 @@ var (
 )
 
 // Desk is an open store. It is safe for concurrent use, also by several processes.
-type Desk struct{ db *sql.DB }
+type Desk struct {
+	db  *sql.DB
+	dir string
+}
 
 // Exists reports whether a path is a desk's folder.
 func Exists(dir string) bool {
@@ -46,12 +53,15 @@ func Open(ctx context.Context, dir string) (*Desk, error) {
 		"_pragma": {"busy_timeout(10000)", "foreign_keys(on)", "secure_delete(on)", "synchronous(extra)"},
 		"_txlock": {"immediate"},
 	}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: settings.Encode()}).String())
+	// On Windows too, the path of a URL starts with a slash: file:///C:/desk.
+	address := url.URL{Scheme: "file", RawQuery: settings.Encode()}
+	address.Path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	d := &Desk{db}
+	d := &Desk{db: db, dir: dir}
 	if err := d.migrate(ctx, migrations); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
@@ -61,9 +71,33 @@ func Open(ctx context.Context, dir string) (*Desk, error) {
 // Close closes the file. Every change is on disk before the call that made it returns.
 func (d *Desk) Close() error { return d.db.Close() }
 
+// Backup calls send with a copy of the desk's file as it is at one moment. Changes wait only while the copy is made.
+func (d *Desk) Backup(ctx context.Context, send func(file io.Reader, size int64)) error {
+	folder, err := os.MkdirTemp(d.dir, "backup-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, fileName)
+	if _, err := d.db.ExecContext(ctx, "VACUUM INTO ?", path); err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err == nil {
+		send(file, info.Size())
+	}
+	return err
+}
+
 // transaction keeps its first failure, after which its statements do nothing.
 type transaction struct {
 	tx  *sql.Tx
+	now time.Time
 	err error
 }
 
@@ -81,7 +115,7 @@ func (d *Desk) transact(ctx context.Context, options *sql.TxOptions, work func(*
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // it does nothing after a commit
-	t := &transaction{tx: tx}
+	t := &transaction{tx: tx, now: time.Now().UTC().Truncate(time.Second)}
 	if work(t); t.err != nil {
 		return t.err
 	}
@@ -131,4 +165,15 @@ func cell[T any](t *transaction, query string, arguments ...any) (value T) {
 		return values[0]
 	}
 	return value
+}
+
+func encode[T any](t *transaction, value T) []byte {
+	encoded, err := json.Marshal(value)
+	t.fail(err)
+	return encoded
+}
+
+// timestamp is a time as the tables keep it.
+func timestamp(t time.Time) sql.NullString {
+	return sql.NullString{String: t.Format(time.RFC3339), Valid: !t.IsZero()}
 }

@@ -4,10 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,8 +18,8 @@ func TestADeletedCaseLeavesNoTrace(t *testing.T) {
 	b, ctx := open(t, filepath.Join(t.TempDir(), "a desk?#%")), t.Context()
 	b.keep(pasted("another claim", "stays"))
 	c := b.keep(pasted("the zebrafish claim", strings.Repeat("zebrafish ", 2000), "https://zebrafish.example/a"))
-	c = must(b.SetNote(ctx, c.ID, c.Version, "an earlier note on quokkas"))
-	c = must(b.SetNote(ctx, c.ID, c.Version, "zebrafish"))
+	c = must(b.SetNote(ctx, c.ID, c.Version, "an earlier note on quokkas", ""))
+	c = must(b.SetNote(ctx, c.ID, c.Version, "zebrafish", ""))
 	c = b.set(c, "2", thread.Deny)
 	expect(t, "deleting", b.Delete(ctx, c.ID, c.Version), nil)
 	expect(t, "again", b.Delete(ctx, c.ID, c.Version), ErrNotFound)
@@ -61,26 +61,15 @@ func TestCorrectionsSurviveAKill(t *testing.T) {
 	}
 }
 
-func TestTheFirstVersionOpensAndMigrates(t *testing.T) {
-	dir, ctx := t.TempDir(), t.Context()
-	first := must(os.ReadFile("testdata/version-1.sqlite"))
-	expect(t, "copying", os.WriteFile(filepath.Join(dir, fileName), first, 0o600), nil)
-	b := open(t, dir)
-	check := func() {
-		c := must(b.Case(ctx, 1))
-		expect(t, "the case", c.Status+"; "+c.Reading.Note+"; "+outline(c),
-			"checking; invented; The bridge is closed .It is open=deny")
-		expect(t, "search", b.found(Query{Words: "bridge"}), "[1]")
-	}
-	check()
-	step := "ALTER TABLE cases ADD COLUMN later TEXT"
-	if err := b.migrate(ctx, append(slices.Clone(migrations), step, "broken")); err == nil {
-		t.Error("a broken migration passed")
-	}
-	expect(t, "the step alone, as nothing of it stayed", b.migrate(ctx, append(slices.Clone(migrations), step)), nil)
-	check()
-	_, err := Open(ctx, dir)
-	expect(t, "an older program", strings.Contains(fmt.Sprint(err), "a newer Hearsay"), true)
+func TestABackupIsWholeWhileTheDeskChanges(t *testing.T) {
+	b, copied := open(t, t.TempDir()), t.TempDir()
+	c := b.set(b.keep(pasted("s", "a")), "2", thread.Deny)
+	expect(t, "backing up", b.Backup(t.Context(), func(file io.Reader, _ int64) {
+		b.set(c, "2", thread.Query)
+		expect(t, "writing", os.WriteFile(filepath.Join(copied, fileName), must(io.ReadAll(file)), 0o600), nil)
+	}), nil)
+	expect(t, "the copy", outline(must(open(t, copied).Case(t.Context(), 1))), "s .a=deny")
+	expect(t, "files", len(must(os.ReadDir(b.dir))), 1)
 }
 
 func TestOtherFilesAreRefusedUnchanged(t *testing.T) {

@@ -17,7 +17,7 @@ func TestTheListIsSortedAndSearched(t *testing.T) {
 	b.keep(pasted("The mill is on fire", "no", "not so"))
 	expect(t, "the order", b.found(Query{}), "[3 2 1]")
 	calm = b.set(b.set(calm, "2", thread.Deny), "3", thread.Deny)
-	calm = must(b.SetNote(ctx, calm.ID, calm.Version, "rang the owner"))
+	calm = must(b.SetNote(ctx, calm.ID, calm.Version, "rang the owner", ""))
 	must(b.SetStatus(ctx, calm.ID, calm.Version, "debunked"))
 	expect(t, "after corrections", b.found(Query{}), "[3 1 2]")
 	expect(t, "by status", b.found(Query{Words: "mill", Status: "debunked"}), "[1]")
@@ -29,6 +29,17 @@ func TestTheListIsSortedAndSearched(t *testing.T) {
 	} {
 		expect(t, typed, b.found(Query{Words: typed}), want)
 	}
+}
+
+func TestASearchPutsClaimsFirstAndShowsTheReply(t *testing.T) {
+	b := open(t, t.TempDir())
+	b.keep(pasted("The ferry isn’t running", "pity"))
+	b.keep(pasted("The bridge is closed", "no", "not so, and the “ferry” isn't late"))
+	got := ""
+	for _, c := range must(b.List(t.Context(), Query{Words: `"ferry" isn't`})).Cases {
+		got += fmt.Sprintf("%d:%s;", c.ID, c.Match)
+	}
+	expect(t, "found", got, "1:;2:not so, and the “ferry” isn't late;")
 }
 
 func FuzzSearch(f *testing.F) {
@@ -110,8 +121,8 @@ func BenchmarkManyCases(b *testing.B) {
 	words := rand.NewZipf(random, 1.1, 1, 20_000)
 	var last Case
 	for range 100 {
-		readings := make([]thread.Reading, 100)
-		for i := range readings {
+		drafts := make([]Draft, 100)
+		for i := range drafts {
 			lines := make([]string, 21)
 			for j := range lines {
 				lines[j] = []string{"no", "hm", "so"}[random.IntN(3)]
@@ -119,9 +130,9 @@ func BenchmarkManyCases(b *testing.B) {
 					lines[j] += fmt.Sprintf(" %cw%c%c", 'a'+words.Uint64()%26, 'a'+words.Uint64()%26, 'a'+words.Uint64()%26)
 				}
 			}
-			readings[i] = pasted(lines...)
+			drafts[i] = d.draft(pasted(lines...), guess)
 		}
-		last = must(d.Keep(b.Context(), readings, nil))[99]
+		last = must(d.Keep(b.Context(), drafts, Origin{}))[99].Case
 	}
 	for name, work := range map[string]func(){
 		"list":    func() { d.found(Query{}) },

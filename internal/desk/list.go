@@ -14,22 +14,31 @@ const PageSize = 50
 
 // Summary is a case as the list shows it.
 type Summary struct {
-	ID       int64     `json:"id"`
-	Status   string    `json:"status"`
-	Claim    string    `json:"claim"` // its start
-	Platform string    `json:"platform,omitempty"`
-	Veracity string    `json:"veracity,omitempty"` // empty where there is no verdict
+	ID       int64  `json:"id"`
+	Status   string `json:"status"`
+	Claim    string `json:"claim"` // its start
+	Platform string `json:"platform,omitempty"`
+	Veracity string `json:"veracity,omitempty"` // empty where there is no verdict
+	// Debunk says that the first post denies the rumour that the verdict is about.
+	Debunk   bool      `json:"debunk,omitempty"`
 	Replies  int       `json:"replies"`
 	Denials  int       `json:"denials"`
 	Reviewed int       `json:"reviewed"` // stances that the user corrected or confirmed
 	Updated  time.Time `json:"updated"`
+	News     string    `json:"news,omitempty"` // the latest that is unread
+	// Match is the reply that a search found, where the claim does not have the words.
+	Match string `json:"match,omitempty"`
 }
 
-const selectSummary = "SELECT id, status, claim, platform, veracity, replies, denials, reviewed, updated FROM cases "
+const selectSummary = `SELECT id, status, claim, platform, veracity, debunk, replies, denials, reviewed, updated,
+	coalesce((SELECT text FROM news WHERE case_id = id AND unread ORDER BY version DESC), '') FROM cases `
 
 func (t *transaction) summaries(clauses string, arguments ...any) []Summary {
 	return rows(t, func(s *Summary) []any {
-		return []any{&s.ID, &s.Status, &s.Claim, &s.Platform, &s.Veracity, &s.Replies, &s.Denials, &s.Reviewed, &s.Updated}
+		return []any{
+			&s.ID, &s.Status, &s.Claim, &s.Platform, &s.Veracity, &s.Debunk, &s.Replies, &s.Denials, &s.Reviewed,
+			&s.Updated, &s.News,
+		}
 	}, selectSummary+clauses, arguments...)
 }
 
@@ -49,6 +58,8 @@ func (c Case) Summary() Summary {
 		}
 		if post.Parent != "" {
 			s.Replies++
+		} else {
+			s.Debunk = post.Stance == thread.Deny && c.Reading.Classes == nil
 		}
 		if post.Parent != "" && post.Stance == thread.Deny {
 			s.Denials++
@@ -72,11 +83,12 @@ func (t *transaction) save(s stored) Case {
 	}
 	c := s.joined()
 	line := c.Summary()
-	t.exec(`UPDATE cases SET status = ?, version = ?, reading_version = ?, status_version = ?, note_version = ?,
-		claim = ?, platform = ?, veracity = ?, replies = ?, denials = ?, reviewed = ?, dispute = ?, updated = ? WHERE id = ?`,
-		s.Status, s.Version, s.readingVersion, s.statusVersion, s.noteVersion,
-		line.Claim, line.Platform, line.Veracity, line.Replies, line.Denials, line.Reviewed, evidence.Dispute(c.Reading),
-		time.Now().UTC().Format(time.RFC3339), s.ID)
+	t.exec(`UPDATE cases SET status = ?, version = ?, reading_version = ?, claim_version = ?, status_version = ?,
+		note_version = ?, claim = ?, platform = ?, veracity = ?, debunk = ?, replies = ?, denials = ?, reviewed = ?,
+		dispute = ?, checked = ?, updated = ? WHERE id = ?`,
+		s.Status, s.Version, s.readingVersion, s.claimVersion, s.statusVersion,
+		s.noteVersion, line.Claim, line.Platform, line.Veracity, line.Debunk, line.Replies, line.Denials, line.Reviewed,
+		evidence.Dispute(c.Reading), timestamp(s.Checked), timestamp(s.updated), s.ID)
 	t.indexDoubts(c)
 	return c
 }
@@ -86,28 +98,42 @@ type Query struct {
 	// Words must all be in a case's posts, authors, links or note, whole or as the start of a word.
 	Words  string
 	Status string
-	Page   int // from 0
+	News   bool // only those with unread news
+	Page   int  // from 0
 }
 
-// List is a page of cases, the most disputed first.
+// List is a page of cases, the most disputed first. A search puts those first whose claim has the words.
 type List struct {
 	Cases []Summary `json:"cases"`
 	Total int       `json:"total"` // on all pages
+	// WithNews counts the cases of the whole desk that have unread news.
+	WithNews int `json:"with_news,omitempty"`
 }
 
 // List returns the cases that match.
 func (d *Desk) List(ctx context.Context, q Query) (list List, err error) {
-	where, match := "WHERE (?1 = '' OR status = ?1) AND ?2 = ''", searchFor(q.Words)
+	const withNews = "id IN (SELECT case_id FROM news WHERE unread)"
+	where, order, match := "WHERE (?1 = '' OR status = ?1) AND ?2 = ''", "dispute DESC, id DESC", searchFor(q.Words)
 	if match != "" {
 		where = "WHERE (?1 = '' OR status = ?1) AND id IN (SELECT rowid FROM words WHERE text MATCH ?2)"
+		order = "id IN (SELECT rowid FROM words WHERE words.claim MATCH ?2) DESC, " + order
+	}
+	if q.News {
+		where += " AND " + withNews
 	}
 	err = d.read(ctx, func(t *transaction) {
 		if q.Status != "" {
 			t.oneOf("status", q.Status, Statuses)
 		}
 		list.Total = cell[int](t, "SELECT count(*) FROM cases "+where, q.Status, match)
-		list.Cases = append([]Summary{}, t.summaries(where+" ORDER BY dispute DESC, id DESC LIMIT ?3 OFFSET ?4",
+		list.WithNews = cell[int](t, "SELECT count(*) FROM cases WHERE "+withNews)
+		list.Cases = append([]Summary{}, t.summaries(where+" ORDER BY "+order+" LIMIT ?3 OFFSET ?4",
 			q.Status, match, PageSize, min(q.Page, list.Total)*PageSize)...)
+		for i, c := range list.Cases {
+			if wanted := phrases(q.Words); found(c.Claim, wanted) < len(wanted) {
+				list.Cases[i].Match = bestMatch(t.load(c.ID).Reading.Posts, wanted)
+			}
+		}
 	})
 	return list, err
 }

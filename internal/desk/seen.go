@@ -78,3 +78,12 @@ func (t *transaction) indexLinks(s stored) {
 		}
 	}
 }
+
+func shared(a, b map[string]bool) (count int) {
+	for member := range a {
+		if b[member] {
+			count++
+		}
+	}
+	return count
+}

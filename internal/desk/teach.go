@@ -12,7 +12,6 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
-	"hearsay/evidence"
 	"hearsay/thread"
 )
 
@@ -24,6 +23,7 @@ type Doubt struct {
 	Case    int64              `json:"case"`
 	Version int                `json:"version"`
 	Claim   string             `json:"claim"`
+	Debunk  bool               `json:"debunk,omitempty"`  // the first post denies the rumour
 	Answers string             `json:"answers,omitempty"` // the text of the reply above it
 	Post    thread.PostReading `json:"post"`
 	Classes []string           `json:"classes"`
@@ -50,21 +50,41 @@ func (d *Desk) Queue(ctx context.Context) (queue []Doubt, err error) {
 	err = d.read(ctx, func(t *transaction) {
 		queue = rows(t, func(d *Doubt) []any { return []any{&d.Case, &d.Post.ID} },
 			"SELECT case_id, post FROM doubts ORDER BY sure, case_id, post LIMIT ?", QueueSize)
-		loaded := map[int64]stored{}
-		for i, doubt := range queue {
-			if _, found := loaded[doubt.Case]; !found {
-				loaded[doubt.Case] = t.load(doubt.Case)
-			}
-			s := loaded[doubt.Case]
-			posts := byID(s.Reading.Posts)
-			doubt.Version, doubt.Claim, doubt.Classes = s.Version, claim(s.Reading), s.Reading.StanceClasses()
-			if doubt.Post = posts[doubt.Post.ID]; posts[doubt.Post.Parent].Parent != "" {
-				doubt.Answers = posts[doubt.Post.Parent].Text
-			}
-			queue[i] = doubt
-		}
+		queue = t.describe(queue)
 	})
 	return queue, err
+}
+
+// Describe fills in doubts that have only their Case and the ID of their Post, as these now are. Those that are no
+// longer on the desk are left out.
+func (d *Desk) Describe(ctx context.Context, doubts []Doubt) (described []Doubt, err error) {
+	err = d.read(ctx, func(t *transaction) { described = t.describe(doubts) })
+	return described, err
+}
+
+func (t *transaction) describe(doubts []Doubt) (described []Doubt) {
+	cases, posts := map[int64]stored{}, map[int64]map[string]thread.PostReading{}
+	for _, doubt := range doubts {
+		id := doubt.Case
+		if posts[id] == nil && cell[bool](t, "SELECT true FROM cases WHERE id = ?", id) {
+			cases[id] = t.load(id)
+			posts[id] = byID(cases[id].Reading.Posts)
+		}
+		s := cases[id]
+		post, found := posts[id][doubt.Post.ID]
+		if !found {
+			continue
+		}
+		doubt = Doubt{
+			Case: id, Version: s.Version, Claim: claim(s.Reading), Debunk: s.debunk(), Classes: s.Reading.StanceClasses(),
+		}
+		doubt.Post = s.reviewed(post, doubt.Classes)
+		if above := posts[id][post.Parent]; above.Parent != "" {
+			doubt.Answers = above.Text
+		}
+		described = append(described, doubt)
+	}
+	return described
 }
 
 // Labels counts what the user has corrected or confirmed.
@@ -101,7 +121,7 @@ type exportedPost struct {
 }
 
 // Export writes, as JSON Lines, the threads in which the user corrected or confirmed a stance. Only those posts have
-// one, and the others are context. A restated claim stands in place of its source's text, unless it is the opposite.
+// one, and the others are context. A restated claim stands in place of its source's text, unless that is a debunk.
 func (d *Desk) Export(ctx context.Context, w io.Writer) error {
 	var ids []int64
 	if err := d.read(ctx, func(t *transaction) {
@@ -147,10 +167,8 @@ func (s stored) exported() exported {
 	line := exported{ID: s.Reading.ID, Platform: s.Reading.Platform, Event: s.Reading.Event}
 	for _, post := range s.Reading.Posts {
 		stance := s.reviews[post.ID].stance
-		if s.Reading.Opposite { // as the model reads it
-			stance = evidence.OtherSide(stance)
-		} else if post.Parent == "" {
-			post.Text = claim(s.Reading)
+		if post.Parent == "" && s.Reading.Restated != "" && !s.debunk() {
+			post.Text, stance = s.Reading.Restated, "" // the stance was that of other words
 		}
 		line.Posts = append(line.Posts,
 			exportedPost{post.ID, post.Parent, post.Author, post.Time, post.Text, stance})

@@ -56,9 +56,12 @@ func (d *digest) Brief() brief {
 	if d.Restated != "" {
 		source.Lead = "The first post:"
 	}
+	leftOut := d.leftOut()
+	cautions := slices.DeleteFunc(d.cautions(), func(caution string) bool { return slices.Contains(leftOut, caution) })
 	b := brief{
 		{Title: d.Heading(), Lines: append(paragraphs(d.Restated), source)},
-		{Title: "The reading", Lines: d.briefVerdict()},
+		{Title: "Status", Lines: paragraphs(d.Status)},
+		{Title: "The reading", Lines: append(d.briefVerdict(), paragraphs(cautions...)...)},
 	}
 	for _, l := range d.Listings() {
 		b = append(b, briefListing(l))
@@ -68,27 +71,31 @@ func (d *digest) Brief() brief {
 		links.Lines = append(links.Lines, line{After: plain.Joined(l.Kind, l.Cited), URL: l.URL, Site: l.Site})
 	}
 	read := plain.Counted(len(d.Replies), "reply was", "replies were") + " read"
-	covered := cmp.Or(d.Covered(), read+"; none is known to be missing.")
+	covered := strings.Join(append([]string{cmp.Or(d.Covered(), read+".")}, leftOut...), " ")
+	if d.Coverage == nil {
+		covered = read + "; none is known to be missing."
+	}
+	note := "Note"
+	if d.NoteBy != "" {
+		note += ", by " + d.NoteBy
+	}
 	b = append(b, links,
 		part{Title: "Coverage", Lines: paragraphs(covered, plain.Joined("Thread "+d.ID, d.Platform, d.Event, d.Reader()))},
-		part{Title: "Note", Lines: paragraphs(strings.Split(d.Note, "\n")...)},
+		part{Title: note, Lines: paragraphs(strings.Split(d.Note, "\n")...)},
 		part{Title: "Caveat", Lines: paragraphs(d.Caveat)})
 	return slices.DeleteFunc(b, func(p part) bool { return len(p.Lines) == 0 })
 }
 
 func (d *digest) briefVerdict() []line {
 	if reason, declined := strings.CutPrefix(d.Finding(), noVerdict); declined {
-		return append([]line{{Lead: noVerdict, Before: strings.TrimSpace(reason)}}, paragraphs(d.cautions()...)...)
+		return []line{{Lead: noVerdict, Before: strings.TrimSpace(reason)}}
 	}
 	verdict := line{Lead: "Verdict: " + d.Veracity + "."}
 	if !d.ByCrowd() {
 		verdict.Lead = "Verdict: " + d.Veracity + " (" + d.Sureness() + ")."
 	}
-	if verdict.Before = d.Judged(); verdict.Before != "" {
-		verdict.Quote = plain.Excerpt(d.Evidence.Claim, claimWidth/2)
-	}
-	sentences := append([]string{d.Finding()}, d.cautions()...)
-	return append([]line{verdict}, paragraphs(sentences...)...)
+	verdict.Before = d.Judged()
+	return append([]line{verdict}, paragraphs(d.Finding())...)
 }
 
 func briefListing(l listing) part {
@@ -151,9 +158,9 @@ func (l line) markdown() string {
 	}
 	address := around("["+inert(l.Site)+"](<", l.URL, ">)")
 	said := strings.Join(plain.NonEmpty([]string{
-		around("**", inert(l.Lead), "**"), inert(l.Before), around("“", inert(l.Quote), "”"),
+		around("**", inert(l.Lead), "**"), inert(l.Before), around("“", plain.Isolated(inert(l.Quote)), "”"),
 	}), " ")
-	about := plain.Joined(inert(l.Author), inert(l.After), address)
+	about := plain.Joined(plain.Isolated(inert(l.Author)), inert(l.After), address)
 	if said == "" && l.Author == "" {
 		about = plain.Joined(address, inert(l.After))
 	}

@@ -15,13 +15,14 @@ import (
 // digest is a reading with what the views for people show of it.
 type digest struct {
 	thread.Reading
-	Source  *node   // nil where the input lacks it
-	Top     []*node // the direct replies, and those whose parent is not listed
-	Replies []*node // in the thread's order
-	Shares  []share // of the replies, in the order of classes
-	classes []string
-	byID    map[string]*node
-	start   time.Time // of the source, or else of the earliest reply
+	Source    *node   // nil where the input lacks it
+	Top       []*node // the direct replies, and those whose parent is not listed
+	Replies   []*node // in the thread's order
+	Shares    []share // of the replies, in the order of classes
+	classes   []string
+	byID      map[string]*node
+	start     time.Time // of the source, or else of the earliest reply
+	firstSeen time.Time // when a desk got the first copy; zero where that is not known
 }
 
 // node is a post in its tree.
@@ -57,6 +58,9 @@ func newDigest(reading thread.Reading) *digest {
 	for i, post := range reading.Posts {
 		n := &node{PostReading: post, Above: d.byID[post.Parent]}
 		d.byID[post.ID] = n
+		if i == 0 || post.History.FirstSeen.Before(d.firstSeen) {
+			d.firstSeen = post.History.FirstSeen
+		}
 		if i == 0 && post.Parent == "" {
 			d.Source = n
 			continue
@@ -139,7 +143,17 @@ func (d *digest) Reader() string {
 	return plain.Joined(d.Language, "model: "+d.Model)
 }
 
-// Causes returns the reasons in the model's order.
+// Deciders are the replies that decided the crowd's verdict, and that the evidence quotes.
+func (d *digest) Deciders() (replies []*node) {
+	for _, reason := range d.Reasons {
+		if n := d.byID[reason.Post]; d.ByCrowd() && n != nil && d.quoted(n) {
+			replies = append(replies, n)
+		}
+	}
+	return replies
+}
+
+// Causes returns the reasons in the model's order, less the Deciders.
 func (d *digest) Causes() []cause {
 	most := 0.0
 	for _, reason := range d.Reasons {
@@ -155,7 +169,8 @@ func (d *digest) Causes() []cause {
 			causes[i].Reply = d.byID[reason.Post]
 		}
 	}
-	return causes
+	deciders := d.Deciders()
+	return slices.DeleteFunc(causes, func(c cause) bool { return slices.Contains(deciders, c.Reply) })
 }
 
 // when gives the date of the source, and for a reply how much later it came.
@@ -180,7 +195,7 @@ var basisWords = map[string]string{
 // Mark is the probability of the post's stance, or says that the stance is the user's.
 func (n *node) Mark() string {
 	if n.Review != "" {
-		return n.Review + " by hand"
+		return n.Review + " by " + cmp.Or(n.ReviewedBy, "hand")
 	}
 	return plain.Percent(n.Sure())
 }

@@ -57,6 +57,12 @@ func (d *digest) Listings() []listing {
 	})
 }
 
+// quoted reports whether a reply is among the denials or the supports that every view shows.
+func (d *digest) quoted(n *node) bool {
+	shown := slices.Concat(first(mostShown, d.Evidence.Denials), first(mostShown, d.Evidence.Supports))
+	return slices.ContainsFunc(shown, func(q thread.Quote) bool { return q.Post == n.ID })
+}
+
 func (d *digest) quotes(picked []thread.Quote) (found []quote) {
 	for _, q := range picked {
 		if n := d.byID[q.Post]; n != nil {
@@ -104,6 +110,12 @@ func (l listing) About(q quote) string {
 	}
 	if q.Reply.Review != "" {
 		about = append(about, q.Reply.Mark())
+	}
+	if q.Reply.History.Absent {
+		about = append(about, "not in the latest copy")
+	}
+	if len(q.Reply.History.Earlier) > 0 {
+		about = append(about, "edited")
 	}
 	return plain.Joined(about...)
 }

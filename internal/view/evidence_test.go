@@ -96,22 +96,39 @@ func TestEveryViewSaysWhyItDeclines(t *testing.T) {
 	}
 }
 
-func TestTheVerdictOnADebunkQuotesIt(t *testing.T) {
-	for _, name := range []string{"terminal", "html", "brief"} {
-		expectInOrder(t, views(t, dam())[name], "Verdict", "true", "The replies bear this out:",
-			"“No, the dam has not burst”")
+func TestEveryViewSaysThatTheFirstPostIsADebunk(t *testing.T) {
+	counted, trained := dam(), bridge()
+	counted.Posts[0].SetStance(thread.Deny)
+	evidence.Update(&counted)
+	trained.Posts[0].Stance = thread.Deny
+	for _, r := range []thread.Reading{counted, trained} {
+		for name, text := range views(t, r) {
+			if said := strings.Count(text, denial); !strings.HasPrefix(name, "json") && said == 0 ||
+				said > 1 && (name == "brief" || name == "terminal") {
+				t.Errorf("%s of %s says it %d times", name, r.ID, said)
+			}
+		}
 	}
 }
 
-func TestARestatedClaimIsTheOneThatIsJudged(t *testing.T) {
+func TestARestatedClaimIsInEveryView(t *testing.T) {
 	r := dam()
 	r.Restated = "The dam stands"
 	evidence.Update(&r)
-	for name, text := range views(t, r) {
+	for _, text := range views(t, r) {
 		expectInOrder(t, text, r.Restated)
-		_, judged, found := strings.Cut(text, "bear this out:")
-		if found && !strings.Contains(judged[:80], "“The dam stands”") {
-			t.Errorf("%s judges %.80s", name, judged)
+	}
+}
+
+func TestEveryViewSaysWhatWasLeftOut(t *testing.T) {
+	r := dam()
+	r.Coverage = &thread.Coverage{Read: 20, Total: 24, Skipped: 4, Orphans: 1}
+	for name, text := range views(t, r) {
+		if !strings.HasPrefix(name, "json") {
+			expectInOrder(t, text, "4 rows of the input could not be read", "1 reply answers a post that is not in the input")
+		}
+		if strings.Contains(text, "none is known to be missing") {
+			t.Errorf("%s says that nothing is missing", name)
 		}
 	}
 }

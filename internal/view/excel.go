@@ -54,7 +54,7 @@ func NewExcel(w io.Writer) Writer {
 	x := &excelWriter{w: w, book: excelize.NewFile()}
 	x.err = x.open()
 	x.add(threadSheet, texts("thread", "first_post", "verdict", "summary", "warnings", "coverage", "language", "model",
-		"replies", "note", "caveat"))
+		"replies", "note", "caveat", "status"))
 	x.add(evidenceSheet, texts("thread", "role", "rank", "quote", "author", "about", "address", "reply"))
 	x.add(linkSheet, texts("thread", "site", "kind", "people", "cited", "address"))
 	return x
@@ -86,7 +86,7 @@ func (x *excelWriter) Write(reading thread.Reading) error {
 	count := func(n int) []cell { return []cell{{kind: ofCount, number: float64(n)}} }
 	x.add(postSheet, x.posts.rows(d)...)
 	x.add(threadSheet, slices.Concat(
-		texts(d.ID, d.Claim(), d.Veracity), d.aboutCells(), count(len(d.Replies)), texts(d.Note, d.Caveat)))
+		texts(d.ID, d.Claim(), d.Veracity), d.aboutCells(), count(len(d.Replies)), texts(d.Note, d.Caveat, d.Status)))
 	for _, l := range d.Listings() {
 		for rank, q := range l.Quotes {
 			n := q.Reply

@@ -31,6 +31,8 @@ var templates = sync.OnceValue(func() *template.Template {
 type Frame struct {
 	page.Frame
 	Controls Controls
+	// OnlyBranch, if set, leaves out of the tree all but the branch with this post, for a script that has the others.
+	OnlyBranch *string
 }
 
 // Controls stand below each thread's heading, and below each post of its tree. Either may be nil.

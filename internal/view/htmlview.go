@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"hash/fnv"
 	"html/template"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ const (
 	// mostFilters is how many stances the style sheet can filter by, and ownTones how many colours it has for a user's.
 	mostFilters = 12
 	ownTones    = 5
+	mostParsed  = 100 // threads
 )
 
 // filterRules hide the branches with no match, and cut a match's ancestors to a line. A linked post always shows.
@@ -51,6 +53,36 @@ func (v threadView) Controls() template.HTML {
 	}
 	return v.frame.Controls.Thread(&v.Reading)
 }
+
+// Branches are the direct replies that the page shows.
+func (v threadView) Branches() []*node {
+	if v.frame.OnlyBranch == nil {
+		return v.Top
+	}
+	n := v.byID[*v.frame.OnlyBranch]
+	for n != nil && n.Level > 1 {
+		n = n.Above
+	}
+	if n == nil || n == v.Source {
+		return nil
+	}
+	return []*node{n}
+}
+
+// Partial reports whether Branches may leave some out.
+func (v threadView) Partial() bool { return v.frame.OnlyBranch != nil }
+
+// Sum is the XOR of all branches' checksums, by which a script tells whether those that it has are up to date.
+func (v threadView) Sum() (sum uint32) {
+	for _, n := range v.Top {
+		sum ^= v.View(n).Sum()
+	}
+	return sum
+}
+
+// Waits reports whether the thread's markup is parsed only when it is opened, as a browser is slow to open a page
+// with thousands of threads.
+func (v threadView) Waits() bool { return v.Index > mostParsed }
 
 // Tone is the style of a stance, also of a user's own.
 func (v threadView) Tone(stance string) string {
@@ -87,6 +119,33 @@ func (p postView) Controls() template.HTML {
 		return ""
 	}
 	return p.Thread.frame.Controls.Post(&p.Thread.Reading, p.PostReading)
+}
+
+// Sum is a checksum of what can change in a branch, where a frame may change it.
+func (p postView) Sum() uint32 {
+	if p.Level != 1 || p.Thread.frame.Controls.Post == nil {
+		return 0
+	}
+	sum := fnv.New32a()
+	for _, n := range p.appendDescendants([]*node{p.node}) {
+		fmt.Fprint(sum, n.Number, n.ID, n.Level, n.Text, n.Stance, n.Mark(), n.Basis, n.History.Absent)
+		if n.CopyOf != nil {
+			fmt.Fprint(sum, n.CopyOf.Number)
+		}
+	}
+	return sum.Sum32()
+}
+
+// Seen says when a desk saw the post, where that is not as for the rest of its thread.
+func (p postView) Seen() string {
+	var words []string
+	if h := p.History; h.FirstSeen.After(p.Thread.firstSeen) {
+		words = append(words, "first seen "+plain.Date(h.FirstSeen))
+	}
+	if h := p.History; h.Absent && !h.LastSeen.IsZero() {
+		words = append(words, "last seen "+plain.Date(h.LastSeen))
+	}
+	return strings.Join(words, ", ")
 }
 
 // Deep reports whether the post stands in a flat run, past the last indent.
@@ -138,11 +197,11 @@ type quoteView struct {
 	Width int
 }
 
-// Quote puts a listed reply on the page. A witness's words are cut short, since their side's list has them too.
+// Quote puts a listed reply on the page. A witness's words are left out where their side's list shows them.
 func (v threadView) Quote(l listing, q quote) quoteView {
 	width := claimWidth
-	if l.Role == witnessRole {
-		width /= 3
+	if l.Role == witnessRole && v.quoted(q.Reply) {
+		width = 0
 	}
 	return quoteView{v.View(q.Reply), l.About(q), width}
 }

@@ -55,7 +55,8 @@ func postHeader(classes []string) []cell {
 		names = append(names, "p_"+class)
 	}
 	return texts(append(names, "caveat", "summary", "warnings", "coverage", "language", "model",
-		"evidence", "cites", "copy_of", "review", "basis", "declined", "author", "url")...)
+		"evidence", "cites", "copy_of", "review", "basis", "declined", "author", "url",
+		"restated", "note", "status", "reviewed_by", "first_seen", "last_seen", "absent", "earlier_text")...)
 }
 
 // postRows has a row a post. What holds for a whole thread stands in its first row only, so that one edit corrects it.
@@ -73,6 +74,7 @@ func (d *digest) postRows(classes []string) [][]cell {
 	}
 	verdict := append(texts(d.Veracity, d.Event), cell{kind: ofProbability, number: d.Confidence})
 	about, declined := append(texts(d.Caveat), d.aboutCells()...), d.Declined
+	own := texts(d.Restated, d.Note, d.Status)
 	posts := d.Replies
 	if d.Source != nil {
 		posts = slices.Concat([]*node{d.Source}, posts)
@@ -88,10 +90,20 @@ func (d *digest) postRows(classes []string) [][]cell {
 			original = n.CopyOf.ID
 		}
 		rows = append(rows, slices.Concat(row, about, texts(strings.Join(roles[n], "; "), strings.Join(cites[n], " ")),
-			ids(original), texts(n.Review, n.Basis, declined, n.Author, n.Address())))
+			ids(original), texts(n.Review, n.Basis, declined, n.Author, n.Address()), own, n.deskCells()))
+		own = make([]cell, len(own))
 		verdict, about, declined = make([]cell, len(verdict)), make([]cell, len(about)), ""
 	}
 	return rows
+}
+
+// deskCells are who reviewed a post, and its history.
+func (n *node) deskCells() []cell {
+	h, absent := n.History, ""
+	if h.Absent {
+		absent = "yes"
+	}
+	return texts(n.ReviewedBy, timestamp(h.FirstSeen), timestamp(h.LastSeen), absent, strings.Join(h.Earlier, "\n\n"))
 }
 
 // aboutCells are a thread's summary, warnings, coverage, language and model.

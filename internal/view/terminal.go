@@ -140,10 +140,14 @@ func (t *terminal) verdict(d *digest) {
 		fmt.Fprint(t.out, gap+sureness)
 	}
 	fmt.Fprintln(t.out)
-	if judged := d.Judged(); judged != "" {
-		t.indented("  ", color.Reset, judged+" “"+plain.Cut(d.Evidence.Claim, claimWidth)+"”")
+	if d.Evidence.Claim != "" && d.Declined == "" { // the source may have scrolled away
+		t.indented("  ", color.Reset, d.Heading()+": “"+plain.Cut(d.Evidence.Claim, claimWidth)+"”")
 	}
-	t.indented("  ", color.Reset, strings.TrimSpace(d.Finding()+" "+d.Remedy()))
+	t.indented("  ", color.Reset, d.Judged())
+	t.indented("  ", color.Reset, d.Finding())
+	if d.Overlooked() {
+		t.indented("  ", color.Reset, "If it does make one, give the claim with --claim.")
+	}
 	t.causes(d)
 	for _, notice := range d.Notices() {
 		t.indented("  ! ", color.FgYellow, notice)
@@ -155,6 +159,13 @@ func (t *terminal) verdict(d *digest) {
 }
 
 func (t *terminal) causes(d *digest) {
+	var labels []string
+	for _, n := range d.Deciders() {
+		labels = append(labels, n.Label())
+	}
+	if labels != nil {
+		t.indented("  ", color.Reset, "Decided by "+strings.Join(labels, ", ")+", quoted above.")
+	}
 	widest := 0
 	for _, reason := range d.Reasons {
 		widest = max(widest, len(reason.Towards))

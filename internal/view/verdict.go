@@ -19,12 +19,26 @@ const noVerdict = "No verdict:"
 // ByCrowd reports whether the verdict is told in words, with no leaning, confidence or weights.
 func (d *digest) ByCrowd() bool { return d.Summary != "" || d.Declined != "" }
 
-// Finding is the summary, with the reason where there is no verdict.
+const denial = "The first post denies this rumour"
+
+// Debunk reports whether the first post denies the rumour. Stances and verdict are about the rumour all the same.
+func (d *digest) Debunk() bool {
+	return d.Source != nil && d.Source.Stance == thread.Deny && !d.ownClasses() && d.Evidence.Claim != ""
+}
+
+// Finding is the summary, with the reason where there is no verdict. It starts by saying so under a debunk.
 func (d *digest) Finding() string {
-	if strings.Contains(d.Summary, d.Declined) {
-		return d.Summary
+	finding := d.Summary
+	if !strings.Contains(d.Summary, d.Declined) {
+		finding = strings.TrimSpace(noVerdict + " " + strings.TrimSuffix(d.Declined, ".") + ". " + d.Summary)
 	}
-	return strings.TrimSpace(noVerdict + " " + strings.TrimSuffix(d.Declined, ".") + ". " + d.Summary)
+	switch {
+	case !d.Debunk() || strings.Contains(strings.ToLower(finding), strings.ToLower(denial)):
+		return finding
+	case d.Declined != "":
+		return finding + " " + denial + "."
+	}
+	return strings.TrimSpace(denial + ". " + finding)
 }
 
 // Sureness says how sure a model's verdict is, and which way an open one leans.
@@ -36,36 +50,61 @@ func (d *digest) Sureness() string {
 	return words
 }
 
-// Heading says what the source is.
+// Heading says what the Claim is.
 func (d *digest) Heading() string {
-	if d.Evidence.Claim == "" || d.ownClasses() && d.Reading.Claim == nil {
+	switch {
+	case d.Evidence.Claim == "" || d.ownClasses() && d.Reading.Claim == nil:
 		return "The first post"
+	case d.Debunk() && d.Restated == "":
+		return "The first post, a debunk"
 	}
 	return "The claim"
 }
 
-// Judged leads into the claim's own words. Under a source that is itself a debunk, a bare "true" would be misread.
+// Judged says what the verdict means. Under a debunk, a bare "false" would be taken to speak of the first post.
 func (d *digest) Judged() string {
+	subject := "the claim"
+	if d.Debunk() {
+		subject = "the rumour"
+	}
 	switch {
 	case d.Evidence.Claim == "" || d.Declined != "":
 		return ""
+	case d.Summary == "" && d.Debunk():
+		return "The verdict is on the rumour, and not on the first post."
 	case d.Summary == "":
-		return "The claim that was judged:"
+		return ""
+	case d.Veracity == thread.False && d.Debunk():
+		return "The replies agree with the first post: the rumour is false."
+	case d.Veracity == thread.True && d.Debunk():
+		return "The replies disagree with the first post, and bear the rumour out."
 	case d.Veracity == thread.True:
-		return "The replies bear this out:"
+		return "The replies bear the claim out."
 	case d.Veracity == thread.False:
-		return "The replies contradict this:"
+		return "The replies contradict the claim."
 	}
-	return "The replies do not settle this:"
+	return "The replies do not settle " + subject + "."
 }
 
 // Covered says how much of the thread was read, where some of it was not.
 func (d *digest) Covered() string {
-	if d.Coverage == nil {
+	c := d.Coverage
+	switch {
+	case c == nil || c.Read >= c.Total:
 		return ""
+	case c.Skipped > 0:
+		return fmt.Sprintf("%s of %s replies were read.", plain.Number(c.Read), plain.Number(c.Total))
 	}
 	return fmt.Sprintf("%s of %s replies were in the input; the rest were not read.",
-		plain.Number(d.Coverage.Read), plain.Number(d.Coverage.Total))
+		plain.Number(c.Read), plain.Number(c.Total))
+}
+
+// leftOut tells of the rows that could not be read, and of the replies whose parents are missing.
+func (d *digest) leftOut() []string {
+	if d.Coverage == nil {
+		return nil
+	}
+	return thread.LeftOut{Skipped: d.Coverage.Skipped, Orphans: d.Coverage.Orphans}.Sentences()
 }
 
 // Staged has a sentence for each sign of a staged crowd.
@@ -76,7 +115,7 @@ func (d *digest) Staged() (signs []string) {
 	}
 	for _, group := range first(mostShown, d.Copies()) {
 		if len(group.Posts) >= leastCampaign && !group.Stock() {
-			signs = append(signs, group.About()+": “"+plain.Cut(group.First.Text, 60)+"”")
+			signs = append(signs, group.About()+": "+plain.Quoted(plain.Cut(group.First.Text, 60)))
 		}
 	}
 	return signs
@@ -112,25 +151,41 @@ func (d *digest) Corrections() string {
 	return plain.Counted(corrected, "stance was", "stances were") + " corrected by hand."
 }
 
+// absent counts the replies that a desk has kept from earlier copies.
+func (d *digest) absent() string {
+	count := len(slices.DeleteFunc(slices.Clone(d.Replies), func(n *node) bool { return !n.History.Absent }))
+	if count == 0 {
+		return ""
+	}
+	return plain.Counted(count, "reply is not in the latest copy of the thread, and still counts.",
+		"replies are not in the latest copy of the thread, and still count.")
+}
+
+// subject says what the replies were read against, where that is not what the first post was taken to say.
+func (d *digest) subject() string {
+	switch source := d.Source; {
+	case d.Restated != "":
+		return "The claim was restated as " + plain.Quoted(plain.Cut(d.Restated, claimWidth)) + "."
+	case source == nil || source.Review != thread.Corrected || d.ownClasses():
+		return ""
+	case source.Stance == thread.Deny:
+		return "The model did not take the first post for a debunk, so it may have read agreement with that post as " +
+			"support for the rumour. Restate the rumour to have the replies read again."
+	case source.Predicted() == thread.Deny:
+		return "The model took the first post for a debunk, so it may have read agreement with that post as denial."
+	}
+	return ""
+}
+
 // cautions are the warnings, the signs of a staged crowd, and what the user changed.
 func (d *digest) cautions() []string {
-	restated := ""
-	if d.Opposite {
-		restated = "The claim was restated as the opposite of the first post, so a reply that agrees with that denies it."
-	} else if d.Restated != "" {
-		restated = "The replies were read against a restated claim, “" + plain.Cut(d.Restated, claimWidth) +
-			"”, and not against the first post."
-	}
-	return plain.NonEmpty(slices.Concat(d.Warnings, d.Staged(), []string{restated, d.Corrections()}))
+	unsaid := slices.DeleteFunc(d.leftOut(), func(sentence string) bool { return slices.Contains(d.Warnings, sentence) })
+	return plain.NonEmpty(
+		slices.Concat(unsaid, d.Warnings, d.Staged(), []string{d.absent(), d.subject(), d.Corrections()}))
 }
 
 // Notices are all that a reader must know before trusting the verdict.
 func (d *digest) Notices() []string { return plain.NonEmpty(append(d.cautions(), d.Covered())) }
 
-// Remedy says how to get a verdict where the model may have overlooked the claim.
-func (d *digest) Remedy() string {
-	if d.Declined != crowd.NoClaim {
-		return ""
-	}
-	return "If it does make one, restate the claim on the server's page, or give it to predict with --claim."
-}
+// Overlooked reports whether restating the claim may give a verdict.
+func (d *digest) Overlooked() bool { return d.Declined == crowd.NoClaim }

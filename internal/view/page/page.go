@@ -38,6 +38,7 @@ func Templates() *template.Template {
 		"percent":    plain.Percent,
 		"confidence": plain.Confidence,
 		"counted":    plain.Counted,
+		"forPage":    plain.WithoutFlags,
 		"date":       plain.Date,
 		"extent":     func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) },
 	}).Parse(frameSource))
@@ -94,18 +95,15 @@ func hash(source string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-// PostHTML escapes a post's text. In right-to-left text it sets each handle apart, or its @ would stand at the far end.
+// PostHTML escapes a post's text. Where directions mix it sets each handle apart, or its @ would stand at the far end.
 func PostHTML(text string) template.HTML {
-	var handles [][]int
-	text, reversed := plain.Harmless(text), plain.Direction(text) == "rtl"
-	if reversed {
-		handles = plain.Handles(text)
-	}
+	text = plain.Harmless(text)
+	handles := plain.Handles(text)
 	var out strings.Builder
 	done := 0
 	for _, at := range handles {
 		out.WriteString(template.HTMLEscapeString(text[done:at[0]]))
-		out.WriteString(`<bdi dir="ltr">` + template.HTMLEscapeString(text[at[0]:at[1]]) + "</bdi>")
+		out.WriteString(`<bdi>` + template.HTMLEscapeString(text[at[0]:at[1]]) + "</bdi>")
 		done = at[1]
 	}
 	return template.HTML(out.String() + template.HTMLEscapeString(text[done:]))

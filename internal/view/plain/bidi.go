@@ -14,8 +14,8 @@ const (
 	popIsolate   = '\u2069'
 )
 
-// handle matches what is in Latin letters in a post of any language: mentions, addresses and the mark of a repost.
-var handle = regexp.MustCompile(`https?://[!-~]+|@\w([\w.@-]*\w)?|\bRT\b`)
+// handle matches what says nothing of a post's language: mentions in any script, addresses and the mark of a repost.
+var handle = regexp.MustCompile(`https?://[!-~]+|@\w([\w.@-]*\w)?|@\pL[\pL\pM\pN_]*|\bRT\b`)
 
 // Direction is rtl for a text that, handles aside, starts in a right-to-left script or is mostly in one.
 func Direction(text string) string {
@@ -86,5 +86,24 @@ func Harmless(text string) string {
 	return out.String()
 }
 
-// Handles returns where a text has mentions, addresses and the mark of a repost.
-func Handles(text string) [][]int { return handle.FindAllStringIndex(text, -1) }
+// Handles returns where a text with right-to-left letters has mentions, addresses and the mark of a repost.
+func Handles(text string) [][]int {
+	if !strings.ContainsFunc(text, rightToLeft) {
+		return nil
+	}
+	return handle.FindAllStringIndex(text, -1)
+}
+
+// Isolated returns text that has right-to-left letters between controls that keep it from reordering what is around it.
+func Isolated(text string) string {
+	switch {
+	case !strings.ContainsFunc(text, rightToLeft):
+		return text
+	case Direction(text) == "rtl":
+		return "\u2067" + text + string(popIsolate)
+	}
+	return "\u2066" + text + string(popIsolate)
+}
+
+// Quoted returns text Isolated between quotation marks, for a sentence of ours.
+func Quoted(text string) string { return "“" + Isolated(text) + "”" }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -120,4 +121,12 @@ func Ordered[V any](byName map[string]V, usual []string) []string {
 	return slices.SortedFunc(
 		maps.Keys(byName), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) },
 	)
+}
+
+// commandLine matches a clause that names a flag or a command.
+var commandLine = regexp.MustCompile("(^|[;:,.] )(?:[^;:,.]|[;:,.]\\S)*(?:\\B--[a-z]|`pipeline )(?:[^;.]|[;.]\\S)*")
+
+// WithoutFlags leaves out the clauses of a message that speak of the command line, for a page.
+func WithoutFlags(message string) string {
+	return strings.TrimLeft(commandLine.ReplaceAllString(message, ""), ";:,. ")
 }

@@ -1,17 +1,7 @@
 package desk
 
-import (
-	"context"
-	"errors"
-	"fmt"
-)
-
-// applicationID marks the file as a desk; it spells "Hsay".
-const applicationID = 0x48736179
-
-// migrations lead from one version of the schema to the next, and the file's user_version counts those that it has
-// had. Add to the end, and change none: testdata/version-1.sqlite must still open.
-var migrations = []string{`
+// schema1 is the first release's.
+const schema1 = `
 CREATE TABLE cases (
 	id       INTEGER PRIMARY KEY AUTOINCREMENT, -- a deleted case's address is never another's
 	key      TEXT NOT NULL,
@@ -69,33 +59,4 @@ CREATE INDEX links_by_page ON links (page);
 
 CREATE VIRTUAL TABLE words USING fts5 (gist, text, tokenize = ascii); -- its rowid is the case's id
 INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
-`}
-
-// migrate brings the file up to date, wholly or not at all. One that is up to date is only read.
-func (d *Desk) migrate(ctx context.Context, steps []string) error {
-	var pending []string
-	if err := d.read(ctx, func(t *transaction) { pending = t.pending(steps) }); err != nil || len(pending) == 0 {
-		return err
-	}
-	return d.write(ctx, func(t *transaction) {
-		for _, step := range t.pending(steps) {
-			t.exec(step)
-		}
-		t.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps)))
-	})
-}
-
-func (t *transaction) pending(steps []string) []string {
-	version := cell[int](t, "PRAGMA user_version")
-	empty := version == 0 && cell[int](t, "SELECT count(*) FROM sqlite_schema") == 0
-	switch {
-	case !empty && cell[int](t, "PRAGMA application_id") != applicationID:
-		t.fail(errors.New("this database is no desk"))
-	case version > len(steps):
-		t.fail(fmt.Errorf("a newer Hearsay wrote this desk: it has version %d, and this one reads up to %d",
-			version, len(steps)))
-	default:
-		return steps[version:]
-	}
-	return nil
-}
+`

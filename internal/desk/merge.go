@@ -1,0 +1,165 @@
+package desk
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"hearsay/thread"
+)
+
+// merger is a case's thread with a further copy joined to it. No post is ever left out, and none changes its id.
+type merger struct {
+	thread  thread.Thread
+	history map[string]thread.History
+	// The ids of the posts that the copy brought, changed, and is the first to lack.
+	added, edited, lost []string
+}
+
+// reopen starts from what a case has.
+func reopen(old thread.Reading) merger {
+	m := merger{thread: ThreadOf(old), history: map[string]thread.History{}}
+	for _, post := range old.Posts {
+		m.history[post.ID] = post.History
+	}
+	return m
+}
+
+// merge joins a copy to a case's reading, which is empty for a new case.
+func merge(old thread.Reading, sent thread.Thread, now time.Time) merger {
+	m := merger{thread: sent, history: map[string]thread.History{}}
+	if len(old.Posts) == 0 {
+		for _, post := range sent.Posts {
+			m.history[post.ID] = thread.History{FirstSeen: now, LastSeen: now, MissingParent: post.MissingParent}
+		}
+		return m
+	}
+	m = reopen(old)
+	before := m.thread
+	posts, present, ids := slices.Clone(before.Posts), map[string]bool{}, map[string]string{}
+	newID := idsBeside(before.Posts)
+	for i, place := range match(before.Posts, sent.Posts) {
+		post := sent.Posts[i]
+		if place < 0 {
+			ids[post.ID] = newID(post.ID)
+			post.ID, post.Parent = ids[post.ID], ids[post.Parent]
+			m.history[post.ID] = thread.History{FirstSeen: now, LastSeen: now, MissingParent: post.MissingParent}
+			posts, m.added, present[post.ID] = append(posts, post), append(m.added, post.ID), true
+			continue
+		}
+		was := posts[place]
+		ids[post.ID] = was.ID
+		if post.StandIn || post.Blank() && !was.Blank() {
+			continue
+		}
+		parent := was.Parent
+		if parent == posts[0].ID && post.Parent != "" { // it may have hung from the source for lack of its parent
+			parent = ids[post.Parent]
+		}
+		post.ID, post.Parent = was.ID, parent
+		posts[place], present[post.ID] = m.update(was, post, now), true
+	}
+	m.markAbsent(posts, present)
+	m.thread = sent
+	m.thread.LeftOut.Orphans = m.adopt(posts)
+	m.thread.ID, m.thread.Posts = before.ID, thread.Repair(posts[0].ID, posts, map[string]int{})
+	m.thread.Platform, m.thread.Event = cmp.Or(before.Platform, sent.Platform), cmp.Or(sent.Event, before.Event)
+	m.thread.Missing = max(len(before.Posts)+before.Missing, len(sent.Posts)+sent.Missing, len(posts)) - len(posts)
+	m.thread.LeftOut.Skipped = max(sent.LeftOut.Skipped, min(before.LeftOut.Skipped, m.thread.Missing))
+	return m
+}
+
+// idsBeside returns a function that gives a new post its own id, or a number where a post has that id already.
+func idsBeside(posts []thread.Post) func(wanted string) string {
+	taken, next, byLine := map[string]bool{}, len(posts), numbered(posts)
+	for _, post := range posts {
+		taken[post.ID] = true
+	}
+	return func(id string) string {
+		for fresh := !byLine; !fresh || taken[id]; fresh = true {
+			next++
+			id = strconv.Itoa(next)
+		}
+		taken[id] = true
+		return id
+	}
+}
+
+// update returns the later form of a post, with what only the earlier one tells.
+func (m *merger) update(was, post thread.Post, now time.Time) thread.Post {
+	h := m.history[post.ID]
+	switch {
+	case was.Blank() && !post.Blank():
+		h.FirstSeen, m.added = now, append(m.added, post.ID)
+	case !was.Blank() && !slices.Equal(strings.Fields(was.Text), strings.Fields(post.Text)):
+		again := func(text string) bool { return text == post.Text }
+		h.Earlier = append(slices.DeleteFunc(slices.Clone(h.Earlier), again), was.Text)
+		m.edited = append(m.edited, post.ID)
+	}
+	h.LastSeen, h.Absent = now, false
+	m.history[post.ID] = h
+	post.Author, post.Time = cmp.Or(post.Author, was.Author), cmp.Or(post.Time, was.Time)
+	meta := &post.Meta
+	meta.URL, meta.Likes = cmp.Or(meta.URL, was.Meta.URL), cmp.Or(meta.Likes, was.Meta.Likes)
+	meta.AccountCreated = cmp.Or(meta.AccountCreated, was.Meta.AccountCreated)
+	if len(meta.Links) == 0 && was.Text == post.Text {
+		meta.Links = was.Meta.Links
+	}
+	return post
+}
+
+func (m *merger) markAbsent(posts []thread.Post, present map[string]bool) {
+	for _, post := range posts {
+		if h := m.history[post.ID]; !present[post.ID] && !h.Absent && !post.Blank() {
+			h.Absent = true
+			m.history[post.ID], m.lost = h, append(m.lost, post.ID)
+		}
+	}
+}
+
+// adopt hangs replies from the parents that only another copy had, and counts those that still lack theirs.
+func (m *merger) adopt(posts []thread.Post) (orphans int) {
+	byLine := numbered(posts)
+	for i, post := range posts {
+		h := m.history[post.ID]
+		if h.MissingParent == "" {
+			continue
+		}
+		if _, found := m.history[h.MissingParent]; found && !byLine {
+			posts[i].Parent = h.MissingParent
+		}
+		if posts[i].Parent == posts[0].ID {
+			orphans++
+			continue
+		}
+		h.MissingParent = ""
+		m.history[post.ID] = h
+	}
+	return orphans
+}
+
+// ThreadOf returns the thread that a reading was made of, as far as the reading tells. The reading must have a post.
+func ThreadOf(r thread.Reading) thread.Thread {
+	t := thread.Thread{ID: r.ID, Platform: r.Platform, Event: r.Event}
+	if r.Coverage != nil {
+		t.Missing = r.Coverage.Total - r.Coverage.Read
+		t.LeftOut.Skipped, t.LeftOut.Orphans = r.Coverage.Skipped, r.Coverage.Orphans
+	}
+	if source := r.Posts[0].Parent; source != "" {
+		t.Posts = []thread.Post{{ID: source, StandIn: true}}
+	}
+	known := map[string]bool{}
+	for _, post := range r.Posts {
+		if len(t.Posts) > 0 && !known[post.Parent] {
+			post.Parent = cmp.Or(r.Posts[0].Parent, r.Posts[0].ID)
+		}
+		known[post.ID] = true
+		t.Posts = append(t.Posts, thread.Post{
+			ID: post.ID, Parent: post.Parent, Text: post.Text, Time: post.Time, Author: post.Author,
+			Meta: thread.Meta{URL: post.URL, Links: post.Links, Likes: post.Likes, AccountCreated: post.AccountCreated},
+		})
+	}
+	return t
+}
