@@ -220,10 +220,25 @@ var (
 	longAddress = regexp.MustCompile(`https?://[!-~]{30,}`)
 )
 
-// Gist is Words for a short quote. It leaves out the lines that the post quotes from another, which would pass for
+// Passage is the sentence that carries a long reply's stance, marked where it is cut, or else the post's Words.
+func (n *node) Passage() string {
+	if n.Quote == "" || n.Number == 0 || n.Review == thread.Corrected {
+		return n.Words()
+	}
+	passage, text := n.Quote, strings.TrimSpace(n.Text)
+	if !strings.HasPrefix(text, n.Quote) {
+		passage = "[…] " + passage
+	}
+	if !strings.HasSuffix(text, n.Quote) {
+		passage += " […]"
+	}
+	return passage
+}
+
+// Gist is Passage for a short quote. It leaves out the lines that the post quotes from another, which would pass for
 // its author's, and cuts long addresses to their site.
 func (n *node) Gist() string {
-	text := quotedLines.ReplaceAllString(strings.TrimSpace(n.Words()), "[…] ")
+	text := quotedLines.ReplaceAllString(strings.TrimSpace(n.Passage()), "[…] ")
 	return longAddress.ReplaceAllStringFunc(text, func(raw string) string {
 		if _, site := evidence.Address(raw); site != "" {
 			return site + "/…"

@@ -182,6 +182,16 @@ func TestAQuoteHasOnlyItsAuthorsWords(t *testing.T) {
 	}
 }
 
+func TestALongReplyIsQuotedWhereItTakesItsStance(t *testing.T) {
+	r := flat("x", thread.Deny)
+	reply := &r.Posts[1]
+	reply.Text, reply.Quote = strings.Repeat("I have lived here for years. ", 30)+"It is a hoax.", "It is a hoax."
+	all := views(t, r)
+	for _, name := range []string{"terminal", "html", "brief", "excel"} {
+		expectInOrder(t, strings.ReplaceAll(all[name], `\`, ""), "[…] It is a hoax.")
+	}
+}
+
 func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
 	r := dam()
 	r.Posts[2].URL = "javascript:alert(1)"

@@ -91,7 +91,7 @@ func (x *excelWriter) Write(reading thread.Reading) error {
 		for rank, q := range l.Quotes {
 			n := q.Reply
 			x.add(evidenceSheet, slices.Concat(
-				texts(d.ID, l.Role), count(rank+1), texts(n.Text, n.Author, l.About(q), n.Address(), n.ID)))
+				texts(d.ID, l.Role), count(rank+1), texts(n.Passage(), n.Author, l.About(q), n.Address(), n.ID)))
 		}
 	}
 	for _, l := range d.Links() {

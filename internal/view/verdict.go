@@ -23,7 +23,7 @@ const denial = "The first post denies this rumour"
 
 // Debunk reports whether the first post denies the rumour. Stances and verdict are about the rumour all the same.
 func (d *digest) Debunk() bool {
-	return d.Source != nil && d.Source.Stance == thread.Deny && !d.ownClasses() && d.Evidence.Claim != ""
+	return crowd.Debunks(d.Posts) && !d.ownClasses() && d.Evidence.Claim != ""
 }
 
 // Finding is the summary, with the reason where there is no verdict. It starts by saying so under a debunk.
