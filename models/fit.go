@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"hearsay/internal/atomicfile"
 	"hearsay/internal/config"
@@ -75,7 +76,7 @@ func startingNetwork(ctx context.Context, r config.Recipe, t learner.Training) (
 	}
 	content, err := t.Start.Weights()
 	if err == nil {
-		err = network.StartFrom(t.Start.Dir.Path(model.WeightsFile), content)
+		err = network.StartFrom(t.Start.Dir.Path(model.WeightsFile), content, slices.Equal(t.Start.Classes, t.Task.Classes))
 	}
 	if err != nil {
 		network.Close()

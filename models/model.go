@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"strings"
 
 	"hearsay/internal/config"
 	"hearsay/internal/torch"
@@ -95,14 +96,16 @@ func (m *Model) Close() { m.weights.keeper.Close() }
 
 // StartFrom takes over the weights of a like model, from the bytes that its Save wrote.
 // A head or a corpus's bias that it lacks stays as it is.
-func (m *Model) StartFrom(name string, content []byte) error {
+// So does the head of the classes, where those are new.
+func (m *Model) StartFrom(name string, content []byte, sameClasses bool) error {
 	stored, err := torch.ParseFile(name, content)
 	if err != nil {
 		return err
 	}
 	return m.backend.Run(func(s *torch.Scope) {
 		for _, w := range m.weights.own {
-			if !w.head || stored.Has(w.name) {
+			classless := strings.HasPrefix(w.name, "head.basis.") || strings.HasPrefix(w.name, "head.claim.")
+			if !w.head || (sameClasses || classless) && stored.Has(w.name) {
 				s.Assign(w.tensor, s.Load(stored, w.name, w.tensor.Shape()...))
 			}
 		}

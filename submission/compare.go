@@ -3,13 +3,20 @@ package submission
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 )
 
 // Comparison holds the differences in each subtask that both answers cover.
 type Comparison struct {
 	A *Differences `json:"a,omitempty"`
 	B *Differences `json:"b,omitempty"`
+	// Rumour is for rumour detection; see CompareThreads.
+	Rumour *Differences `json:"rumour,omitempty"`
 }
+
+// ErrOtherSubtasks is the error for two answers that have no subtask in common.
+var ErrOtherSubtasks = errors.New("the two answers are for different subtasks")
 
 // Differences sets the figures of two answers side by side.
 type Differences struct {
@@ -36,6 +43,7 @@ func (d Difference) Clear() bool { return d.Interval.Low > 0 || d.Interval.High 
 
 // Compare scores two answers on the same resamples of one key, so that what
 // makes a thread hard for both cancels out. threadOf is as in Score.
+// Answers that cover different ids of the key are refused.
 func Compare(key Key, first, second Answer, threadOf map[string]string) (Comparison, error) {
 	firstA, firstB, err := markAnswer(key, first, threadOf)
 	if err != nil {
@@ -53,9 +61,34 @@ func Compare(key Key, first, second Answer, threadOf map[string]string) (Compari
 		return Comparison{}, fmt.Errorf("subtask B: %w", err)
 	}
 	if comparison.A == nil && comparison.B == nil {
-		return Comparison{}, errors.New("the two answers are for different subtasks")
+		return Comparison{}, ErrOtherSubtasks
 	}
 	return comparison, nil
+}
+
+// CompareThreads is Compare for labels of threads that have no official form.
+func CompareThreads(gold, first, second map[string]string) (*Differences, error) {
+	var classes []string
+	for _, labels := range []map[string]string{gold, first, second} {
+		classes = slices.AppendSeq(classes, maps.Values(labels))
+	}
+	slices.Sort(classes)
+	classes = slices.Compact(classes)
+	sheets := []*sheet{markLabels(classes, gold, first, nil), markLabels(classes, gold, second, nil)}
+	sheets[0].unit, sheets[1].unit = byThread, byThread
+	return differences(sheets[0], sheets[1])
+}
+
+// answeredByOne counts the ids of the key that one of two sheets answers, and the other does not.
+func answeredByOne(first, second *sheet) (count int) {
+	for u, unit := range first.units {
+		for i, m := range unit {
+			if (m.predicted == unanswered) != (second.units[u][i].predicted == unanswered) {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // differences returns nil where an answer does not cover the subtask.
@@ -67,6 +100,10 @@ func differences(first, second *sheet) (*Differences, error) {
 		return nil, fmt.Errorf("the key has only one %s, which is too few to compare on", first.unit)
 	}
 	firstTotal, secondTotal := first.total(), second.total()
+	if answeredByOne(first, second) > 0 {
+		return nil, fmt.Errorf("the answers cover different ids (%d and %d of the key's %d), so they cannot be compared",
+			firstTotal.answered, secondTotal.answered, firstTotal.count)
+	}
 	firstDraws, secondDraws := first.resample(), second.resample()
 	of := func(figure metric) Difference {
 		var values []float64

@@ -179,6 +179,12 @@ func TestCompareAgreesWithScore(t *testing.T) {
 	key := Key{B: map[string]string{"0": "true", "1": "false", "2": "unverified", "3": "true"}}
 	rapid.Check(t, func(t *rapid.T) {
 		first, second := verdictsFor(t, len(key.B)), verdictsFor(t, len(key.B))
+		if len(first.B) != len(second.B) {
+			if _, err := Compare(key, first, second, nil); err == nil {
+				t.Fatal("answers that cover different ids were compared")
+			}
+			return
+		}
 		compared, scored := must(Compare(key, first, second, nil)).B, must(Score(key, second, nil)).B
 		if compared.RMSE.Second != *scored.RMSE || compared.MacroF1.Second != scored.MacroF1 ||
 			compared.MissingSecond != scored.Missing {

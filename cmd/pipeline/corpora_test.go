@@ -199,6 +199,15 @@ func TestARunGoesOnFromAnother(t *testing.T) {
 		text(moved, "dev-probabilities.json") == want {
 		t.Error("a rate of 0 changed the model, or a usual one did not")
 	}
+	own := t.TempDir()
+	_, notes := succeed(t, "run --from %s --data %s --set epochs=1 --out %s", origin, inventedTable(t, 0, 10), own)
+	contains(t, notes, "the classes are the data's own: no, other, yes", "recipe new-classes")
+	if dev := must(model.ReadMetrics(rundir.At(own))).Dev; dev.Accuracy != 1 || dev.Count != 6 {
+		t.Errorf("with new classes: %+v", dev)
+	}
+	_, notes = succeed(t, "run --from %s --data sample --folds random --set fold_count=2 --set epochs=1 "+
+		"--set floor=false --set folds_only=true --out %s", origin, t.TempDir())
+	contains(t, notes, "was trained on 16 of the 24 threads that this run scores")
 	fail(t, "has layers=1", "run --from %s --data sample --set layers=2 --out %s", origin, t.TempDir())
 	bag, _ := train(t, "roberta", "--task A --recipe bag")
 	fail(t, "one transformer", "run --from %s --data sample", bag)

@@ -70,20 +70,26 @@ func (e *evaluation) run(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
-	model, closeModel, err := e.open(cmd)
+	opened, closeModel, err := e.open(cmd)
 	if err != nil {
 		return err
 	}
 	defer closeModel()
-	if request.Model = model; page != "" {
+	if request.Model = opened; page != "" {
 		cmd.SetOut(outliveReader(cmd.OutOrStdout()))
 	}
 	if err := e.read(cmd, &request); err != nil {
 		return err
 	}
+	if request.Model.Trained, err = model.TrainedOn(e.runs, request.Task.Posts); err != nil {
+		return err
+	}
 	result, err := evaluate.Run(cmd.Context(), console(cmd).Log, request)
 	if err != nil {
 		return err
+	}
+	if warning := result.TrainedOn.Warning(); warning != "" {
+		console(cmd).Notef("warning: %s", warning)
 	}
 	if page != "" {
 		err = atomicfile.Write(page, result.Page)
@@ -163,7 +169,7 @@ func (e *evaluation) read(cmd *cobra.Command, r *evaluate.Request) error {
 		return err
 	}
 	console(cmd).Account(read)
-	if r.Threads, err = e.choose(cmd, read.Threads); err != nil {
+	if r.Threads, err = e.choose(read.Threads); err != nil {
 		return err
 	}
 	if e.task == "" && !slices.ContainsFunc(r.Threads, r.Task.Labelled) {
@@ -188,17 +194,12 @@ func reportPath(path string, inputs []string) (string, error) {
 	return whole, nil
 }
 
-func (e *evaluation) choose(cmd *cobra.Command, threads []thread.Thread) ([]thread.Thread, error) {
+func (e *evaluation) choose(threads []thread.Thread) ([]thread.Thread, error) {
 	if e.split != "" {
 		threads = slices.DeleteFunc(threads, func(t thread.Thread) bool { return !strings.EqualFold(t.Split, e.split) })
 		if len(threads) == 0 {
 			return nil, fmt.Errorf("--split %s: the data has no such thread; its splits are train, dev and test", e.split)
 		}
-	}
-	if slices.ContainsFunc(threads, func(t thread.Thread) bool {
-		return t.Split == thread.Train || t.Corpus == dataset.Written
-	}) {
-		console(cmd).Notef("warning: the data has training threads, which flatter a model that has seen them; see --split")
 	}
 	return threads, nil
 }

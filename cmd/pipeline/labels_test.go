@@ -69,7 +69,6 @@ func TestOwnStancesFromRunToPredict(t *testing.T) {
 	shown, _ := succeed(t, "predict ../../sample/thread.json --model %s", out)
 	contains(t, shown, "agree", "No verdict")
 
-	fail(t, "line 2", "run --task A --data %s --recipe bag --out %s", data, t.TempDir())
 	fail(t, "--set labels=", "run --task A --data %s --recipe bag --set labels=agree,neutral --out %s", data, t.TempDir())
 	fail(t, "expand=false", "run --task A --data %s --recipe blcu %s", data, ownStances)
 	folds := t.TempDir()

@@ -39,6 +39,30 @@ func (f *recipeFlags) load(cmd *cobra.Command, aliases ...string) (config.Recipe
 	return config.Load(f.name, f.task, append(f.inherited, settings...)...)
 }
 
+// fitTo loads the recipe of a run, with the data's own classes and with the rates that a new head needs.
+func (f *recipeFlags) fitTo(
+	cmd *cobra.Command, runner *experiment.Runner, request experiment.Request,
+) (_ config.Recipe, err error) {
+	aliases := []string{"seed", "judge"}
+	if request.Recipe, err = f.load(cmd, aliases...); err != nil {
+		return request.Recipe, err
+	}
+	classes, err := runner.OwnClasses(cmd.Context(), request)
+	if err != nil {
+		return request.Recipe, err
+	}
+	settings := slices.Concat(f.inherited, f.settings, aliasSettings(cmd, aliases...))
+	if classes != nil {
+		settings = append(settings, "labels="+strings.Join(classes, ","))
+		runner.Notef("note: the classes are the data's own: %s", strings.Join(classes, ", "))
+	}
+	recipe, err := config.Load(f.name, f.task, settings...)
+	if err == nil && request.From != "" && !cmd.Flags().Changed("recipe") && experiment.NeedsNewHead(request.From, recipe) {
+		return config.Load("new-classes", f.task, settings...)
+	}
+	return recipe, err
+}
+
 // inherit gives a run that goes on from a model that model's shape, and defaults that suit a few corrections.
 func (f *recipeFlags) inherit(cmd *cobra.Command, from string) (err error) {
 	f.inherited, err = experiment.Inherited(from)
@@ -106,13 +130,14 @@ func runCommand() *cobra.Command {
 					return err
 				}
 			}
-			if request.Recipe, err = chosen.load(cmd, "seed", "judge"); err != nil {
+			runner := experiment.NewRunner(console(cmd).Log)
+			defer runner.Close()
+			request.Data = given(request.Data)
+			if request.Recipe, err = chosen.fitTo(cmd, runner, request); err != nil {
 				return err
 			}
 			name := fmt.Sprintf("%s-%s-seed-%d", request.Recipe.TaskName, request.Recipe.Name, request.Recipe.Seed)
-			request.Data, request.Out = given(request.Data), cmp.Or(request.Out, filepath.Join("runs", name))
-			runner := experiment.NewRunner(console(cmd).Log)
-			defer runner.Close()
+			request.Out = cmp.Or(request.Out, filepath.Join("runs", name))
 			metrics, err := runner.Run(cmd.Context(), request)
 			if err != nil {
 				return err

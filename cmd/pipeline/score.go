@@ -96,28 +96,3 @@ func scoreCommand() *cobra.Command {
 	s.register(cmd)
 	return cmd
 }
-
-func compareCommand() *cobra.Command {
-	var s scoring
-	cmd := &cobra.Command{
-		Use:     "compare KEY FIRST SECOND",
-		Short:   "Give the paired difference between two answers, with its interval",
-		Example: "  pipeline compare runs/a/dev-key.json runs/bag/dev-answer.json runs/a/dev-answer.json",
-		Args:    cobra.ExactArgs(3),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := s.read(cmd, paths); err != nil {
-				return err
-			}
-			comparison, err := submission.Compare(s.key, s.answers[0], s.answers[1], s.threadOf)
-			if err != nil {
-				return fmt.Errorf("%s and %s against %s: %w", paths[1], paths[2], paths[0], err)
-			}
-			if s.asJSON {
-				return printJSON(cmd, comparison)
-			}
-			return report.Comparison(cmd.OutOrStdout(), paths[1], paths[2], comparison)
-		},
-	}
-	s.register(cmd)
-	return cmd
-}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hearsay/internal/dataset"
+	"hearsay/internal/model"
 	"hearsay/internal/progress"
 	"hearsay/internal/report"
 	"hearsay/submission"
@@ -20,6 +21,8 @@ type Model struct {
 	Predict func(context.Context, thread.Thread) (thread.Reading, error)
 	// Posts and Threads are what it predicts of each. Posts has no name for a model that gives no stances.
 	Posts, Threads task.Task
+	// Trained has the threads that it learnt from; nil where that is not known.
+	Trained model.Trained
 }
 
 // Request is one evaluation.
@@ -38,6 +41,10 @@ type Result struct {
 	Task  string `json:"task"`
 	Model string `json:"model"`
 	Data  string `json:"data"`
+	// Threads is how many the figures are of. They are new to the model, unless it was trained on all.
+	Threads int `json:"threads"`
+	// TrainedOn is absent for a model that keeps no record of its training threads.
+	TrainedOn *TrainedOn `json:"trained_on,omitempty"`
 	// Floor is what answering FloorLabel, the data's commonest label, would score.
 	Floor      submission.Figures `json:"floor"`
 	FloorLabel string             `json:"floor_label"`
@@ -63,6 +70,8 @@ func Run(ctx context.Context, log progress.Log, r Request) (Result, error) {
 	if err != nil {
 		return result, err
 	}
+	threads, readings, result.TrainedOn = r.setApart(threads, readings)
+	result.Threads = len(threads)
 	predicted := r.probabilities(threads, readings)
 	result.task = predicted.TaskOf()
 	gold := result.task.Gold(threads)

@@ -50,7 +50,9 @@ func (r Result) tables() []report.Breakdown {
 	})
 }
 
-func (r Result) title() string { return fmt.Sprintf("Task %s, %s on %s", r.Task, r.Model, r.Data) }
+func (r Result) title() string {
+	return fmt.Sprintf("Task %s, %s on %s%s", r.Task, r.Model, r.Data, r.TrainedOn.qualifier())
+}
 
 // Print writes the result for a terminal.
 func (r Result) Print(w io.Writer) error {
@@ -58,6 +60,7 @@ func (r Result) Print(w io.Writer) error {
 		return err
 	}
 	fmt.Fprintf(w, "floor, always %s: %s\n", plain.Line(r.FloorLabel), SpellFigures(r.Floor))
+	fmt.Fprintln(w, r.TrainedOn.sentence())
 	for _, b := range r.tables() {
 		fmt.Fprintln(w)
 		if err := table.Write(w, b.Header, b.Rows); err != nil {
@@ -75,6 +78,6 @@ func (r Result) Page(w io.Writer) error {
 	return report.RunPage(w, report.Run{
 		Kind: PageKind, Title: r.title(), Splits: []report.Split{split},
 		About: []report.Setting{{Name: "Model", Value: r.Model}, {Name: "Data", Value: r.Data}},
-		Notes: append(FigureNotes(r.task), floor),
+		Notes: append(FigureNotes(r.task), floor, r.TrainedOn.sentence()),
 	})
 }

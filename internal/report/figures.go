@@ -98,11 +98,12 @@ func Figures(w io.Writer, title string, f submission.Figures) error {
 func Comparison(w io.Writer, first, second string, c submission.Comparison) error {
 	var out table.Sheet
 	out.Text("first:  "+first, "second: "+second)
-	for i, d := range []*submission.Differences{c.A, c.B} {
+	for i, d := range []*submission.Differences{c.A, c.B, c.Rumour} {
 		if d == nil {
 			continue
 		}
-		out.Text(fmt.Sprintf("Subtask %c (%s)", 'A'+i, plain.Counted(d.Count, "label", "labels")))
+		title := []string{"Subtask A", "Subtask B", "Rumour detection"}[i]
+		out.Text(fmt.Sprintf("%s (%s)", title, plain.Counted(d.Count, "label", "labels")))
 		g := table.Grid{
 			Header: []string{"", "first", "second", "second - first", "interval", "better"},
 			Rows:   [][]string{differenceRow("macro-F1", d.MacroF1, false), differenceRow("accuracy", d.Accuracy, false)},

@@ -57,7 +57,7 @@ func (t *trainer) storeBiases(ctx context.Context, p plan) (err error) {
 			return err
 		}
 		p.biases = fitBiases(predicted, p.biasThreads)
-	case p.origin != nil && !p.recipe.FitBiases:
+	case p.keepsClasses() && !p.recipe.FitBiases:
 		p.biases, err = model.ReadBiases(p.origin.Dir)
 	}
 	if err != nil || p.biases == nil {

@@ -41,6 +41,11 @@ type plan struct {
 
 func (p plan) isFitted() bool { return rundir.At(p.dir).Has(rundir.ManifestFile) }
 
+// keepsClasses reports whether the plan goes on from a model of the same classes, whose bag and biases then hold.
+func (p plan) keepsClasses() bool {
+	return p.origin != nil && slices.Equal(p.origin.Classes, p.recipe.Task().Classes)
+}
+
 // trainer fits the models of one run, and applies them.
 type trainer struct {
 	progress.Log
@@ -99,10 +104,16 @@ func (t *trainer) fit(ctx context.Context, p plan) error {
 	if err != nil {
 		return err
 	}
+	if err := recordTrained(p, start); err != nil {
+		return err
+	}
 	training := learner.Training{
-		Name: p.name, Task: learnt, Threads: p.train, Extra: p.extra, Start: start, BagFrom: p.origin,
+		Name: p.name, Task: learnt, Threads: p.train, Extra: p.extra, Start: start,
 		Score: t.macroF1, Stances: t.stances.Of, SeenEvents: t.data.Request.Folds == dataset.RandomFolds,
 		Dir: p.dir, Work: p.work, Library: t.library, Log: t.Log,
+	}
+	if p.keepsClasses() {
+		training.BagFrom = p.origin
 	}
 	if p.recipe.Watch {
 		training.Watched = p.dev
@@ -129,6 +140,9 @@ func (t *trainer) fitMembers(ctx context.Context, p plan, classes []string) erro
 		if err := t.fit(ctx, one); err != nil {
 			return err
 		}
+	}
+	if err := rundir.At(p.dir).Sub(model.MemberFolder(0)).Copy(model.TrainedFile, p.dir); err != nil {
+		return err
 	}
 	return model.WriteManifest(p.dir, model.Manifest{Recipe: p.recipe, Classes: classes})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hearsay/corpus"
+	"hearsay/internal/config"
 	"hearsay/internal/dataset"
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
@@ -22,12 +23,12 @@ const rehearsedPerPost = 4
 var (
 	// shapeSettings are those that a run must share with the model that it goes on from.
 	shapeSettings = []string{
-		"model", "labels", "backbone", "layers", "tuning", "rank", "fixed_layers", "fixed_words", "normalise", "layout",
+		"model", "backbone", "layers", "tuning", "rank", "fixed_layers", "fixed_words", "normalise", "layout",
 	}
 	// keptSettings are those that it takes over, and may change.
 	keptSettings = []string{
 		"source_tokens", "reply_tokens", "chain_tokens", "basis_weight", "claim_weight", "bag_share", "deny_boost",
-		"tail_share",
+		"tail_share", "labels",
 	}
 )
 
@@ -64,6 +65,12 @@ func Inherited(from string) (settings []string, err error) {
 	return settings, nil
 }
 
+// NeedsNewHead reports whether a recipe has other classes than the model that it goes on from.
+func NeedsNewHead(from string, r config.Recipe) bool {
+	stored, err := model.Find(model.StanceRun(from))
+	return err == nil && !slices.Equal(stored.Classes, r.Task().Classes)
+}
+
 // openOrigin gives nil for a run that starts afresh.
 func openOrigin(ctx context.Context, from string, data *partition.Data) (*origin, error) {
 	if from == "" {
@@ -77,8 +84,8 @@ func openOrigin(ctx context.Context, from string, data *partition.Data) (*origin
 	theirs := stored.Recipe.List()
 	for i, ours := range recipe.List() {
 		if slices.Contains(shapeSettings, ours.Key) && ours.Value != theirs[i].Value {
-			return nil, fmt.Errorf("--from %s has %s=%s, so the run cannot have %s",
-				from, ours.Key, theirs[i].Value, ours.Value)
+			return nil, fmt.Errorf("--from %s has %s=%s, so the run cannot have %s=%s",
+				from, ours.Key, theirs[i].Value, ours.Key, ours.Value)
 		}
 	}
 	o := &origin{Stored: stored, name: from}
@@ -115,7 +122,7 @@ func (o *origin) compare(ctx context.Context, t *trainer) (figures *model.Origin
 		return nil, nil
 	}
 	figures, checks := &model.Origin{Model: o.name}, &corpus.Corpus{}
-	if !t.data.Request.Recipe.Floor {
+	if !t.data.Request.Recipe.Floor || !slices.Equal(o.Classes, t.task().Classes) {
 		return figures, nil
 	}
 	if !t.task().Own {

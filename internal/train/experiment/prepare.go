@@ -45,6 +45,11 @@ func (j *job) prepare(ctx context.Context) (record rundir.Record, err error) {
 	if j.origin, err = openOrigin(ctx, j.From, j.data); err != nil {
 		return record, err
 	}
+	if j.origin != nil {
+		if err := j.warnOfKnown(j.From, j.origin.Dir); err != nil {
+			return record, err
+		}
+	}
 	if record.Checksum, err = j.data.Checksum(j.origin.checksum()); err != nil {
 		return record, err
 	}

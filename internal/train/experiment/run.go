@@ -40,6 +40,11 @@ func NewRunner(log progress.Log) *Runner {
 // Close frees what the runs shared.
 func (r *Runner) Close() { r.library.Close() }
 
+// OwnClasses returns the labels of a request's posts where they are all the user's own and the recipe names none.
+func (r *Runner) OwnClasses(ctx context.Context, request Request) ([]string, error) {
+	return r.loader.OwnClasses(ctx, request.Request)
+}
+
 // job is a run from its request to its folder.
 type job struct {
 	*Runner

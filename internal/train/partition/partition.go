@@ -22,6 +22,9 @@ const shallowDepth = 3
 // HeldOutShare of the training threads are set aside where nothing else can be scored.
 const HeldOutShare = 0.2
 
+// devSeed is not the run's, so that runs of different seeds are scored on the same threads.
+const devSeed = 1
+
 // Request names the data of a run.
 type Request struct {
 	Recipe config.Recipe
@@ -92,7 +95,7 @@ func (l *loading) load(ctx context.Context) (*Data, error) {
 			return nil, err
 		}
 	} else if len(d.Dev) == 0 && r.TrainOn == thread.Train {
-		d.Train, d.Dev = corpus.HoldOut(d.Train, HeldOutShare, uint64(r.Seed))
+		d.Train, d.Dev = corpus.HoldOut(d.Train, HeldOutShare, devSeed)
 		l.Log.Notef("the data has no dev split: %d of %d labelled threads are held out as dev", len(d.Dev), len(d.Labelled))
 	}
 	if d.Extra, d.Sets = Unseen(extra.threads, d.Labelled, d.teaches), extra.sets; len(d.Extra) < len(extra.threads) {

@@ -119,11 +119,11 @@ func (mean *averaged) average() (err error) {
 		}
 		// A kept run has no gold labels.
 		if i := slices.IndexFunc(mean.runs, func(run string) bool { return rundir.At(run).Has(rundir.KeyFile(split)) }); i >= 0 {
-			var key labelFile
+			var key evaluate.LabelFile
 			if err := rundir.ReadJSON(rundir.At(mean.runs[i]), rundir.KeyFile(split), &key); err != nil {
 				return err
 			}
-			mean.Gold[split] = *key.section(members[0].TaskOf())
+			mean.Gold[split] = *key.Section(members[0].TaskOf())
 			mean.Metrics.Set(split, mean.Predicted[split].Figures(mean.Gold[split]))
 		}
 	}

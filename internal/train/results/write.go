@@ -10,32 +10,13 @@ import (
 	"slices"
 
 	"hearsay/internal/atomicfile"
+	"hearsay/internal/evaluate"
 	"hearsay/internal/model"
 	"hearsay/internal/report"
 	"hearsay/internal/rundir"
 	"hearsay/submission"
-	"hearsay/task"
 	"hearsay/thread"
 )
-
-// labelFile holds a split's gold labels; for A and B, in the organisers' shape.
-type labelFile struct {
-	A      map[string]string `json:"subtaskaenglish,omitempty"`
-	B      map[string]string `json:"subtaskbenglish,omitempty"`
-	Rumour map[string]string `json:"rumour,omitempty"`
-	submission.Classes
-}
-
-func (f *labelFile) section(t task.Task) *map[string]string {
-	switch {
-	case t.Posts:
-		return &f.A
-	case t.Detects():
-		return &f.Rumour
-	default:
-		return &f.B
-	}
-}
 
 // scoredSplit is one task's predictions for a split, and its gold labels where it has any.
 type scoredSplit struct {
@@ -81,11 +62,11 @@ func writePage(dir string, page report.Run) error {
 
 // writeSplit writes a split's labels, probabilities and answer, for one task or for A and B together.
 func writeSplit(dir, split string, parts ...scoredSplit) error {
-	var key, plain labelFile
+	var key, plain evaluate.LabelFile
 	var answer submission.Answer
 	for _, part := range parts {
 		t, own := part.predicted.TaskOf(), part.predicted.Answer()
-		switch *key.section(t) = part.gold; {
+		switch *key.Section(t) = part.gold; {
 		case t.Posts:
 			answer.A, answer.PostClasses = own.A, own.PostClasses
 		case t.Detects():
