@@ -22,7 +22,7 @@ import (
 type Model struct {
 	library          model.Library
 	stances, verdict *model.Model
-	caveat           string
+	caveat, version  string
 	sources
 	// other reads what is not English, unless the user has chosen a model.
 	other *lazyModel
@@ -93,6 +93,9 @@ func (m *Model) openRuns(ctx context.Context) (err error) {
 	if m.caveat = model.Caveat(verdictFigures, stanceFigures); m.lacksStances() || len(m.verdictRuns) == 0 {
 		m.caveat = model.Caveat(stanceFigures)
 	}
+	if m.version, err = model.Version(slices.Concat(m.stanceRuns, m.verdictRuns)...); err != nil {
+		return err
+	}
 	if len(m.stanceRuns) > 1 || len(m.verdictRuns) > 1 {
 		m.caveat += " The figures of an ensemble are its first run's."
 	}
@@ -142,7 +145,7 @@ func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading)
 		in.Claim = new(1.0)
 	}
 	reading := thread.Reading{
-		ID: t.ID, Platform: t.Platform, Event: t.Event,
+		ID: t.ID, Platform: t.Platform, Event: t.Event, Label: t.Label, ModelVersion: m.version,
 		Posts:  crowd.PostsOfClasses(t, m.stances.Task.Classes, in.Stances, in.Bases),
 		Caveat: m.caveat, Coverage: t.Coverage(),
 		Model: m.name, Language: begun.Language,

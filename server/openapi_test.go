@@ -58,7 +58,7 @@ func TestOpenAPIIsWhole(t *testing.T) {
 	check = func(name string, kind reflect.Type) {
 		var fields []string
 		for field := range kind.Fields() {
-			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" {
+			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
 				fields = append(fields, key)
 			}
 			inner := field.Type

@@ -32,6 +32,10 @@ type Reading struct {
 	// Language and Model are names for people, such as "Spanish" and "multilingual".
 	Language string `json:"language,omitempty"`
 	Model    string `json:"model,omitempty"`
+	// ModelVersion changes whenever the model's files do.
+	ModelVersion string `json:"model_version,omitempty"`
+	// Label is the thread's label in the input. A spreadsheet keeps it, and Veracity stays the model's.
+	Label string `json:"-"`
 	// Warnings are sentences that every view shows with the verdict.
 	Warnings []string `json:"warnings,omitempty"`
 	// Restated is the claim in the user's words. Stances and verdict are then about it.
@@ -95,6 +99,9 @@ type PostReading struct {
 	// Review is Confirmed or Corrected where Stance is the user's. Probabilities stay the model's.
 	Review     string `json:"review,omitempty"`
 	ReviewedBy string `json:"reviewed_by,omitempty"`
+	// Label and LabelBasis are the post's labels in the input. A spreadsheet keeps them, and Stance stays the model's.
+	Label      string `json:"-"`
+	LabelBasis string `json:"-"`
 	// History is set by a desk.
 	History History `json:"history,omitzero"`
 	// The rest is as the platform gave it, and unchecked.

@@ -81,6 +81,7 @@ func columns(classes []string) []column {
 		text("summary", func(r row) string { return r.Summary }),
 		text("language", func(r row) string { return r.Language }),
 		text("model", func(r row) string { return r.Model }),
+		text("model_version", func(r row) string { return r.ModelVersion }),
 		text("warnings", func(r row) string { return strings.Join(r.Warnings, " ") }),
 		text("caveat", func(r row) string { return r.Caveat }),
 	)

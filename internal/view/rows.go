@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,7 +57,8 @@ func postHeader(classes []string) []cell {
 	}
 	return texts(append(names, "caveat", "summary", "warnings", "coverage", "language", "model",
 		"evidence", "cites", "copy_of", "review", "basis", "declined", "author", "url",
-		"restated", "note", "status", "reviewed_by", "first_seen", "last_seen", "absent", "earlier_text")...)
+		"restated", "note", "status", "reviewed_by", "first_seen", "last_seen", "absent", "earlier_text",
+		"veracity", "label_review", "model_version")...)
 }
 
 // postRows has a row a post. What holds for a whole thread stands in its first row only, so that one edit corrects it.
@@ -72,16 +74,21 @@ func (d *digest) postRows(classes []string) [][]cell {
 			cites[n] = append(cites[n], l.URL)
 		}
 	}
-	verdict := append(texts(d.Veracity, d.Event), cell{kind: ofProbability, number: d.Confidence})
+	verdict := append(texts(cmp.Or(d.Label, d.Veracity), d.Event), cell{kind: ofProbability, number: d.Confidence})
 	about, declined := append(texts(d.Caveat), d.aboutCells()...), d.Declined
 	own := texts(d.Restated, d.Note, d.Status)
+	guess := texts(d.Veracity, reviewOf(d.Label, d.Veracity), d.ModelVersion)
 	posts := d.Replies
 	if d.Source != nil {
 		posts = slices.Concat([]*node{d.Source}, posts)
 	}
 	var rows [][]cell
 	for _, n := range posts {
-		row := slices.Concat(ids(d.ID, n.ID, n.Parent), texts(n.Text, timestamp(n.Time), n.Stance), verdict)
+		stance, review, basis := n.Stance, n.Review, n.Basis
+		if n.Review == "" && n.Label != "" {
+			stance, review, basis = n.Label, reviewOf(n.Label, n.Stance), n.LabelBasis
+		}
+		row := slices.Concat(ids(d.ID, n.ID, n.Parent), texts(n.Text, timestamp(n.Time), stance), verdict)
 		for _, class := range classes {
 			row = append(row, cell{kind: ofProbability, number: n.Probabilities[class]})
 		}
@@ -90,11 +97,22 @@ func (d *digest) postRows(classes []string) [][]cell {
 			original = n.CopyOf.ID
 		}
 		rows = append(rows, slices.Concat(row, about, texts(strings.Join(roles[n], "; "), strings.Join(cites[n], " ")),
-			ids(original), texts(n.Review, n.Basis, declined, n.Author, n.Address()), own, n.deskCells()))
-		own = make([]cell, len(own))
+			ids(original), texts(review, basis, declined, n.Author, n.Address()), own, n.deskCells(), guess))
+		own, guess = make([]cell, len(own)), make([]cell, len(guess))
 		verdict, about, declined = make([]cell, len(verdict)), make([]cell, len(about)), ""
 	}
 	return rows
+}
+
+// reviewOf marks a label of the input as a person's.
+func reviewOf(label, guess string) string {
+	switch label {
+	case "":
+		return ""
+	case guess:
+		return thread.Confirmed
+	}
+	return thread.Corrected
 }
 
 // deskCells are who reviewed a post, and its history.

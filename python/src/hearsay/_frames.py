@@ -40,6 +40,7 @@ _THREAD_TAIL = {
     "summary": "string",
     "language": "string",
     "model": "string",
+    "model_version": "string",
     "warnings": "string",
     "reasons": "object",
     "evidence": "object",
