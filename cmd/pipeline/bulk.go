@@ -7,10 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearsay/internal/bulk"
-	"hearsay/internal/progress"
-	"hearsay/internal/rundir"
+	"hearsay/internal/model"
 	"hearsay/internal/shard"
-	"hearsay/shipped"
 	"hearsay/thread"
 )
 
@@ -42,10 +40,9 @@ func (p prediction) predictParts(cmd *cobra.Command, inputs []string) (err error
 	if p.out == "" {
 		return errors.New("parts, --parquet and --shard need a folder: give --out DIR")
 	}
-	_, terminal := terminalWidth(cmd.ErrOrStderr())
 	job := bulk.Job{
 		Dir: p.out, Format: bulk.JSONLines, Inputs: slices.Concat(inputs, p.runs),
-		Log:  progress.Log{Out: cmd.ErrOrStderr(), Terminal: terminal},
+		Log:  console(cmd).Log,
 		Open: func() (bulk.Model, error) { return p.load(cmd) },
 		Read: func(visit func(thread.Thread) error) error {
 			read, err := p.stream(cmd, inputs, visit)
@@ -64,13 +61,8 @@ func (p prediction) predictParts(cmd *cobra.Command, inputs []string) (err error
 	if job.Shard, err = shard.Parse(p.shard); err != nil {
 		return err
 	}
-	if job.Model, err = bulk.Fingerprint(embeddedRuns(), p.runs); err != nil {
+	if job.Model, err = bulk.Fingerprint(model.BuiltIn, p.runs); err != nil {
 		return err
 	}
 	return job.Run(cmd.Context())
-}
-
-func embeddedRuns() []rundir.Dir {
-	runs := []rundir.Dir{{Files: shipped.Run()}, {Files: shipped.Multilingual()}, {Files: shipped.Fast()}}
-	return slices.DeleteFunc(runs, func(run rundir.Dir) bool { return !run.HasModel() })
 }

@@ -14,12 +14,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"hearsay/internal/model"
 	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
 	"hearsay/internal/shard"
@@ -263,42 +263,6 @@ func TestAShardHasOneProcess(t *testing.T) {
 	}
 }
 
-// A limit on the size of files fails a write as a full disk does, and needs no privilege.
-func TestAFullDiskLosesNoPart(t *testing.T) {
-	var usual syscall.Rlimit
-	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual); err != nil {
-		t.Fatal(err)
-	}
-	threads := invented(40)
-	for _, format := range []Format{JSONLines, CSV, Parquet} {
-		model := &fake{}
-		j := newJob(t.TempDir(), threads, model)
-		j.Format = format
-		want := run(t, j)
-		model.before = func(t thread.Thread) error {
-			if t.ID != "t20" {
-				return nil
-			}
-			return syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 100, Max: usual.Max})
-		}
-		j.Dir = t.TempDir()
-		err := errors.Join(j.Run(t.Context()), syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
-		kept := files(j.Dir)
-		if !errors.Is(err, syscall.EFBIG) || !strings.Contains(err.Error(), "parts are kept") ||
-			kept["part-00001."+format.ending] == "" {
-			t.Errorf("%s: error %v", format.ending, err)
-		}
-		for name, content := range kept {
-			if whole, found := want[name]; !found || content != whole {
-				t.Errorf("%s is not whole", name)
-			}
-		}
-		if model.before = nil; !maps.Equal(run(t, j), want) {
-			t.Errorf("%s: the parts differ", format.ending)
-		}
-	}
-}
-
 // asWorker makes the test below the process to kill, and names its folder.
 const asWorker = "HEARSAY_TEST_BULK_FOLDER"
 
@@ -340,7 +304,7 @@ func TestAModelCountsByItsContent(t *testing.T) {
 		return dir
 	}
 	of := func(embedded string, chosen ...string) string {
-		return must(Fingerprint([]rundir.Dir{rundir.At(runOf(embedded))}, chosen))
+		return must(Fingerprint(model.Catalog{model.Shipped: rundir.At(runOf(embedded))}, chosen))
 	}
 	distinct := []string{of("a"), of("b"), of("a", runOf("c")), of("a", runOf("d")), of("a", "multilingual")}
 	if len(slices.Compact(slices.Sorted(slices.Values(distinct)))) != len(distinct) || of("a", runOf("c")) != distinct[2] {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"hearsay/internal/model"
 	"hearsay/internal/rundir"
 )
 
@@ -88,11 +89,17 @@ func (m manifest) difference(wanted manifest) string {
 }
 
 // Fingerprint sums up a model: the runs that the binary embeds, and the values of --model.
-// A run counts by its content, so it may be moved; a value that is no folder counts by name.
-func Fingerprint(embedded []rundir.Dir, chosen []string) (string, error) {
-	sum, runs := sha256.New(), slices.Clone(embedded)
+// A run counts by its content, so it may be moved; any other value counts by name.
+func Fingerprint(embedded model.Catalog, chosen []string) (string, error) {
+	sum := sha256.New()
+	var runs []rundir.Dir
+	for _, name := range []string{model.Shipped, model.Multilingual, model.Fast} {
+		if run, found := embedded[name]; found {
+			runs = append(runs, run)
+		}
+	}
 	for _, name := range chosen {
-		if run := rundir.At(name); run.Has(".") {
+		if run, builtIn := embedded.Lookup(name); !builtIn && run.Has(".") {
 			runs = append(runs, run)
 		} else {
 			fmt.Fprintln(sum, name)
