@@ -29,7 +29,7 @@ const (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // the first signal saves; a second one kills
-	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(launch(func(arguments []string) int { return execute(ctx, arguments, os.Stdout, os.Stderr) }))
 }
 
 func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) int {

@@ -13,11 +13,12 @@ func serveCommand() *cobra.Command {
 	var access accessFlags
 	var runs []string
 	var address string
+	var open bool
 	options := server.Options{}
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve a page for dropping threads on, and a JSON API",
-		Example: "  pipeline serve\n  pipeline serve --desk my-desk --allow-links\n" +
+		Example: "  pipeline serve --open\n  pipeline serve --desk my-desk --allow-links\n" +
 			"  curl --data-binary @thread.json http://127.0.0.1:8080/v1/predict",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -41,10 +42,14 @@ func serveCommand() *cobra.Command {
 			defer handler.Close()
 			console(cmd).Notef("listening on http://%s", listener.Addr())
 			tellAccess(cmd, options.Access, handler.Secret)
+			if open {
+				go openBrowser(console(cmd).Log, *listener.Addr().(*net.TCPAddr))
+			}
 			return server.Serve(cmd.Context(), listener, handler)
 		},
 	}
 	cmd.Flags().StringArrayVar(&runs, "model", nil, modelHelp)
+	cmd.Flags().BoolVar(&open, "open", false, "open the page in your browser")
 	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "where to listen; beyond loopback, users sign in")
 	cmd.Flags().StringVar(&options.Desk, "desk", "", "keep cases and corrections in this folder (default: keep nothing)")
 	cmd.Flags().BoolVar(&options.AllowLinks, "allow-links", false,
