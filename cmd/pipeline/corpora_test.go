@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -61,39 +59,6 @@ func TestBuiltInDataAndExpansionSetsAmongExtraPaths(t *testing.T) {
 	printed, _ := succeed(t, "inspect testdata/seeded/extra.jsonl checks sample --json")
 	if got := decode[census](t, printed).Threads; got != 7+112+24 {
 		t.Errorf("%d threads", got)
-	}
-}
-
-func TestExtraEpochsKnowNoScoredEventAndServeAllFolds(t *testing.T) {
-	dev := must(dataset.Read(t.Context(), corpus.Options{}, dataset.Sample)).Threads[4]
-	extra := write(t, "more.jsonl", inventedThread("copy", "other", dev.Source().Text)+
-		inventedThread("kin", "zoo-escape", "Keepers lost something")+inventedThread("new", "comet", "A green comet nears"))
-	flags := fmt.Sprintf("run %s --data sample --set backbone=%s --set epochs=4 --set extra_epochs=1 --extra %s%s --out ",
-		plainA, tiny.Backbone(t, "roberta"), extra, twoFolds)
-	whole, stopped := t.TempDir(), t.TempDir()
-	said := string(must(process(t, words("%s", flags+whole)).CombinedOutput()))
-	contains(t, said, "extra threads: 1 of 3 extra threads join", "near-duplicate source: 1", "same event: 1")
-	if times := strings.Count(said, "extra threads: epoch 1"); times != 1 {
-		t.Errorf("the extra threads were learnt %d times", times)
-	}
-
-	running := process(t, words("%s", flags+stopped))
-	if err := running.Start(); err != nil {
-		t.Fatal(err)
-	}
-	await(t, filepath.Join(stopped, "unfinished/extra-seed-1/model/model.json"))
-	if err := running.Process.Signal(syscall.SIGKILL); err != nil || running.Wait() == nil {
-		t.Fatalf("the run was not stopped: %v", err)
-	}
-	if said := must(
-		process(t, words("%s", flags+stopped)).CombinedOutput(),
-	); strings.Contains(
-		string(said), "threads: epoch",
-	) {
-		t.Errorf("the extra threads were learnt again: %s", said)
-	}
-	if text(whole, "folds-probabilities.json") != text(stopped, "folds-probabilities.json") {
-		t.Error("the resumed run differs")
 	}
 }
 
@@ -183,11 +148,13 @@ func TestBasisAndClaimAreLearntAndReachTheCrowd(t *testing.T) {
 }
 
 func TestARunGoesOnFromAnother(t *testing.T) {
-	origin, before := train(t, "roberta", "--task A --set layers=1 --set fit_biases=true --set floor=false")
+	origin, before := train(t, "roberta",
+		"--task A --set layers=1 --set tail_share=0.25 --set fit_biases=true --set floor=false")
 	still, moved := t.TempDir(), t.TempDir()
 	printed, _ := succeed(t, "run --from %s --data sample --set epochs=1 --out %s", origin, moved)
 	contains(t, printed, "before", "after", "checks (model-written)")
 	contains(t, text(moved, "report.html"), "Before and after")
+	contains(t, text(moved, "recipe.toml"), "tail_share = 0.25")
 	from := must(model.ReadMetrics(rundir.At(moved))).From
 	if from.Before.Dev.MacroF1 != before.Dev.MacroF1 || from.ChecksAfter.Count != from.ChecksBefore.Count {
 		t.Errorf("before: %+v, and the origin has %+v", from.Before.Dev, before.Dev)

@@ -1,13 +1,19 @@
+//go:build libtorch
+
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"hearsay/corpus"
+	"hearsay/internal/dataset"
 	"hearsay/internal/tiny"
 )
 
@@ -78,5 +84,35 @@ func TestAFullDiskKeepsWhatWasGood(t *testing.T) {
 	}
 	if said, err := process(t, arguments).CombinedOutput(); err != nil || !exists(out, "answer.json") {
 		t.Errorf("with room again: %v: %s", err, said)
+	}
+}
+
+func TestExtraEpochsKnowNoScoredEventAndServeAllFolds(t *testing.T) {
+	dev := must(dataset.Read(t.Context(), corpus.Options{}, dataset.Sample)).Threads[4]
+	extra := write(t, "more.jsonl", inventedThread("copy", "other", dev.Source().Text)+
+		inventedThread("kin", "zoo-escape", "Keepers lost something")+inventedThread("new", "comet", "A green comet nears"))
+	flags := fmt.Sprintf("run %s --data sample --set backbone=%s --set epochs=4 --set extra_epochs=1 --extra %s%s --out ",
+		plainA, tiny.Backbone(t, "roberta"), extra, twoFolds)
+	whole, stopped := t.TempDir(), t.TempDir()
+	said := string(must(process(t, words("%s", flags+whole)).CombinedOutput()))
+	contains(t, said, "extra threads: 1 of 3 extra threads join", "near-duplicate source: 1", "same event: 1")
+	if times := strings.Count(said, "extra threads: epoch 1"); times != 1 {
+		t.Errorf("the extra threads were learnt %d times", times)
+	}
+
+	running := process(t, words("%s", flags+stopped))
+	if err := running.Start(); err != nil {
+		t.Fatal(err)
+	}
+	await(t, filepath.Join(stopped, "unfinished/extra-seed-1/model/model.json"))
+	if err := running.Process.Signal(syscall.SIGKILL); err != nil || running.Wait() == nil {
+		t.Fatalf("the run was not stopped: %v", err)
+	}
+	said = string(must(process(t, words("%s", flags+stopped)).CombinedOutput()))
+	if strings.Contains(said, "threads: epoch") {
+		t.Errorf("the extra threads were learnt again: %s", said)
+	}
+	if text(whole, "folds-probabilities.json") != text(stopped, "folds-probabilities.json") {
+		t.Error("the resumed run differs")
 	}
 }

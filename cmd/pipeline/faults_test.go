@@ -107,7 +107,7 @@ func TestStancesAreMatchedByContent(t *testing.T) {
 	}
 }
 
-// unseal makes a run look as the first release left it.
+// unseal makes a run look like one that was stored without checksums.
 func unseal(t *testing.T, run string, more ...string) {
 	t.Helper()
 	replace(t, filepath.Join(run, "run.json"), strings.Replace(text(run, "run.json"), `"sealed": true,`, "", 1))
@@ -129,11 +129,11 @@ func TestEveryFileOfARunIsChecked(t *testing.T) {
 		}
 		path, content := filepath.Join(out, name), text(out, name)
 		replace(t, path, content+" ")
-		if fail(t, name+" is damaged", command, out); strings.HasPrefix(name, "model/") {
-			fail(t, name+" is damaged", "predict ../../sample/thread.json --model %s", out)
+		if fail(t, path+" is damaged", command, out); strings.HasPrefix(name, "model/") {
+			fail(t, path+" is damaged", "predict ../../sample/thread.json --model %s", out)
 		}
 		err = os.Remove(path)
-		fail(t, name+" is missing", command, out)
+		fail(t, path+" is missing", command, out)
 		replace(t, path, content)
 		checked++
 		return err

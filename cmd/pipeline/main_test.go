@@ -42,10 +42,19 @@ func words(format string, values ...any) []string {
 	return strings.Fields(fmt.Sprintf(format, values...))
 }
 
+// skipForLibtorch ends a test where the build without libtorch has refused it.
+func skipForLibtorch(t *testing.T, said string) {
+	t.Helper()
+	if model.Libtorch == nil && strings.Contains(said, model.ErrNeedsLibtorch.Error()) {
+		t.Skip("skipped: it needs -tags libtorch")
+	}
+}
+
 func succeed(t *testing.T, format string, values ...any) (stdout, stderr string) {
 	t.Helper()
 	var out, errors bytes.Buffer
 	if code := execute(t.Context(), words(format, values...), &out, &errors); code != 0 {
+		skipForLibtorch(t, errors.String())
 		t.Fatalf("%v: exit %d: %s", words(format, values...), code, &errors)
 	}
 	return out.String(), errors.String()
@@ -58,6 +67,7 @@ func fail(t *testing.T, cause, format string, values ...any) {
 	code := execute(t.Context(), words(format, values...), &out, &errors)
 	lines := strings.Split(strings.TrimSpace(errors.String()), "\n")
 	if last := lines[len(lines)-1]; code == 0 || !strings.HasPrefix(last, "pipeline: ") || !strings.Contains(last, cause) {
+		skipForLibtorch(t, last)
 		t.Errorf("%v: exit %d with %q, want %q", words(format, values...), code, &errors, cause)
 	}
 }
@@ -102,6 +112,16 @@ func contains(t *testing.T, text string, parts ...string) {
 	}
 }
 
+// besideBackbone moves to a new folder, in which stored runs find their backbone.
+func besideBackbone(t *testing.T) {
+	t.Helper()
+	backbone := tiny.Backbone(t, "roberta")
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS("backbone", os.DirFS(backbone)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // train runs on the sample with a tiny backbone, and returns the folder and its figures.
 func train(t *testing.T, kind, flags string) (string, model.Metrics) {
 	t.Helper()
@@ -119,7 +139,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 		contains(t, help, "Examples:", "pipeline "+command.Name())
 	}
 	version, _ := succeed(t, "version")
-	contains(t, version, "libtorch 2.", "device", "precision")
+	contains(t, version, "libtorch", "device", "precision")
 	completions, _ := succeed(t, "__complete run --recipe bl")
 	contains(t, completions, "blcu")
 	listed, _ := succeed(t, "recipes")

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"syscall"
 
@@ -169,7 +170,9 @@ type unheard struct{ w io.Writer }
 
 func (u unheard) Write(p []byte) (int, error) {
 	n, err := u.w.Write(p)
-	if errors.Is(err, syscall.EPIPE) {
+	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
+	if errors.Is(err, syscall.EPIPE) ||
+		runtime.GOOS == "windows" && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData)) {
 		return len(p), nil
 	}
 	return n, err

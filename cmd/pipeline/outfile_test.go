@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -10,7 +11,11 @@ func TestAnOutputReplacesOnlyItsOwnKind(t *testing.T) {
 	export := text("../../sample", "thread.json")
 	a, b := write(t, "a.json", export), write(t, "b.json", export)
 	link := filepath.Join(t.TempDir(), "link.html")
-	if err := os.Symlink(a, link); err != nil {
+	makeLink := os.Symlink
+	if runtime.GOOS == "windows" { // where only hard links take no privilege
+		makeLink = os.Link
+	}
+	if err := makeLink(a, link); err != nil {
 		t.Fatal(err)
 	}
 	for _, flag := range []string{"--html", "--xlsx"} {

@@ -13,7 +13,6 @@ import (
 
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
-	"hearsay/internal/tiny"
 	"hearsay/thread"
 )
 
@@ -58,12 +57,8 @@ func TestThreadsThatNumberTheirPostsAlike(t *testing.T) {
 // The runs in testdata/format-1 are never made anew: every release must open them as they are.
 func TestRunsOfFormatOneStillOpen(t *testing.T) {
 	stored, input := must(filepath.Abs("testdata/format-1")), must(filepath.Abs("testdata/format-1/thread.json"))
-	backbone := tiny.Backbone(t, "roberta")
-	t.Chdir(t.TempDir())
-	if err := os.Symlink(backbone, "backbone"); err != nil {
-		t.Fatal(err)
-	}
-	for _, verdict := range []string{"verdict", "blend", "clahi", "bag"} {
+	besideBackbone(t)
+	for _, verdict := range []string{"verdict", "blend", "bag", "clahi"} {
 		printed, _ := succeed(t, "predict %s --json --model %[2]s/stances --model %[2]s/%[3]s", input, stored, verdict)
 		got, want := decode[thread.Reading](t, printed), decode[thread.Reading](t, text(stored, verdict+".json"))
 		off := math.Abs(got.Confidence - want.Confidence)
@@ -79,7 +74,7 @@ func TestRunsOfFormatOneStillOpen(t *testing.T) {
 }
 
 // Release c1e964c wrote all of this folder.
-func TestARunOfTheFirstReleaseIsStillFinished(t *testing.T) {
+func TestARunWithoutChecksumsIsStillFinished(t *testing.T) {
 	out := t.TempDir()
 	if err := os.CopyFS(out, os.DirFS("testdata/format-1/finished")); err != nil {
 		t.Fatal(err)

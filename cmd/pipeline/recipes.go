@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearsay/internal/config"
+	"hearsay/internal/infer/kernel"
 	"hearsay/internal/rundir"
 	"hearsay/internal/train/experiment"
 	"hearsay/internal/view/table"
@@ -75,11 +76,11 @@ func versionCommand() *cobra.Command {
 			}
 			runtime := "libtorch " + v.Libtorch
 			if v.Libtorch == "" {
-				runtime = "no libtorch"
+				runtime = "portable build, no libtorch"
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(),
-				"hearsay %s (%s, run format %d)\n%s, device %s, precision %s, %d threads\n",
-				v.Hearsay, v.Go, rundir.FormatVersion, runtime, v.Device, v.Precision, v.Threads)
+				"hearsay %s (%s, run format %d)\n%s, device %s, precision %s, %s kernels, %d threads\n",
+				v.Hearsay, v.Go, rundir.FormatVersion, runtime, v.Device, v.Precision, kernel.Best().Name, v.Threads)
 			return err
 		},
 	}

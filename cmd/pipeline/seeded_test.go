@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -35,11 +34,7 @@ func TestSeededRunsGiveWhatTheyAlwaysGave(t *testing.T) {
 
 func TestAModelOfSeveralCorporaOpensWithoutChecksums(t *testing.T) {
 	run, input := must(filepath.Abs("testdata/seeded/corpora")), must(filepath.Abs("../../sample/threads.jsonl"))
-	backbone := tiny.Backbone(t, "roberta")
-	t.Chdir(t.TempDir())
-	if err := os.Symlink(backbone, "backbone"); err != nil {
-		t.Fatal(err)
-	}
+	besideBackbone(t)
 	printed, _ := succeed(t, "predict %s --json --model %s", input, run)
 	want, compared := items(t, run, "dev"), 0
 	for _, reading := range readings(t, printed) {

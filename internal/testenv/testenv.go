@@ -1,24 +1,32 @@
-// Package testenv finds the real corpora for the tests that need them.
+// Package testenv finds the files that tests need from outside their own package.
 package testenv
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
+
+// Checkout is the folder of go.mod. It is found before any test changes its working folder.
+var Checkout = findCheckout()
+
+func findCheckout() string {
+	folder, _ := os.Getwd() // without one, a test fails on the file that it wants
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return folder
+}
 
 // Shared returns the path of a file in the folder of real data, which is
 // HEARSAY_SHARED or else ../shared beside the checkout. It skips the test
 // where the file is absent.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
-	root := os.Getenv("HEARSAY_SHARED")
-	if root == "" {
-		_, source, _, _ := runtime.Caller(0)
-		root = filepath.Join(filepath.Dir(source), "..", "..", "..", "shared")
-	}
-	path := filepath.Join(root, name)
+	path := filepath.Join(cmp.Or(os.Getenv("HEARSAY_SHARED"), filepath.Join(Checkout, "..", "shared")), name)
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("skipped: the real data is not at %s", path)
 	}

@@ -9,11 +9,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/nlpodyssey/safetensors"
+
+	"hearsay/internal/testenv"
 )
 
 // The shape of every tiny model. models/testdata/reference.py has the same.
@@ -78,8 +79,7 @@ func Backbone(t testing.TB, kind string) string {
 			t.Fatal(err)
 		}
 	}
-	_, source, _, _ := runtime.Caller(0)
-	content, err := os.ReadFile(filepath.Join(filepath.Dir(source), "..", "infer", "tokenizer", "testdata", tokenizer))
+	content, err := os.ReadFile(filepath.Join(testenv.Checkout, "internal/infer/tokenizer/testdata", tokenizer))
 	write("tokenizer.json", content, err)
 	write("config.json", fmt.Appendf(nil, config, kind, Vocabulary, Positions, Width, Layers), nil)
 	content, err = serialise(shapes)

@@ -27,7 +27,7 @@ func cacheFor(name string) (cache, error) {
 		home := cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), "~/.cache"), "huggingface"))
 		root = filepath.Join(home, "hub")
 	}
-	if rest, found := strings.CutPrefix(root, "~/"); found {
+	if rest, found := strings.CutPrefix(filepath.ToSlash(root), "~/"); found {
 		home, err := os.UserHomeDir()
 		if err != nil {
 			return cache{}, fmt.Errorf("there is no folder for downloaded models; set HF_HOME: %w", err)

@@ -290,7 +290,7 @@ func FuzzNamesStayInsideTheCache(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name string) {
 		if parts := modelName.FindStringSubmatch(name); parts != nil {
 			for _, part := range parts[1:] {
-				if part != "" && (!filepath.IsLocal(part) || filepath.Clean(part) != part) {
+				if part != "" && (!filepath.IsLocal(part) || filepath.ToSlash(filepath.Clean(part)) != part) {
 					t.Fatalf("%q passes", name)
 				}
 			}
