@@ -1,6 +1,7 @@
 # make run [DATA=PATH]   build, then train and score both subtasks
-# make test | race | lint | test-python   the checks
-# make install | dist    the binary with its libraries
+# make test | race | lint | test-python | test-platforms   the checks
+# make install           the full build with its libraries
+# make portable          an archive and a wheel for each platform, without libtorch; make dist adds the full build
 # See docs/install.md for LIBTORCH, CUDA and the rest.
 
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hearsay
@@ -24,7 +25,7 @@ ifeq ($(CUDA),1)
 CGO_LDFLAGS += -Wl,--no-as-needed
 endif
 
-.PHONY: build run test race lint fuzz bench checks shipped multilingual fast curve install dist env toolchain
+.PHONY: build run test race lint fuzz bench checks shipped multilingual fast curve install portable dist test-platforms env toolchain
 
 # These come before cgo's flags. An installed binary then looks in its own folder
 # before the cache, and a CUDA build starts without a driver: libtorch.so brings in what it needs.
@@ -160,15 +161,25 @@ tables:
 	go run ./tools/tables
 
 install: build
-	tools/bundle.sh $(TORCH) '$(DESTDIR)$(PREFIX)'
+	tools/dist/bundle.sh $(TORCH) '$(DESTDIR)$(PREFIX)'
 
+PLATFORMS ?= darwin/amd64 darwin/arm64 linux/arm64 windows/amd64 linux/amd64
 DIST := hearsay-$(VERSION)-linux-amd64-$(BUILD)
+CHECKSUMS := cd dist && sha256sum hearsay-* > SHA256SUMS
 
-dist: build
-	rm -rf dist/$(DIST)
-	tools/bundle.sh $(TORCH) dist/$(DIST)
+portable: python-venv
+	rm -rf dist
+	tools/dist/build.sh $(VERSION) $(CHECKERS)/bin/python $(PLATFORMS)
+	$(CHECKSUMS)
+
+test-platforms:
+	tools/dist/test.sh
+
+dist: build portable
+	tools/dist/bundle.sh $(TORCH) dist/$(DIST)
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 	rm -rf dist/$(DIST)
+	$(CHECKSUMS)
 
 # For go commands of your own: eval "$(make -s env)"
 env: toolchain

@@ -35,7 +35,7 @@ func shell(t *testing.T, dir, script string) (string, error) {
 		t.Fatal(err)
 	}
 	// Go repeats a cached test only if a file changes that the test itself has looked at.
-	for _, name := range []string{"Makefile", "tools/bundle.sh", "tools/libtorch/needs.sh"} {
+	for _, name := range []string{"Makefile", "tools/dist/bundle.sh", "tools/libtorch/needs.sh"} {
 		if _, err := os.Stat(filepath.Join(root, name)); err != nil {
 			t.Fatal(err)
 		}
@@ -83,7 +83,7 @@ func TestMakeNamesMissingLibrariesBeforeCompiling(t *testing.T) {
 }
 
 func TestBundleCarriesOrNamesEachLibrary(t *testing.T) {
-	const bundle = `"$ROOT/tools/bundle.sh" "$PWD/torch" `
+	const bundle = `"$ROOT/tools/dist/bundle.sh" "$PWD/torch" `
 	dir := t.TempDir()
 	mustShell(t, dir, inventedWheel+bundle+`whole; mv nvidia own; LD_LIBRARY_PATH="$PWD/own/all/lib" `+bundle+"bare")
 	if out, err := shell(t, dir, bundle+"broken"); err == nil {

@@ -31,7 +31,7 @@ def predict(
         columns: The column that holds a field, such as ``{"text": "Kommentar"}``, where its name is unusual.
         skip_bad: Leave out a bad record with a warning, and go on.
         out: A folder that keeps finished parts, so that the same call goes on after a stop.
-        binary: The path of ``pipeline``. By default ``$HEARSAY_BINARY``, or else the one on ``PATH``.
+        binary: The path of ``pipeline``. By default ``$HEARSAY_BINARY``, or else the one in this package.
         server: The address of a ``pipeline serve`` to ask in place of the binary.
 
     Raises:

@@ -22,7 +22,7 @@ def predict(
     binary: StrPath | None, paths: list[str], options: Options, models: list[StrPath], out: StrPath | None
 ) -> tuple[Result, list[str]]:
     """Return the result, and the remarks on the input."""
-    command = [_find(binary), "predict", "--json"]
+    command = [find(binary), "predict", "--json"]
     command += [f"--model={os.path.expanduser(model)}" for model in models]
     command += [f"--{name.replace('_', '-')}={value}" for name, value in options.given().items()]
     folder = None if out is None else Path(out).expanduser()
@@ -34,13 +34,13 @@ def predict(
         return to_frames(map(json.loads, results) if folder is None else read_saved(folder)), remarks
 
 
-def _find(binary: StrPath | None) -> str:
-    name = os.path.expanduser(binary or os.environ.get("HEARSAY_BINARY") or "pipeline")
+def find(binary: StrPath | None) -> str:
+    """Return the binary that was asked for, or else the wheel's own, or else the one on PATH."""
+    own = Path(__file__).with_name("bin") / ("pipeline.exe" if os.name == "nt" else "pipeline")
+    name = os.path.expanduser(binary or os.environ.get("HEARSAY_BINARY") or (own if own.exists() else "pipeline"))
     if found := shutil.which(name):
         return found
-    raise HearsayError(
-        f"found no program {name}: run `make install` in Hearsay's checkout, or give binary=PATH or server=URL"
-    )
+    raise HearsayError(f"found no program {name}: install a wheel that holds it, or give binary=PATH or server=URL")
 
 
 def _run(command: list[str], results: IO[bytes]) -> list[str]:

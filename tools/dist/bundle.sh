@@ -6,7 +6,7 @@ torch=$1
 prefix=$2
 libraries=$prefix/lib/hearsay
 docs=$prefix/share/doc/hearsay
-needed=$("$(dirname "$0")/libtorch/needs.sh" "$torch" bin/pipeline)
+needed=$("$(dirname "$0")/../libtorch/needs.sh" "$torch" bin/pipeline)
 mkdir -p "$prefix/bin" "$libraries" "$docs"
 
 # A wheel reaches NVIDIA's libraries as $torch/lib/../../nvidia, so these are copied too.
@@ -18,7 +18,7 @@ echo "$needed" | grep -F "$torch/" | while read -r library; do
 done
 
 install -m 755 bin/pipeline "$prefix/bin/"
-cp -R README.md docs sweeps "$docs/"
+cp -R README.md CHANGELOG.md docs sweeps "$docs/"
 [ ! -d "$torch/licenses" ] || cp -R "$torch/licenses" "$docs/"
 for licences in "$torch"/../torch-*.dist-info/licenses "$torch"/../nvidia_*.dist-info/licenses; do
 	[ -d "$licences" ] || continue
