@@ -14,6 +14,7 @@ func TestWhatPackagesDependOn(t *testing.T) {
 		{"-tags libtorch " + reading, "gotch hearsay/internal/torch hearsay/internal/train/"},
 		{"-tags libtorch ./models", "hearsay/internal/train/allocator"},
 		{"./internal/model ./internal/train/learner", "hearsay/corpus"},
+		{"./internal/progress", "hearsay/internal/report"},
 	} {
 		list := exec.Command("go", append([]string{"list", "-deps"}, strings.Fields(rule.packages)...)...)
 		list.Env = append(os.Environ(), "CGO_ENABLED=1")
