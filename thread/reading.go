@@ -99,9 +99,9 @@ type PostReading struct {
 	// Review is Confirmed or Corrected where Stance is the user's. Probabilities stay the model's.
 	Review     string `json:"review,omitempty"`
 	ReviewedBy string `json:"reviewed_by,omitempty"`
-	// Label and LabelBasis are the post's labels in the input. A spreadsheet keeps them, and Stance stays the model's.
-	Label      string `json:"-"`
-	LabelBasis string `json:"-"`
+	// Given and GivenBasis are the post's labels in the input. A spreadsheet keeps them, and Stance stays the model's.
+	Given      string `json:"-"`
+	GivenBasis string `json:"-"`
 	// History is set by a desk.
 	History History `json:"history,omitzero"`
 	// The rest is as the platform gave it, and unchecked.

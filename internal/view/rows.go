@@ -85,8 +85,8 @@ func (d *digest) postRows(classes []string) [][]cell {
 	var rows [][]cell
 	for _, n := range posts {
 		stance, review, basis := n.Stance, n.Review, n.Basis
-		if n.Review == "" && n.Label != "" {
-			stance, review, basis = n.Label, reviewOf(n.Label, n.Stance), n.LabelBasis
+		if n.Review == "" && n.Given != "" {
+			stance, review, basis = n.Given, reviewOf(n.Given, n.Stance), n.GivenBasis
 		}
 		row := slices.Concat(ids(d.ID, n.ID, n.Parent), texts(n.Text, timestamp(n.Time), stance), verdict)
 		for _, class := range classes {
