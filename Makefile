@@ -113,6 +113,8 @@ $(VENV)/installed: bench/requirements.txt
 	touch $@
 
 bench: build $(if $(filter $(VENV)/%,$(PYTHON)),$(VENV)/installed)
+	CGO_ENABLED=0 go build -o bin/pure/pipeline ./cmd/pipeline
+	$(CC) -O1 -shared -fPIC -o bin/avx2.so bench/avx2/hide.c
 	go run -tags libtorch ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)' -run '$(FULL_RUN)'
 
 FOLDS ?= data/event-folds.tsv

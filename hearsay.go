@@ -120,6 +120,11 @@ func (m *Model) average(ctx context.Context, runs []rundir.Dir) (*model.Model, m
 // Predict reads one thread, such as package corpus gives. Build one by hand
 // with thread.Repair, which puts its posts in order.
 func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, error) {
+	return m.PredictWithProgress(ctx, t, nil)
+}
+
+// PredictWithProgress is Predict that tells the share of the thread that is read, from 0 to 1.
+func (m *Model) PredictWithProgress(ctx context.Context, t thread.Thread, tell func(done float64)) (thread.Reading, error) {
 	if len(t.Posts) == 0 {
 		return thread.Reading{}, fmt.Errorf("thread %q has no post", t.ID)
 	}
@@ -127,15 +132,16 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 	if err != nil {
 		return thread.Reading{}, err
 	}
-	return chosen.read(ctx, t, reading)
+	return chosen.read(ctx, t, reading, tell)
 }
 
 // read completes a reading that route has begun.
-func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading) (thread.Reading, error) {
-	in, err := m.stances.Input(ctx, t)
+func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading, tell func(float64)) (thread.Reading, error) {
+	predicted, err := m.stances.Predict(ctx, model.Input{Thread: t, Progress: tell})
 	if err != nil {
 		return thread.Reading{}, err
 	}
+	in := m.stances.InputOf(t, predicted)
 	if begun.Language == language.English {
 		if err := m.readForeignReplies(ctx, &in, &begun); err != nil {
 			return thread.Reading{}, err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 	"time"
-
-	"hearsay/internal/pause"
 )
 
 // retryAfter spares each thread of a batch the wait for a network that is not there.
@@ -31,17 +29,12 @@ type opening struct {
 
 // await returns an opening that has ended, well or badly. Its own error is that the caller gave up.
 func (l *lazyModel) await(ctx context.Context) (*opening, error) {
-	const barelyBegun, poll = 1e-3, 50 * time.Millisecond
 	o := l.begin(ctx)
-	for {
-		select {
-		case <-o.done:
-			return o, nil
-		case <-time.After(poll):
-			if err := pause.At(ctx, barelyBegun); err != nil { // a server reads other threads meanwhile
-				return nil, err
-			}
-		}
+	select {
+	case <-o.done:
+		return o, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 

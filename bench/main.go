@@ -6,7 +6,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -23,14 +22,13 @@ import (
 	"hearsay/corpus"
 	"hearsay/internal/config"
 	"hearsay/internal/dataset"
-	"hearsay/internal/infer/schedule"
+	"hearsay/internal/infer/kernel"
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
 	"hearsay/internal/torch"
 	_ "hearsay/internal/train/allocator" // a program may tune malloc; the library may not
-	"hearsay/internal/train/experiment"
-	"hearsay/internal/train/results"
 	"hearsay/models"
+	"hearsay/models/reader"
 	"hearsay/task"
 	"hearsay/thread"
 )
@@ -38,35 +36,15 @@ import (
 // ourSteps are timed in a round of training.
 const ourSteps = 12
 
-// figures is the file that bench writes.
-type figures struct {
-	TrainVsUsual       float64            `json:"train_vs_usual"`
-	TrainVsSame        float64            `json:"train_vs_same"`
-	PredictVsUsual     float64            `json:"predict_vs_usual"`
-	PredictVsSame      float64            `json:"predict_vs_same"` // against the faster peer
-	RecipeGain         float64            `json:"recipe_gain"`
-	TrainSeconds       map[string]float64 `json:"train_seconds"`
-	PredictSeconds     map[string]float64 `json:"predict_seconds"`
-	PeakMemory         map[string]float64 `json:"peak_memory_mib"`
-	BareRate           map[string]float64 `json:"bare_matrix_gflops"`
-	ShareOfBareRate    map[string]float64 `json:"share_of_bare_rate"`
-	FirstAnswerSeconds float64            `json:"first_answer_seconds"`
-	ColdStartSeconds   map[string]float64 `json:"cold_start_seconds"`
-	// FullRunSeconds is the training time of a whole run, which checks the scaling.
-	FullRunSeconds float64         `json:"full_run_seconds,omitempty"`
-	Method         string          `json:"method"`
-	Versions       rundir.Versions `json:"versions"`
-}
-
 type bench struct {
 	data, python, fullRun string
 	rounds                int
 
 	recipe     config.Recipe
-	reader     *models.Reader
-	config     models.Config
+	reader     *reader.Reader
 	train, dev []thread.Thread
 	tokens     int // of an epoch
+	devTokens  int // that we compute
 	peers      map[string]*peer
 
 	training, predicting, rate samples
@@ -117,6 +95,9 @@ func (b *bench) measure(ctx context.Context) (f figures, err error) {
 		return f, err
 	}
 	stopPeers()
+	if f.ShippedSeconds, err = b.timeShipped(ctx); err != nil {
+		return f, err
+	}
 	if f.ColdStartSeconds, err = timeColdStarts(); err != nil {
 		return f, err
 	}
@@ -141,19 +122,14 @@ func (b *bench) prepare(ctx context.Context, jobPath string) (err error) {
 	if b.train, b.dev = bySplit[thread.Train], bySplit[thread.Dev]; b.train == nil || b.dev == nil {
 		return fmt.Errorf("%s has no train and dev splits", b.data)
 	}
-	library := &models.Library{Progress: os.Stderr}
-	backbone, err := library.Backbone(ctx, b.recipe.Backbone)
-	if err != nil {
-		return err
-	}
-	if b.reader, err = library.FitReader(ctx, b.recipe.Network, task.A.Name, b.train); err != nil {
+	library := &model.Library{Progress: os.Stderr}
+	if b.reader, err = reader.Fit(ctx, library, b.recipe.Network, task.A.Name, b.train); err != nil {
 		return err
 	}
 	for _, row := range b.reader.Layout.TrainingRows(b.train) {
 		b.tokens += row.Length()
 	}
-	b.config = backbone.Config
-	content, err := json.Marshal(newJob(b.recipe, backbone.Name, b.reader.Layout, b.train, b.dev))
+	content, err := json.Marshal(newJob(b.recipe, b.reader.Backbone.Name, b.reader.Layout, b.train, b.dev))
 	if err == nil {
 		err = os.WriteFile(jobPath, content, 0o666)
 	}
@@ -165,6 +141,13 @@ func (b *bench) prepare(ctx context.Context, jobPath string) (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	if kernel.Available()[0].Name == "vnni" {
+		if p, err := startPeer(ctx, b.python, avx2Peer, jobPath); err == nil {
+			b.peers[avx2Peer] = p
+		} else {
+			log.Print("going on without ", err)
+		}
 	}
 	return errors.Join(b.peersRound(slices.Concat(trainers, predictors), nil), b.peers["same"].do("rate", 1, &sample{}))
 }
@@ -204,37 +187,10 @@ func (b *bench) timeTraining(ctx context.Context) ([]byte, error) {
 	return weights.Bytes(), err
 }
 
-// timePrediction has us predict all of dev, a share in each round.
-func (b *bench) timePrediction(ctx context.Context, weights []byte) error {
-	model, err := models.Load(b.reader, thread.Stances, "weights", weights)
-	if err != nil {
-		return err
-	}
-	defer model.Close()
-	for threads := range slices.Chunk(b.dev, (len(b.dev)+b.rounds-1)/b.rounds) {
-		log.Print("predicting")
-		started := time.Now()
-		queue := schedule.NewQueue(ctx, func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
-			_, err := model.Predict(ctx, t)
-			return thread.Reading{}, err
-		}, func(thread.Thread, thread.Reading) error { return nil })
-		for _, t := range threads {
-			err = cmp.Or(err, queue.Add(t))
-		}
-		if err := cmp.Or(queue.Wait(), err); err != nil {
-			return err
-		}
-		b.predicting.of("ours").add(sample{float64(len(threads)), float64(len(b.dev)), time.Since(started).Seconds()})
-		if err := b.peersRound(predictors, b.predicting); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // timeBareProduct does in our precision what "rate" does in peer.py.
 func (b *bench) timeBareProduct() error {
 	const tokens, times = 1024, 50
+	c := b.reader.Backbone.Config
 	backend, err := torch.Choose(b.recipe.Device, b.recipe.Precision)
 	if err != nil {
 		return err
@@ -242,57 +198,15 @@ func (b *bench) timeBareProduct() error {
 	var keeper torch.Keeper
 	defer keeper.Close()
 	return backend.Run(func(s *torch.Scope) {
-		layer := s.Freeze(&keeper, s.Exp(s.Zeros(b.config.Inner, b.config.Width)), s.Zeros(b.config.Inner), false)
-		x, started := s.Exp(s.Zeros(tokens, b.config.Width)), time.Now()
+		layer := s.Freeze(&keeper, s.Exp(s.Zeros(c.Inner, c.Width)), s.Zeros(c.Inner), false)
+		x, started := s.Exp(s.Zeros(tokens, c.Width)), time.Now()
 		for range times {
 			s.Nested(func(s *torch.Scope) { s.Adapted(x, layer, torch.Tensor{}, torch.Tensor{}) })
 		}
 		b.rate.of("ours").add(
-			sample{Work: float64(2 * times * tokens * b.config.Width * b.config.Inner), Seconds: time.Since(started).Seconds()},
+			sample{Work: float64(2 * times * tokens * c.Width * c.Inner), Seconds: time.Since(started).Seconds()},
 		)
 	})
-}
-
-func (b *bench) figures() (f figures, err error) {
-	scale := func(all samples) map[string]float64 {
-		seconds := map[string]float64{}
-		for name, s := range all {
-			seconds[name] = s.scaled()
-		}
-		return seconds
-	}
-	train, predict := scale(b.training), scale(b.predicting)
-	f = figures{
-		TrainVsUsual:   train["usual"] / train["ours"],
-		TrainVsSame:    train["same"] / train["ours"],
-		RecipeGain:     train["usual"] / train["same"],
-		PredictVsUsual: predict["usual"] / predict["ours"],
-		PredictVsSame:  min(predict["same"], predict["same_onnx"]) / predict["ours"],
-		TrainSeconds:   train,
-		PredictSeconds: predict,
-		PeakMemory: map[string]float64{
-			"ours": float64(results.PeakMemory()),
-		},
-		BareRate:        map[string]float64{},
-		ShareOfBareRate: map[string]float64{},
-		Method:          fmt.Sprintf("a sample, scaled: %d rounds, each with %d of our steps", b.rounds, ourSteps),
-	}
-	// The frozen products, forward and backward, at two operations a weight.
-	work := float64(
-		2 * 2 * b.recipe.Layers * b.config.Width * (4*b.config.Width + 2*b.config.Inner) * b.tokens * b.recipe.Epochs,
-	)
-	for name, rate := range b.rate {
-		f.BareRate[name], f.ShareOfBareRate[name] = rate.Work/rate.Seconds/1e9, work/train[name]/(rate.Work/rate.Seconds)
-	}
-	for _, p := range b.peers {
-		var memory sample
-		if err := p.do("memory", 1, &memory); err != nil {
-			return f, err
-		}
-		f.PeakMemory[p.name] = memory.Work
-	}
-	f.Versions, err = experiment.VersionsFor(b.recipe.Device, b.recipe.Precision)
-	return f, err
 }
 
 func (b *bench) timeFullRun() (seconds float64, err error) {

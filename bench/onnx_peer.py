@@ -74,32 +74,38 @@ class Encoder:
         return torch.from_numpy(self.session.run(None, {"x": x.numpy(), "mask": mask.int().numpy()})[0])
 
 
-def tasks(job: Job) -> dict[str, Task]:
+def load(job: Job) -> tuple[Any, torch.nn.Linear]:
     torch.set_num_threads(1)  # it only embeds and pools, and its idle threads would spin beside the runtime's
     torch.set_grad_enabled(False)
     backbone = transformers.AutoModel.from_pretrained(job["Backbone"], revision=job["Revision"]).eval()
-    backbone.requires_grad_(False)
-    head, tree = torch.nn.Linear(backbone.config.hidden_size, 4), ["rows", "tokens", "tokens"]
+    return backbone.requires_grad_(False), torch.nn.Linear(backbone.config.hidden_size, 4)
 
+
+def same(job: Job) -> dict[str, Task]:
+    """Hearsay's network, on Hearsay's own rows."""
+    (backbone, head), tree = load(job), ["rows", "tokens", "tokens"]
     ids, positions, mask, _, _ = lay_out(job["DevRows"][:1])
     x = backbone.embeddings(input_ids=ids, position_ids=positions)
     want = backbone.encoder.layer[0](x, torch.where(mask, 0, -torch.inf))
     got = Encoder(graph(backbone, 1, tree), job["Threads"], quantised=False)(x, mask[:, 0])
     torch.testing.assert_close(got, want, atol=1e-3, rtol=1e-3)  # the graph is the network
+    encoder = Encoder(graph(backbone, job["Layers"], tree), job["Threads"])
 
-    same = Encoder(graph(backbone, job["Layers"], tree), job["Threads"])
-    usual = Encoder(graph(backbone, backbone.config.num_hidden_layers, ["rows", "tokens"]), job["Threads"])
-
-    def predict_rows(rows: list[Row]) -> Tensor:
+    def predict(rows: list[Row]) -> Tensor:
         ids, positions, mask, pools, _ = lay_out(rows)
-        x = same(backbone.embeddings(input_ids=ids, position_ids=positions), mask[:, 0])
+        x = encoder(backbone.embeddings(input_ids=ids, position_ids=positions), mask[:, 0])
         return torch.softmax(head(pools @ x.flatten(0, 1)), 1)
 
-    def predict_pairs(batch: dict[str, Tensor]) -> Tensor:
-        x = usual(backbone.embeddings(input_ids=batch["input_ids"]), batch["attention_mask"])
+    return {"predict": over_rows(job, predict)}
+
+
+def both(job: Job) -> dict[str, Task]:
+    """That, and all the backbone's layers on padded pairs."""
+    backbone, head = load(job)
+    encoder = Encoder(graph(backbone, backbone.config.num_hidden_layers, ["rows", "tokens"]), job["Threads"])
+
+    def predict(batch: dict[str, Tensor]) -> Tensor:
+        x = encoder(backbone.embeddings(input_ids=batch["input_ids"]), batch["attention_mask"])
         return torch.softmax(head(x[:, 0]), 1)
 
-    return {
-        "predict": over_rows(job, predict_rows),
-        "predict_pairs": over_pairs(job, job["Dev"], predict_pairs, sort=True),
-    }
+    return same(job) | {"predict_pairs": over_pairs(job, job["Dev"], predict, sort=True)}

@@ -88,22 +88,24 @@ func (s *sample) add(more sample) {
 	*s = sample{s.Work + more.Work, more.Whole, s.Seconds + more.Seconds}
 }
 
-// scaled returns the seconds of the whole job.
-func (s sample) scaled() float64 { return s.Seconds * s.Whole / s.Work }
-
 // peer is a Python process that idles until it is asked for work.
 type peer struct {
 	name    string
-	tasks   []string
 	asks    io.Writer
 	answers *json.Decoder
 }
+
+// avx2Peer is ONNX Runtime as it runs on a processor without AVX-512.
+const avx2Peer = "onnx_avx2"
 
 func startPeer(ctx context.Context, python, name, jobPath string) (*peer, error) {
 	command := exec.CommandContext(ctx, python, "bench/peer.py", name, jobPath)
 	command.Stderr = os.Stderr
 	// A peer gets the allocator that package allocator gives Hearsay.
 	command.Env = append(os.Environ(), "MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=2147483647")
+	if name == avx2Peer {
+		command.Env = append(command.Env, "LD_PRELOAD=bin/avx2.so")
+	}
 	asks, err := command.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -114,7 +116,7 @@ func startPeer(ctx context.Context, python, name, jobPath string) (*peer, error)
 	}
 	p := &peer{name: name, asks: asks, answers: json.NewDecoder(answers)}
 	if err = command.Start(); err == nil {
-		err = p.answers.Decode(&p.tasks)
+		err = p.answers.Decode(new([]string)) // its tasks, once it is ready
 	}
 	if err != nil {
 		return nil, fmt.Errorf("peer %s: %w", name, err)
@@ -147,13 +149,10 @@ type entry struct {
 }
 
 var (
-	trainers = []entry{
-		{"same", "same", "train", 5}, {"usual", "usual", "train", 1}, {"usual_bf16", "usual", "train_bf16", 1},
-	}
+	trainers   = []entry{{"same", "same", "train", 5}, {"usual", "usual", "train", 1}}
 	predictors = []entry{
-		{"same_onnx", "onnx", "predict", 4}, {"same", "same", "predict", 4},
-		{"usual_onnx", "onnx", "predict_pairs", 2}, {"usual_bf16", "usual", "predict_bf16", 2},
-		{"usual", "usual", "predict", 1},
+		{"same_onnx", "onnx", "predict", 12}, {"same_onnx_avx2", avx2Peer, "predict", 8}, {"same", "same", "predict", 6},
+		{"usual_onnx", "onnx", "predict_pairs", 3}, {"usual", "usual", "predict", 2},
 	}
 )
 
@@ -167,11 +166,20 @@ func (s samples) of(name string) *sample {
 	return s[name]
 }
 
+// scaled returns the seconds of each whole job.
+func (s samples) scaled() map[string]float64 {
+	seconds := map[string]float64{}
+	for name, one := range s {
+		seconds[name] = one.Seconds * one.Whole / one.Work
+	}
+	return seconds
+}
+
 // peersRound gives each entry its turn. With nowhere to put the timings, it warms them up.
 func (b *bench) peersRound(entries []entry, into samples) error {
 	for _, e := range entries {
 		p, times, total := b.peers[e.peer], 1, &sample{}
-		if !slices.Contains(p.tasks, e.task) { // the processor has no bf16
+		if p == nil {
 			continue
 		}
 		if into != nil {

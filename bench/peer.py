@@ -1,6 +1,6 @@
 """The programs that `make bench` times beside Hearsay.
 
-    python peer.py usual|same|onnx JOB.json
+    python peer.py usual|same|onnx|onnx_avx2 JOB.json
 
 Each lists its tasks. It then reads a name a line, does that once, and answers
 with a line of JSON: the work done, the seconds that it took, and the work of
@@ -13,7 +13,6 @@ import random
 import resource
 import sys
 import time
-from functools import partial
 from typing import Any
 
 import onnx_peer
@@ -27,34 +26,31 @@ HAS_BF16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def usual(job: Job) -> dict[str, Task]:
-    """Full fine-tuning on pairs, in fp32 and, where the processor has it, in bf16."""
+    """Full fine-tuning on pairs, in bf16 where the processor has it."""
     model = transformers.AutoModelForSequenceClassification.from_pretrained(
         job["Backbone"], revision=job["Revision"], num_labels=4
     )
     optimiser = torch.optim.AdamW(model.parameters(), lr=2e-5, fused=True)
 
-    def train(in_bf16: bool, batch: dict[str, Tensor]) -> None:
-        with torch.autocast("cpu", torch.bfloat16, enabled=in_bf16):
+    def train(batch: dict[str, Tensor]) -> None:
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BF16):
             loss = model.train()(**batch).loss
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()
 
+    stored = copy.deepcopy(model).to(torch.bfloat16) if HAS_BF16 else model
+
     @torch.inference_mode()
-    def predict(network: nn.Module, batch: dict[str, Tensor]) -> None:
-        network.eval()(**batch).logits.softmax(1)
+    def predict(batch: dict[str, Tensor]) -> None:
+        stored.eval()(**batch).logits.softmax(1)
 
     shuffled = random.sample(job["Train"], len(job["Train"]))
-    tasks = {
-        "train": over_pairs(job, shuffled, partial(train, False), times=3),
-        "predict": over_pairs(job, job["Dev"], partial(predict, model)),
+    return {
+        "train": over_pairs(job, shuffled, train, times=3),
+        "predict": over_pairs(job, job["Dev"], predict, sort=True),
     }
-    if HAS_BF16:
-        halved = copy.deepcopy(model).to(torch.bfloat16)
-        tasks["train_bf16"] = over_pairs(job, shuffled, partial(train, True), times=3)
-        tasks["predict_bf16"] = over_pairs(job, job["Dev"], partial(predict, halved), sort=True)
-    return tasks
 
 
 class Adapted(nn.Module):
@@ -144,7 +140,8 @@ def main() -> None:
     torch.set_num_threads(job["Threads"])
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    tasks = {"usual": usual, "same": same, "onnx": onnx_peer.tasks}[sys.argv[1]](job)
+    peers = {"usual": usual, "same": same, "onnx": onnx_peer.both, "onnx_avx2": onnx_peer.same}
+    tasks = peers[sys.argv[1]](job)
     tasks["memory"] = lambda: (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, 0)
     print(json.dumps(list(tasks)), flush=True)
     for line in sys.stdin:

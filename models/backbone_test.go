@@ -17,8 +17,13 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/config"
+	"hearsay/internal/infer"
+	"hearsay/internal/infer/backbone"
+	"hearsay/internal/infer/tensors"
 	"hearsay/internal/model"
 	"hearsay/internal/torch"
+	"hearsay/models/nn/nntest"
+	"hearsay/models/reader"
 	"hearsay/thread"
 )
 
@@ -30,11 +35,11 @@ func put(t *testing.T, dir, name string, content []byte) {
 
 func untrainedAnswer(t *testing.T, settings config.Network) string {
 	t.Helper()
-	return fmt.Sprint(must(newModel(t, settings, nil, thread.Stances).Predict(t.Context(), sample(t)[0])))
+	return fmt.Sprint(must(newModel(t, settings, nil, thread.Stances).Read(t.Context(), nntest.Sample(t)[0], nil)))
 }
 
 func TestShardsGiveTheAnswersOfOneFile(t *testing.T) {
-	settings := tinySettings(t, robertaKind)
+	settings := nntest.Settings(t, backbone.RoBERTa)
 	want, whole := untrainedAnswer(t, settings), filepath.Join(settings.Backbone, "model.safetensors")
 	shards := map[string]map[string]safetensors.TensorView{"0.safetensors": {}, "1.safetensors": {}}
 	index := map[string]string{}
@@ -52,7 +57,7 @@ func TestShardsGiveTheAnswersOfOneFile(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	check(t, os.Remove(filepath.Join(settings.Backbone, "1.safetensors")))
-	if _, err := OpenBackbone(t.Context(), settings.Backbone, nil); !strings.Contains(fmt.Sprint(err), "1.safetensors") {
+	if _, err := backbone.Open(t.Context(), settings.Backbone, nil); !strings.Contains(fmt.Sprint(err), "1.safetensors") {
 		t.Errorf("a missing shard gave %v", err)
 	}
 }
@@ -69,7 +74,7 @@ state = {name: w.T.contiguous().T if "dense.weight" in name else w for name, w i
 torch.save(state, "pytorch_model.bin", _use_new_zipfile_serialization=sys.argv[2] == "zip")
 os.remove("model.safetensors")`
 	for _, format := range []string{"zip", "older"} {
-		settings := tinySettings(t, bertKind)
+		settings := nntest.Settings(t, backbone.BERT)
 		want := untrainedAnswer(t, settings)
 		must(exec.CommandContext(t.Context(), python, "-c", convert, settings.Backbone, format).Output())
 		if got := untrainedAnswer(t, settings); got != want {
@@ -83,7 +88,7 @@ func TestATableInItsFileGivesTheRowsOfALoadedOne(t *testing.T) {
 		"../internal/infer/tensors/pickled/testdata/zip.bin":   {"plain", "half", "brain", "turned"},
 		"../internal/infer/tensors/pickled/testdata/older.bin": {"parameter"},
 	} {
-		file := must(torch.OpenCheckpoint(path, []string{path}))
+		file := must(tensors.Open(path, path))
 		var keeper torch.Keeper
 		check(t, torch.Backend{}.Run(func(s *torch.Scope) {
 			for _, name := range names {
@@ -104,45 +109,49 @@ func TestATableInItsFileGivesTheRowsOfALoadedOne(t *testing.T) {
 
 func TestSettingsThatAreNotFollowedAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
-		{bertKind, "is_decoder", "true"}, {bertKind, "hidden_act", `"relu"`},
-		{robertaKind, "position_embedding_type", `"relative_key"`}, {robertaKind, "pruned_heads", `{"0": [1]}`},
-		{robertaKind, "quantization_config", `{"bits": 4}`}, {xlmRoBERTaKind, "auto_map", `{"AutoModel": "own.Model"}`},
-		{distilBERTKind, "activation", `"relu"`}, {gpt1Kind, "afn", `"swish"`}, {gpt2Kind, "activation_function", `"relu"`},
-		{modernBERTKind, "rope_scaling", `{"factor": 2}`}, {modernBERTKind, "layer_types", `["full_attention"]`},
-		{modernBERTKind, "global_attn_every_n_layers", "0"}, {modernBERTKind, "hidden_activation", `"silu"`},
+		{backbone.BERT, "is_decoder", "true"}, {backbone.BERT, "hidden_act", `"relu"`},
+		{backbone.RoBERTa, "position_embedding_type", `"relative_key"`}, {backbone.RoBERTa, "pruned_heads", `{"0": [1]}`},
+		{backbone.RoBERTa, "quantization_config", `{"bits": 4}`}, {backbone.XLMRoBERTa, "auto_map", `{"AutoModel": "own.Model"}`},
+		{backbone.DistilBERT, "activation", `"relu"`}, {backbone.GPT1, "afn", `"swish"`}, {backbone.GPT2, "activation_function", `"relu"`},
+		{backbone.ModernBERT, "rope_scaling", `{"factor": 2}`}, {backbone.ModernBERT, "layer_types", `["full_attention"]`},
+		{backbone.ModernBERT, "global_attn_every_n_layers", "0"}, {backbone.ModernBERT, "hidden_activation", `"silu"`},
 	} {
-		backbone := tinySettings(t, c[0]).Backbone
-		configure(t, backbone, fmt.Sprintf("{%q: %s}", c[1], c[2]))
-		if _, err := OpenBackbone(t.Context(), backbone, nil); !strings.Contains(fmt.Sprint(err), c[1]) {
+		folder := nntest.Settings(t, c[0]).Backbone
+		nntest.Configure(t, folder, fmt.Sprintf("{%q: %s}", c[1], c[2]))
+		if _, err := backbone.Open(t.Context(), folder, nil); !strings.Contains(fmt.Sprint(err), c[1]) {
 			t.Errorf("%v: got %v", c, err)
 		}
 	}
 }
 
 func TestSentencesPoolAsTheModelSaysAndStoredModelsAsTheyDid(t *testing.T) {
-	settings, library, texts := tinySettings(t, robertaKind), &Library{}, []string{"the bridge is closed"}
+	settings, library, texts := nntest.Settings(t, backbone.RoBERTa), &model.Library{}, []string{"the bridge is closed"}
 	defer library.Close()
-	mean := must(must(library.Sentences(t.Context(), settings)).Vectors(t.Context(), texts))[0]
+	mean := must(must(library.Sentences(t.Context(), settings, nil)).Vectors(t.Context(), texts))[0]
 	put(t, settings.Backbone, "modules.json",
 		[]byte(`[{"path": "1_Pooling", "type": "sentence_transformers.models.Pooling"}]`))
 	for _, config := range []string{
 		`{"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false}`, `{"pooling_mode": "cls"}`,
 	} {
 		put(t, settings.Backbone, "1_Pooling/config.json", []byte(config))
-		e := must(library.Sentences(t.Context(), settings))
+		e := must(library.Sentences(t.Context(), settings, nil))
 		got := must(e.Vectors(t.Context(), texts))[0]
-		tokens := slices.Concat([]int{e.start}, e.backbone.encode(texts[0]), []int{e.end})
-		check(t, e.backend.Run(func(s *torch.Scope) {
-			in := newInput([]chain.Row{{Segments: []chain.Segment{{Tokens: tokens}}}}, false)
-			if same := cosine(got, s.Values(e.encoder.encode(s, in, []int{0}))); !(math.Abs(same-1) < 1e-6) {
-				t.Errorf("%s: the cosine with the first token is %g", config, same)
-			}
-		}))
+		from := must(library.Encoders().Backbone(t.Context(), settings.Backbone))
+		start, end, _ := from.Specials()
+		first := chain.Row{
+			Segments: []chain.Segment{{Tokens: slices.Concat([]int{start}, from.Encode(texts[0]), []int{end})}},
+			Targets:  []chain.Target{{To: 1}},
+		}
+		onTorch := must(libtorch{}.Frozen(from, infer.EncoderOptions{Precision: torch.FP32}))
+		if same := nntest.Cosine(got, must(onTorch.Pool(t.Context(), []chain.Row{first}, nil))[0]); !(math.Abs(same-1) < 1e-6) {
+			t.Errorf("%s: the cosine with the first token is %g", config, same)
+		}
+		onTorch.Close()
 	}
-	settings.Model, settings.PostEncoder = "clahi", sentenceEncoder
-	fitted := must(library.FitReader(t.Context(), settings, "B", nil)).Fitted
+	settings.Model, settings.PostEncoder = "clahi", reader.SentenceEncoder
+	fitted := must(reader.Fit(t.Context(), library, settings, "B", nil)).Fitted
 	for stored, wantMean := range map[*model.Fitted]bool{{}: true, &fitted: false} {
-		got := must(must(library.Reader(t.Context(), settings, *stored)).sentences.Vectors(t.Context(), texts))[0]
+		got := must(must(reader.Open(t.Context(), library, settings, *stored)).Sentences.Vectors(t.Context(), texts))[0]
 		if slices.Equal(got, mean) != wantMean {
 			t.Errorf("stored with the pooling %q, it gives the mean: %v", stored.Pooling, !wantMean)
 		}
@@ -152,24 +161,17 @@ func TestSentencesPoolAsTheModelSaysAndStoredModelsAsTheyDid(t *testing.T) {
 		{"modules.json", `[{"type": "sentence_transformers.models.Dense"}]`, "Dense"},
 	} {
 		put(t, settings.Backbone, c[0], []byte(c[1]))
-		if _, err := library.Sentences(t.Context(), settings); !strings.Contains(fmt.Sprint(err), c[2]) {
+		if _, err := library.Sentences(t.Context(), settings, nil); !strings.Contains(fmt.Sprint(err), c[2]) {
 			t.Errorf("%s: got %v", c[2], err)
 		}
 	}
 }
 
-func TestFrozenNetworksAreKeptApartByPrecision(t *testing.T) {
-	settings, library := tinySettings(t, robertaKind), &Library{}
+func TestModernBERTGivesSentenceVectors(t *testing.T) {
+	settings, library := nntest.Settings(t, backbone.ModernBERT), &model.Library{}
 	defer library.Close()
-	for _, precision := range []string{torch.FP32, torch.BF16, torch.FP32} {
-		settings.Precision = precision
-		sentences := must(library.Sentences(t.Context(), settings))
-		entailment := must(library.Entailment(t.Context(), settings.Backbone, settings))
-		if sentences.backend.Precision != precision || entailment.backend.Precision != precision {
-			t.Errorf("asked for %s, got %v and %v", precision, sentences.backend, entailment.backend)
-		}
-	}
-	if len(library.sentences) != 2 || len(library.entailments) != 2 {
-		t.Errorf("%d encoders and %d entailment models, want 2 of each", len(library.sentences), len(library.entailments))
+	vectors := must(must(library.Sentences(t.Context(), settings, nil)).Embed(t.Context(), []string{"yes", "no", "yes"}))
+	if nntest.Cosine(vectors[0], vectors[2]) < 0.99999 || nntest.Cosine(vectors[0], vectors[1]) > 0.999 {
+		t.Errorf("got %v", vectors)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/atomicfile"
+	"hearsay/internal/infer/tensors"
 	"hearsay/internal/model"
 	"hearsay/internal/torch"
 )
@@ -39,11 +40,11 @@ func (t *trainer) saveIsDue(elapsed time.Duration, steps int) bool {
 }
 
 func (t *trainer) state() map[string]torch.Tensor {
-	state := t.weights.named()
-	for i, w := range t.weights.own {
-		state["mean."+w.name], state["variance."+w.name] = t.moments[i].Mean, t.moments[i].Variance
+	state := t.weights.Named()
+	for i, w := range t.weights.Own {
+		state["mean."+w.Name], state["variance."+w.Name] = t.moments[i].Mean, t.moments[i].Variance
 		if t.best != nil {
-			state["best."+w.name] = t.best[i]
+			state["best."+w.Name] = t.best[i]
 		}
 	}
 	return state
@@ -99,7 +100,7 @@ func (t *trainer) resume() error {
 	} else if err != nil {
 		return err
 	}
-	file, err := torch.OpenFileWithTrailer(t.Checkpoint, crc32.Size)
+	file, err := tensors.OpenWithTrailer(t.Checkpoint, crc32.Size)
 	if err != nil {
 		return err
 	}

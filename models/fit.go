@@ -17,6 +17,7 @@ import (
 	"hearsay/internal/progress"
 	"hearsay/internal/train/learner"
 	"hearsay/models/bag"
+	"hearsay/models/reader"
 )
 
 func init() {
@@ -62,17 +63,16 @@ func fit(ctx context.Context, r config.Recipe, t learner.Training) (learned lear
 
 // startingNetwork returns the network with the weights that training starts from.
 func startingNetwork(ctx context.Context, r config.Recipe, t learner.Training) (*Model, model.Fitted, error) {
-	library, _ := t.Library.Networks() // this package provides them
-	reader, err := library.(opener).FitReader(ctx, r.Network, t.Task.Name, t.Threads)
+	tokens, err := reader.Fit(ctx, t.Library, r.Network, t.Task.Name, t.Threads)
 	if err != nil {
 		return nil, model.Fitted{}, err
 	}
 	for _, extra := range t.Extra {
-		reader.Fitted.Corpora = append(reader.Fitted.Corpora, extra.Name)
+		tokens.Fitted.Corpora = append(tokens.Fitted.Corpora, extra.Name)
 	}
-	network, err := New(reader, t.Task.Classes)
+	network, err := New(tokens, t.Task.Classes)
 	if err != nil || t.Start == nil {
-		return network, reader.Fitted, err
+		return network, tokens.Fitted, err
 	}
 	content, err := t.Start.Weights()
 	if err == nil {
@@ -81,7 +81,7 @@ func startingNetwork(ctx context.Context, r config.Recipe, t learner.Training) (
 	if err != nil {
 		network.Close()
 	}
-	return network, reader.Fitted, err
+	return network, tokens.Fitted, err
 }
 
 func storeBag(r config.Recipe, t learner.Training) error {

@@ -8,6 +8,7 @@ import (
 	"hearsay/chain"
 	"hearsay/internal/torch"
 	"hearsay/internal/train/learner"
+	"hearsay/thread"
 )
 
 func classesLesson(l learner.Lesson) []float32 { return l.Classes }
@@ -60,3 +61,8 @@ func (a answers) loss(s *torch.Scope, logits torch.Tensor, weights []float32) to
 	}
 	return s.SoftCrossEntropy(logits, s.Floats(a.shares, len(a.rows), len(weights)), s.Floats(weights, len(weights)))
 }
+
+// basisOf and claimOf give a target's class in a further head, or -1 where it has none.
+func basisOf(target chain.Target) int { return slices.Index(thread.Bases, target.Basis) }
+
+func claimOf(target chain.Target) int { return learner.ClaimClass(target.Claim) }

@@ -15,6 +15,7 @@ import (
 	"hearsay/internal/model"
 	"hearsay/internal/torch"
 	"hearsay/internal/train/learner"
+	"hearsay/models/nn"
 	"hearsay/thread"
 )
 
@@ -48,7 +49,7 @@ type trainer struct {
 	*Model
 	Training
 	position
-	epochs       [][]batch
+	epochs       [][]nn.Batch
 	total        int
 	classWeights []float32
 	stepWeight   float64 // the mean, over steps, of their targets' summed weight
@@ -82,7 +83,7 @@ func (m *Model) Train(ctx context.Context, threads []thread.Thread, training Tra
 }
 
 func (t *trainer) plan(threads []thread.Thread) error {
-	deal, random := t.dealer(threads), rand.New(rand.NewPCG(uint64(t.settings.Seed), orderStream))
+	deal, random := t.dealer(threads), rand.New(rand.NewPCG(uint64(t.settings.Seed), nn.OrderStream))
 	for range t.settings.Epochs {
 		t.epochs = append(t.epochs, deal(random))
 	}
@@ -91,7 +92,7 @@ func (t *trainer) plan(threads []thread.Thread) error {
 	}
 	counts := make([]float64, len(t.classes))
 	for _, b := range t.epochs[0] {
-		for _, target := range b.targets {
+		for _, target := range b.Targets {
 			class := slices.Index(t.classes, target.Label)
 			if class < 0 {
 				return fmt.Errorf("%s has the label %q, which is none of %v", target.ID, target.Label, t.classes)
@@ -107,14 +108,14 @@ func (t *trainer) plan(threads []thread.Thread) error {
 	}
 	return t.backend.Run(func(s *torch.Scope) {
 		zeros := func(shape []int) torch.Tensor { return t.keeper.Keep(s.Zeros(shape...)) }
-		for _, w := range t.weights.own {
-			shape := w.tensor.Shape()
-			if w.touched != nil {
+		for _, w := range t.weights.Own {
+			shape := w.Tensor.Shape()
+			if w.Touched != nil {
 				shape[1] = 1 // Adagrad keeps one number a row
 			}
 			t.moments = append(t.moments, torch.Moments{Mean: zeros(shape), Variance: zeros(shape)})
 			if t.stopsEarly() {
-				t.best = append(t.best, zeros(w.tensor.Shape()))
+				t.best = append(t.best, zeros(w.Tensor.Shape()))
 			}
 		}
 	})
@@ -150,21 +151,21 @@ func (t *trainer) run(ctx context.Context) error {
 	return nil
 }
 
-func (t *trainer) step(b batch) error {
+func (t *trainer) step(b nn.Batch) error {
 	started := time.Now()
 	classOf := func(target chain.Target) int { return slices.Index(t.classes, target.Label) }
 	return t.backend.Train(uint64(t.settings.Seed)*1_000_003+uint64(t.Steps), func(s *torch.Scope) {
-		out := b.forward(s)
+		out := b.Forward(s)
 		// Over the mean weight of a step, not this one's own, so that a post
 		// counts the same in whichever step it falls.
-		wanted := t.answersFor(b.targets, classOf, classesLesson).smoothed(t.settings.LabelSmoothing, len(t.classes))
-		loss := s.Scale(wanted.loss(s, out.logits, t.classWeights), 1/t.stepWeight)
+		wanted := t.answersFor(b.Targets, classOf, classesLesson).smoothed(t.settings.LabelSmoothing, len(t.classes))
+		loss := s.Scale(wanted.loss(s, out.Logits, t.classWeights), 1/t.stepWeight)
 		value := float64(s.Values(loss)[0])
-		if out.extraLoss.Defined() {
-			loss = s.Add(loss, out.extraLoss)
+		if out.ExtraLoss.Defined() {
+			loss = s.Add(loss, out.ExtraLoss)
 		}
-		loss = t.addSideLoss(s, loss, out.basis, t.answersFor(b.targets, basisOf, basisLesson), t.settings.BasisWeight)
-		loss = t.addSideLoss(s, loss, out.claim, t.answersFor(b.targets, claimOf, claimLesson), t.settings.ClaimWeight)
+		loss = t.addSideLoss(s, loss, out.Basis, t.answersFor(b.Targets, basisOf, basisLesson), t.settings.BasisWeight)
+		loss = t.addSideLoss(s, loss, out.Claim, t.answersFor(b.Targets, claimOf, claimLesson), t.settings.ClaimWeight)
 		s.Backward(loss)
 		t.update(s, value)
 		t.Steps++
@@ -183,9 +184,9 @@ func (t *trainer) addSideLoss(s *torch.Scope, loss, logits torch.Tensor, known a
 }
 
 func (t *trainer) update(s *torch.Scope, loss float64) {
-	tensors := make([]torch.Tensor, len(t.weights.own))
-	for i, w := range t.weights.own {
-		tensors[i] = w.tensor
+	tensors := make([]torch.Tensor, len(t.weights.Own))
+	for i, w := range t.weights.Own {
+		tensors[i] = w.Tensor
 	}
 	norm, divisor := s.GradientNorm(tensors), 1.0
 	if !finite(loss) || !finite(norm) {
@@ -195,19 +196,19 @@ func (t *trainer) update(s *torch.Scope, loss float64) {
 	if t.settings.Clip > 0 {
 		divisor = max(1, norm/t.settings.Clip)
 	}
-	for i, w := range t.weights.own {
-		if w.touched != nil {
-			s.Adagrad(w.tensor, t.moments[i].Variance, w.touched, t.settings.WordRate*t.rateShare())
+	for i, w := range t.weights.Own {
+		if w.Touched != nil {
+			s.Adagrad(w.Tensor, t.moments[i].Variance, w.Touched, t.settings.WordRate*t.rateShare())
 			continue
 		}
 		rate, decay := t.settings.Rate, t.settings.WeightDecay
-		if w.head {
+		if w.Head {
 			rate = t.settings.HeadRate
 		}
-		if len(w.tensor.Shape()) < 2 {
+		if len(w.Tensor.Shape()) < 2 {
 			decay = 0
 		}
-		s.AdamW(w.tensor, t.moments[i], t.Steps+1, rate*t.rateShare(), decay, divisor)
+		s.AdamW(w.Tensor, t.moments[i], t.Steps+1, rate*t.rateShare(), decay, divisor)
 	}
 }
 
@@ -248,12 +249,27 @@ func (t *trainer) copyWeights(remember bool) error {
 	return t.backend.Run(func(s *torch.Scope) {
 		for i, best := range t.best {
 			if remember {
-				s.Assign(best, t.weights.own[i].tensor)
+				s.Assign(best, t.weights.Own[i].Tensor)
 			} else {
-				s.Assign(t.weights.own[i].tensor, best)
+				s.Assign(t.weights.Own[i].Tensor, best)
 			}
 		}
 	})
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+type corpusMixer interface {
+	MixedBatches(own []thread.Thread, extra []learner.Corpus, biased bool) func(*rand.Rand) []nn.Batch
+}
+
+// dealer returns what deals out an epoch. Only a transformer tells corpora apart.
+func (t *trainer) dealer(threads []thread.Thread) func(*rand.Rand) []nn.Batch {
+	if n, mixes := t.network.(corpusMixer); mixes && len(t.Extra) > 0 {
+		return n.MixedBatches(threads, t.Extra, t.Lessons == nil)
+	}
+	for _, corpus := range t.Extra {
+		threads = slices.Concat(threads, corpus.Threads)
+	}
+	return t.network.TrainingBatches(threads)
+}

@@ -3,12 +3,14 @@
 package infer
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -22,15 +24,20 @@ import (
 // batchTokens bounds a batch, and so the memory that it takes and the time for which others wait.
 const batchTokens = 2048
 
-// ErrNeedsTorch is wrapped for a network that only the build with libtorch runs.
-var ErrNeedsTorch = errors.New("only the build with libtorch runs it")
+// Unsupported names what only libtorch computes of a network.
+type Unsupported string
+
+func (u Unsupported) Error() string { return string(u) + " is not supported in pure Go" }
 
 // EncoderOptions are the settings that shape an encoder; config.Network explains them.
 type EncoderOptions struct {
 	Layers            int
+	Device            string // only for Library.Frozen
 	Precision         string // fp32 and bf16 compute in fp32, and any other in int8
 	Tuning            string // empty for the backbone as it is
 	Rank, FixedLayers int
+	Kernels           *kernel.Set // nil is the best
+	AddedTokens       int         // after the backbone's own
 	FixedWords        bool
 }
 
@@ -41,6 +48,7 @@ type Encoder struct {
 	weights
 	buffers
 	batcher *schedule.Batcher[job]
+	tokens  atomic.Int64
 
 	open   sync.RWMutex // held for reading during a batch
 	closed bool
@@ -61,9 +69,9 @@ type Learned struct {
 // NewEncoder packs a backbone's weights, or maps them from the cache where that was done before.
 func NewEncoder(b *backbone.Backbone, options EncoderOptions, learned Learned) (*Encoder, error) {
 	if b.Config.BERT == nil {
-		return nil, fmt.Errorf("the architecture is %q: %w", b.Config.Kind, ErrNeedsTorch)
+		return nil, Unsupported("the architecture " + b.Config.Kind)
 	}
-	e := &Encoder{config: b.Config.Cut(options.Layers), kernels: kernel.Best()}
+	e := &Encoder{config: b.Config.Cut(options.Layers), kernels: cmp.Or(options.Kernels, kernel.Best())}
 	quantised := options.Precision != "fp32" && options.Precision != "bf16"
 	if err := e.load(b, options, learned, quantised); err != nil {
 		e.Close()
@@ -76,7 +84,7 @@ func NewEncoder(b *backbone.Backbone, options EncoderOptions, learned Learned) (
 
 func (e *Encoder) load(b *backbone.Backbone, options EncoderOptions, learned Learned, quantised bool) (err error) {
 	l := &loader{EncoderOptions: options, kernels: e.kernels}
-	if options.Tuning == adapterTuning || options.Tuning == fullTuning {
+	if options.Tuning == adapterTuning || options.Tuning == fullTuning || options.AddedTokens > 0 {
 		if l.learned, err = tensors.Parse(learned.Name, learned.Content); err != nil {
 			return err
 		}
@@ -86,8 +94,8 @@ func (e *Encoder) load(b *backbone.Backbone, options EncoderOptions, learned Lea
 		return err
 	}
 	shape := e.config
-	shape.BERT = nil // its address is no part of the name
-	name := sha256.Sum256(fmt.Appendln(nil, packingVersion, e.kernels.Name, stamp, shape, options, sha256.Sum256(learned.Content)))
+	shape.BERT, options.Kernels, options.Device, options.Precision, options.Layers = nil, nil, "", "", 0 // these do not tell files apart
+	name := sha256.Sum256(fmt.Appendln(nil, packingVersion, e.kernels.Name, stamp, shape, options, quantised, sha256.Sum256(learned.Content)))
 	size := e.lay(e.config, quantised, nil)
 	cached, openWeights := cacheFileFor(fmt.Sprintf("%x", name[:16]), size), b.OpenUnchecked
 	if e.mapped = cached.open(size); e.mapped == nil {
@@ -99,6 +107,11 @@ func (e *Encoder) load(b *backbone.Backbone, options EncoderOptions, learned Lea
 	defer l.pretrained.Close()
 	if e.words.table, err = l.openWords(e.config); err != nil {
 		return err
+	}
+	if options.AddedTokens > 0 {
+		if e.words.added = l.floats(l.learned.Find, "added_tokens", options.AddedTokens, e.config.Width); l.err != nil {
+			return l.err
+		}
 	}
 	if e.mapped != nil {
 		e.lay(e.config, quantised, e.mapped)
@@ -115,6 +128,9 @@ func (e *Encoder) load(b *backbone.Backbone, options EncoderOptions, learned Lea
 
 // Width is the length of a vector.
 func (e *Encoder) Width() int { return e.config.Width }
+
+// Tokens counts those that were computed so far.
+func (e *Encoder) Tokens() int { return int(e.tokens.Load()) }
 
 // Pool returns a vector for each target of the rows, in their order: the mean of its tokens' last states.
 // Progress, which may be nil, hears the share that is done.
@@ -146,6 +162,7 @@ func (e *Encoder) run(jobs []job) error {
 	for _, j := range jobs {
 		b.add(j.rows, j.means)
 	}
+	e.tokens.Add(int64(len(b.tokens)))
 	return e.forward(b)
 }
 

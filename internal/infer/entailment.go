@@ -27,7 +27,7 @@ var entailmentLabels = []string{"entailment", "contradiction", "neutral"}
 // Entailment is a frozen RoBERTa network that was trained to say whether one
 // text follows from another. It reads a pair of texts once, and is safe for concurrent use.
 type Entailment struct {
-	*Encoder
+	Pooler
 	backbone    *backbone.Backbone
 	hidden, out dense
 	order       []int // the network's output for each of entailmentLabels; models differ in this
@@ -38,26 +38,26 @@ type Entailment struct {
 type textPair struct{ premise, hypothesis string }
 
 type entailmentKey struct {
-	backbone  *backbone.Backbone
-	precision string
+	backbone *backbone.Backbone
+	options  EncoderOptions
 }
 
 // Entailment returns the entailment model of that name, until the library's Close.
-func (l *Library) Entailment(ctx context.Context, name, precision string) (*Entailment, error) {
+func (l *Library) Entailment(ctx context.Context, name string, options EncoderOptions) (*Entailment, error) {
 	b, err := l.Backbone(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	return l.entailments.get(entailmentKey{b, precision}, func() (*Entailment, error) {
+	return l.entailments.get(entailmentKey{b, options}, func() (*Entailment, error) {
 		e := &Entailment{backbone: b}
-		if err := e.load(ctx, precision); err != nil {
+		if err := e.load(ctx, l, options); err != nil {
 			return nil, fmt.Errorf("entailment model %s: %w", name, err)
 		}
 		return e, nil
 	})
 }
 
-func (e *Entailment) load(ctx context.Context, precision string) (err error) {
+func (e *Entailment) load(ctx context.Context, library *Library, options EncoderOptions) (err error) {
 	c, found := e.backbone.Config, false
 	if e.start, e.end, found = e.backbone.Specials(); !found || c.Kind != backbone.RoBERTa && c.Kind != backbone.XLMRoBERTa {
 		return fmt.Errorf("the architecture is %q; want roberta or xlm-roberta", c.Kind)
@@ -78,7 +78,7 @@ func (e *Entailment) load(ctx context.Context, precision string) (err error) {
 	if e.out = l.dense(pretrained.Find, "classifier.out_proj", c.Width, len(e.order)); l.err != nil {
 		return l.err
 	}
-	e.Encoder, err = NewEncoder(e.backbone, EncoderOptions{Precision: precision}, Learned{})
+	e.Pooler, err = library.frozen(e.backbone, options)
 	return err
 }
 

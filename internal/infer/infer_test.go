@@ -107,7 +107,7 @@ func TestEntailmentMatchesPyTorch(t *testing.T) {
 	var library Library
 	folder := tiny.Backbone(t, backbone.RoBERTa)
 	defer library.Close()
-	e := must(library.Entailment(t.Context(), folder, "fp32"))
+	e := must(library.Entailment(t.Context(), folder, EncoderOptions{Precision: "fp32"}))
 	rows := chain.Separate([]chain.Chain{{Tokens: []int{0, 17, 250, 33, 1}}, {Tokens: []int{0, 99, 1}}}, 0)
 	poolFirst(rows)
 	var got []float32
@@ -229,10 +229,9 @@ func TestAReadingDoesNotDependOnItsBatchOrProcessor(t *testing.T) {
 		reading.Go(func() { together[i] = must(m.Read(t.Context(), one, nil)) })
 	}
 	reading.Wait()
-	defer func(best func() *kernel.Set) { kernel.Best = best }(kernel.Best)
 	for _, set := range kernel.Available() {
-		kernel.Best = func() *kernel.Set { return set }
-		m := modelOf(t, stored)
+		m := must((&Library{Kernels: set}).Open(t.Context(), stored))
+		defer m.Close()
 		for i, one := range threads {
 			if !reflect.DeepEqual(must(m.Read(t.Context(), one, nil)), together[i]) {
 				t.Errorf("thread %d reads differently alone, with the kernels %s", i, set.Name)
@@ -273,10 +272,10 @@ func TestReadGivesEveryHeadAndTellsItsProgress(t *testing.T) {
 }
 
 func TestOtherNetworksAreLeftToTorch(t *testing.T) {
-	features, esim := tinyStored(t, backbone.RoBERTa), tinyStored(t, backbone.RoBERTa)
-	features.Network.TweetFeatures, esim.Network.Model = true, "esim"
-	for i, stored := range []Stored{tinyStored(t, backbone.GPT2), tinyStored(t, backbone.ModernBERT), features, esim} {
-		if _, err := new(Library).Open(t.Context(), stored); !errors.Is(err, ErrNeedsTorch) {
+	esim := tinyStored(t, backbone.RoBERTa)
+	esim.Network.Model = "esim"
+	for i, stored := range []Stored{tinyStored(t, backbone.GPT2), tinyStored(t, backbone.ModernBERT), esim} {
+		if _, err := new(Library).Open(t.Context(), stored); !errors.As(err, new(Unsupported)) {
 			t.Errorf("network %d gave %v", i, err)
 		}
 	}

@@ -5,12 +5,18 @@ import (
 	"io"
 	"sync"
 
+	"hearsay/chain"
 	"hearsay/internal/infer/backbone"
+	"hearsay/internal/infer/kernel"
 )
 
 // Library opens each backbone and each frozen network once. The zero value is ready, and safe for concurrent use.
 type Library struct {
 	Progress io.Writer // for downloads; may be nil
+	// Kernels are those that stored models run on; nil is the best.
+	Kernels *kernel.Set
+	// Frozen, if set, takes the place of NewEncoder for sentence encoders and entailment models.
+	Frozen func(*backbone.Backbone, EncoderOptions) (Pooler, error)
 
 	backbones   opened[string, *backbone.Backbone]
 	sentences   opened[sentenceKey, *Sentences]
@@ -72,6 +78,19 @@ func (l *Library) Backbone(ctx context.Context, name string) (*backbone.Backbone
 		}
 		return l.backbones.keep(b.Name, b), nil
 	})
+}
+
+// Pooler is an Encoder, or its like on libtorch.
+type Pooler interface {
+	Pool(ctx context.Context, rows []chain.Row, progress func(done float64)) ([][]float32, error)
+	Close()
+}
+
+func (l *Library) frozen(b *backbone.Backbone, options EncoderOptions) (Pooler, error) {
+	if l.Frozen != nil {
+		return l.Frozen(b, options)
+	}
+	return NewEncoder(b, options, Learned{})
 }
 
 // Close frees the sentence encoders and the entailment models. A Model has a Close of its own.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hearsay/chain"
+	"hearsay/features"
 	"hearsay/internal/config"
 	"hearsay/internal/infer/backbone"
 	"hearsay/internal/infer/tensors"
@@ -15,10 +16,11 @@ import (
 
 // Stored is a network as a run keeps it.
 type Stored struct {
-	Network config.Network
-	Classes []string
-	Name    string // of the weights, for errors
-	Weights []byte
+	Network  config.Network
+	Classes  []string
+	Features *features.Set // nil unless it reads features as tokens
+	Name     string        // of the weights, for errors
+	Weights  []byte
 }
 
 // Model classifies posts or threads on top of a backbone. It is safe for concurrent use.
@@ -34,31 +36,23 @@ type Model struct {
 func (l *Library) Open(ctx context.Context, stored Stored) (*Model, error) {
 	n := stored.Network
 	if n.Model != "transformer" {
-		return nil, fmt.Errorf("model=%s: %w", n.Model, ErrNeedsTorch)
-	}
-	if n.WordFeatures > 0 || n.TweetFeatures {
-		return nil, fmt.Errorf("the model reads features as tokens: %w", ErrNeedsTorch)
+		return nil, Unsupported("model=" + n.Model)
 	}
 	b, err := l.Backbone(ctx, n.Backbone)
 	if err != nil {
 		return nil, err
 	}
-	start, end, found := b.Specials()
-	if !found {
-		return nil, fmt.Errorf("backbone %s has no token that starts a text: %w", b.Name, ErrNeedsTorch)
-	}
-	m := &Model{}
-	if m.Layout, err = backbone.Layout(n); err != nil {
+	vocabulary, err := backbone.NewVocabulary(n, b, b.Config.Vocabulary, b.Encode, stored.Features)
+	if err != nil {
 		return nil, err
 	}
-	m.Layout.Encode, m.Layout.Start, m.Layout.Delimiter, m.Layout.End = b.Encode, start, end, end
-	m.Layout.ChainTokens = min(m.Layout.ChainTokens, b.Config.Positions-b.Config.FirstPosition)
+	m := &Model{Layout: vocabulary.Layout}
 	if err := m.loadHead(stored, b.Config.Width); err != nil {
 		return nil, err
 	}
 	m.Encoder, err = NewEncoder(b, EncoderOptions{
 		Layers: n.Layers, Precision: n.Precision, Tuning: n.Tuning,
-		Rank: n.Rank, FixedLayers: n.FixedLayers, FixedWords: n.FixedWords,
+		Rank: n.Rank, FixedLayers: n.FixedLayers, FixedWords: n.FixedWords, Kernels: l.Kernels, AddedTokens: len(vocabulary.Added),
 	}, Learned{stored.Name, stored.Weights})
 	if err != nil {
 		return nil, err

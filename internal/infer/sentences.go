@@ -21,17 +21,11 @@ const (
 
 // SentenceOptions choose a sentence encoder.
 type SentenceOptions struct {
-	Backbone  string
-	Layers    int // 0 is all
-	Precision string
+	Backbone          string
+	Layers            int // 0 is all
+	Device, Precision string
 	// Pooling is what a stored model was trained on. Nil takes the sentence model's own.
 	Pooling *string
-}
-
-// Pooler is an Encoder, or its like on libtorch.
-type Pooler interface {
-	Pool(ctx context.Context, rows []chain.Row, progress func(done float64)) ([][]float32, error)
-	Close()
 }
 
 // Sentences is a frozen backbone that gives each text one vector of length 1, from the mean of
@@ -57,20 +51,17 @@ func (l *Library) Sentences(ctx context.Context, options SentenceOptions) (*Sent
 		return nil, err
 	}
 	key := sentenceKey{backbone: b, options: EncoderOptions{
-		Layers: b.Config.Cut(options.Layers).Layers, Precision: options.Precision,
+		Layers: b.Config.Cut(options.Layers).Layers, Device: options.Device, Precision: options.Precision,
 	}}
 	if options.Pooling != nil {
 		key.pooling = *options.Pooling
 	} else if key.pooling, err = b.Pooling(ctx); err != nil {
 		return nil, fmt.Errorf("backbone %s: %w", options.Backbone, err)
 	}
-	return l.sentences.get(key, func() (*Sentences, error) {
-		return NewSentences(b, key.pooling, func() (Pooler, error) { return NewEncoder(b, key.options, Learned{}) })
-	})
+	return l.sentences.get(key, func() (*Sentences, error) { return l.newSentences(b, key.options, key.pooling) })
 }
 
-// NewSentences returns a sentence encoder on the network that open gives.
-func NewSentences(b *backbone.Backbone, pooling string, open func() (Pooler, error)) (*Sentences, error) {
+func (l *Library) newSentences(b *backbone.Backbone, options EncoderOptions, pooling string) (*Sentences, error) {
 	start, end, found := b.Specials()
 	if !found {
 		return nil, fmt.Errorf("backbone %s: a sentence encoder must read both ways, as BERT does", b.Name)
@@ -79,7 +70,7 @@ func NewSentences(b *backbone.Backbone, pooling string, open func() (Pooler, err
 	if err != nil {
 		return nil, err
 	}
-	pooler, err := open()
+	pooler, err := l.frozen(b, options)
 	if err != nil {
 		return nil, fmt.Errorf("backbone %s: %w", b.Name, err)
 	}

@@ -38,9 +38,14 @@ type layerNorm struct{ weight, bias []float32 }
 type words struct {
 	table *tensors.Table
 	sums  []uint32
+	added []float32 // the vectors that a run learned for further tokens
 }
 
 func (w words) read(vector []float32, token int) error {
+	if added := token - w.table.Rows; added >= 0 {
+		copy(vector, w.added[added*len(vector):][:len(vector)])
+		return nil
+	}
 	if err := w.table.Read(vector, token); err != nil {
 		return err
 	}

@@ -2,9 +2,9 @@ package model
 
 import (
 	"context"
-	"fmt"
 
 	"hearsay/internal/config"
+	"hearsay/internal/infer"
 	"hearsay/models/blend"
 	"hearsay/thread"
 )
@@ -21,13 +21,10 @@ type ExampleMaker func(context.Context, ...thread.Thread) ([]blend.Example, erro
 
 // BlendExamples returns what prepares threads for a recipe's blend.
 func (l *Library) BlendExamples(ctx context.Context, r config.Recipe, pooling string) (ExampleMaker, error) {
-	var sentences Sentences
+	var sentences *infer.Sentences
 	if r.Sentence {
-		networks, err := l.Networks()
-		if err != nil {
-			return nil, fmt.Errorf("sentence=true %w", err)
-		}
-		if sentences, err = networks.Sentences(ctx, r.Network, pooling); err != nil {
+		var err error
+		if sentences, err = l.Sentences(ctx, r.Network, &pooling); err != nil {
 			return nil, err
 		}
 	}
@@ -39,7 +36,7 @@ func (l *Library) BlendExamples(ctx context.Context, r config.Recipe, pooling st
 		if sentences == nil {
 			return examples, nil
 		}
-		vectors, err := sentences(ctx, sources)
+		vectors, err := sentences.Vectors(ctx, sources)
 		for i, vector := range vectors {
 			examples[i].Sentence = vector
 		}

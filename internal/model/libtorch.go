@@ -3,14 +3,11 @@ package model
 import (
 	"context"
 	"errors"
-	"io"
-	"sync"
+	"fmt"
 
-	"hearsay/chain"
-	"hearsay/internal/config"
 	"hearsay/internal/infer"
+	"hearsay/internal/infer/backbone"
 	"hearsay/internal/rundir"
-	"hearsay/thread"
 )
 
 // ErrNeedsLibtorch is wrapped when a build without libtorch is asked for what only libtorch does.
@@ -24,65 +21,27 @@ var Libtorch Runtime
 type Runtime interface {
 	// Describe resolves a device and a precision on this machine.
 	Describe(device, precision string) (rundir.Versions, error)
-	NewNetworks(progress io.Writer, oneCore bool) Networks
+	// Open loads any network.
+	Open(context.Context, *Library, Stored) (Member, error)
+	// Frozen runs a backbone as it is.
+	Frozen(*backbone.Backbone, infer.EncoderOptions) (infer.Pooler, error)
 }
 
-// Networks opens networks that share their backbones.
-type Networks interface {
-	Open(context.Context, Stored) (Member, error)
-	Pin(ctx context.Context, backbone string) (string, error)
-	Pooling(ctx context.Context, backbone string) (string, error)
-	Sentences(ctx context.Context, settings config.Network, pooling string) (Sentences, error)
-	Entailment(ctx context.Context, name string, settings config.Network) (PostReader, error)
-	Layout(ctx context.Context, r config.Recipe, train []thread.Thread) (chain.Layout, func([]int) string, error)
-	Close()
-}
-
-// Sentences gives each text one vector.
-type Sentences func(ctx context.Context, texts []string) ([][]float32, error)
-
-// PostReader gives a row for each post of a thread.
-type PostReader func(context.Context, thread.Thread) ([][]float64, error)
-
-// Library opens each backbone once, and remembers what frozen networks computed with it.
-type Library struct {
-	Progress io.Writer // for downloads
-	// OneCore gives each of its trained networks one core, so that several can compute at once.
-	OneCore bool
-
-	networks Networks
-	encoders infer.Library
-	prepare  sync.Once
-}
-
-// Encoders returns the library's part in pure Go.
-func (l *Library) Encoders() *infer.Library {
-	l.prepare.Do(func() { l.encoders.Progress = l.Progress })
-	return &l.encoders
-}
-
-func onGPU(n config.Network) bool {
-	if Libtorch == nil {
+func onGPU(device, precision string) bool {
+	if Libtorch == nil || device == "cpu" || device == "" {
 		return false
 	}
-	versions, _ := Libtorch.Describe(n.Device, n.Precision) // libtorch reports the error when it is used
+	versions, _ := Libtorch.Describe(device, precision) // libtorch reports the error when it is used
 	return versions.Device == "cuda"
 }
 
-// Networks returns the library's part on libtorch.
-func (l *Library) Networks() (Networks, error) {
-	if Libtorch == nil {
-		return nil, ErrNeedsLibtorch
+// openFrozen prefers pure Go, so that both builds give the same vectors.
+func openFrozen(b *backbone.Backbone, options infer.EncoderOptions) (infer.Pooler, error) {
+	switch {
+	case b.Config.BERT != nil && !onGPU(options.Device, options.Precision):
+		return infer.NewEncoder(b, options, infer.Learned{})
+	case Libtorch == nil:
+		return nil, fmt.Errorf("the architecture %s %w", b.Config.Kind, ErrNeedsLibtorch)
 	}
-	if l.networks == nil {
-		l.networks = Libtorch.NewNetworks(l.Progress, l.OneCore)
-	}
-	return l.networks, nil
-}
-
-// Close frees the sentence encoders and the entailment models.
-func (l *Library) Close() {
-	if l.encoders.Close(); l.networks != nil {
-		l.networks.Close()
-	}
+	return Libtorch.Frozen(b, options)
 }

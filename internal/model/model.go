@@ -21,6 +21,8 @@ type Input struct {
 	// These come with the stances, from a model that gives them.
 	Bases [][]float64 // a row for each reply
 	Claim *float64
+	// Progress, if set, hears the share of the thread that a network has read.
+	Progress func(done float64)
 }
 
 // Predictor gives class probabilities, by post id or by thread id.
@@ -56,8 +58,12 @@ func (m *Model) Predict(ctx context.Context, in Input) (Prediction, error) {
 	var classes, bases []map[string][]float64
 	var claims []float64
 	var vectors map[string][]float32
-	for _, one := range m.members {
-		predicted, err := one.Predict(ctx, in)
+	for i, one := range m.members {
+		own := in
+		if in.Progress != nil {
+			own.Progress = func(done float64) { in.Progress((float64(i) + done) / float64(len(m.members))) }
+		}
+		predicted, err := one.Predict(ctx, own)
 		if err != nil {
 			return Prediction{}, err
 		}
@@ -101,7 +107,9 @@ func (m *Model) Input(ctx context.Context, t thread.Thread) (Input, error) {
 
 // InputOf lays a prediction of stances out by post. A stand-in and a blank post get the task's class for those.
 func (m *Model) InputOf(t thread.Thread, predicted Prediction) Input {
-	in := Input{t, make([][]float64, len(t.Posts)), make([][]float64, len(t.Posts)), predicted.Claim}
+	in := Input{
+		Thread: t, Stances: make([][]float64, len(t.Posts)), Bases: make([][]float64, len(t.Posts)), Claim: predicted.Claim,
+	}
 	blank := slices.Index(m.Task.Classes, m.Task.Blank)
 	for i, post := range t.Posts {
 		in.Stances[i], in.Bases[i] = predicted.Classes[post.ID], predicted.Bases[post.ID]

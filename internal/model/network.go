@@ -10,7 +10,6 @@ import (
 	"hearsay/chain"
 	"hearsay/internal/config"
 	"hearsay/internal/infer"
-	"hearsay/internal/pause"
 	"hearsay/internal/rundir"
 )
 
@@ -64,16 +63,20 @@ func (s Stored) Weights() ([]byte, error) {
 }
 
 func openNetwork(ctx context.Context, library *Library, stored Stored) (Member, error) {
-	if n := stored.Recipe.Network; n.Model == Transformer && !onGPU(n) {
-		if member, err := openTransformer(ctx, library, stored); !errors.Is(err, infer.ErrNeedsTorch) {
+	n := stored.Recipe.Network
+	lacking := fmt.Errorf("model=%s %w", n.Model, ErrNeedsLibtorch)
+	if n.Model == Transformer && !onGPU(n.Device, n.Precision) {
+		member, err := openTransformer(ctx, library, stored)
+		unsupported, isSo := errors.AsType[infer.Unsupported](err)
+		if !isSo {
 			return member, err
 		}
+		lacking = fmt.Errorf("%s %w", string(unsupported), ErrNeedsLibtorch)
 	}
-	networks, err := library.Networks()
-	if err != nil {
-		return Member{}, fmt.Errorf("%s: model=%s %w", stored.Dir.Name, stored.Recipe.Model, err)
+	if Libtorch == nil {
+		return Member{}, fmt.Errorf("%s: %w", stored.Dir.Name, lacking)
 	}
-	return networks.Open(ctx, stored)
+	return Libtorch.Open(ctx, library, stored)
 }
 
 func openTransformer(ctx context.Context, library *Library, stored Stored) (Member, error) {
@@ -82,12 +85,13 @@ func openTransformer(ctx context.Context, library *Library, stored Stored) (Memb
 		return Member{}, err
 	}
 	network, err := library.Encoders().Open(ctx, infer.Stored{
-		Network: stored.Recipe.Network, Classes: stored.Classes, Name: stored.Dir.Path(WeightsFile), Weights: weights,
+		Network: stored.Recipe.Network, Classes: stored.Classes, Features: stored.Fitted.Features,
+		Name: stored.Dir.Path(WeightsFile), Weights: weights,
 	})
 	if err != nil {
 		return Member{}, err
 	}
 	return Member{Close: network.Close, Predict: func(ctx context.Context, in Input) (Prediction, error) {
-		return network.Read(ctx, in.Thread, func(done float64) { _ = pause.At(ctx, done) }) // Read sees that ctx has ended
+		return network.Read(ctx, in.Thread, in.Progress)
 	}}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"hearsay/internal/config"
+	"hearsay/internal/infer"
 	"hearsay/models/bag"
 	"hearsay/models/verdict"
 	"hearsay/task"
@@ -36,16 +37,16 @@ func TakesStances(r config.Recipe) bool { return KindOf(r).Stances && namesRun(r
 
 func namesRun(stances string) bool { return stances != BagStances && stances != NoStances }
 
+// PostReader gives a row for each post of a thread.
+type PostReader func(context.Context, thread.Thread) ([][]float64, error)
+
 // EntailmentOf returns what reads replies against the claim for a recipe's verdict. It gives nil without that setting.
 func (l *Library) EntailmentOf(ctx context.Context, r config.Recipe) (PostReader, error) {
 	if r.Entailment == "" {
 		return func(context.Context, thread.Thread) ([][]float64, error) { return nil, nil }, nil
 	}
-	networks, err := l.Networks()
-	if err != nil {
-		return nil, fmt.Errorf("entailment=%s %w", r.Entailment, err)
-	}
-	return networks.Entailment(ctx, r.Entailment, r.Network)
+	entailment, err := l.Encoders().Entailment(ctx, r.Entailment, infer.EncoderOptions{Device: r.Device, Precision: r.Precision})
+	return entailment.Replies, err
 }
 
 func openVerdict(ctx context.Context, library *Library, stored Stored) (Member, error) {

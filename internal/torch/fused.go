@@ -9,18 +9,13 @@ import (
 )
 
 // fits reports whether the kernels are in use and accept these widths.
-func (s *Scope) fits(widths ...int) bool { return s.backend.fits(widths...) }
-
-// KeepsRowsApart reports whether products, attention and GELU at these widths give a row the same bits in any batch.
-func (b Backend) KeepsRowsApart(widths ...int) bool { return b.Precision == Int8 && b.fits(widths...) }
-
-func (b Backend) fits(widths ...int) bool {
+func (s *Scope) fits(widths ...int) bool {
 	for _, width := range widths {
 		if width%native.Panel != 0 {
 			return false
 		}
 	}
-	return b.Kernels
+	return s.backend.Kernels
 }
 
 // GELU applies the exact activation, or GPT's approximation by tanh.

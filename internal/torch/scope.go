@@ -6,13 +6,13 @@ package torch
 
 import (
 	"fmt"
-	"os"
 	"runtime/debug"
 	"strings"
 	"unsafe"
 
 	"github.com/sugarme/gotch/libtch"
 
+	"hearsay/internal/infer/tensors"
 	"hearsay/internal/torch/native"
 )
 
@@ -122,9 +122,9 @@ func (s *Scope) free() {
 
 // Keeper owns tensors that outlive a scope, such as a model's weights.
 type Keeper struct {
-	scope Scope
-	files []*os.File // of tables
-	inner []*Keeper  // closed with this one
+	scope  Scope
+	tables []*tensors.Table
+	inner  []*Keeper // closed with this one
 }
 
 // Keep returns t under the keeper's ownership.
@@ -133,13 +133,13 @@ func (k *Keeper) Keep(t Tensor) Tensor { return k.scope.Adopt(t) }
 // Close frees the tensors. No scope may be using them.
 func (k *Keeper) Close() {
 	k.scope.free()
-	for _, file := range k.files {
-		file.Close()
+	for _, table := range k.tables {
+		table.Close()
 	}
 	for _, inner := range k.inner {
 		inner.Close()
 	}
-	k.files, k.inner = nil, nil
+	k.tables, k.inner = nil, nil
 }
 
 func flag(set bool) int32 {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"hearsay/internal/infer/tensors"
 	"hearsay/internal/torch/native"
 )
 
@@ -313,20 +314,20 @@ func TestFileRoundTripAndStrictLoading(t *testing.T) {
 		must(t, Backend{}.Run(func(s *Scope) {
 			s.Save(&content, map[string]Tensor{"w": s.Floats(values, 2, 3)}, map[string]string{"key": "value"}, half)
 		}))
-		file, err := ParseFile("test", content.Bytes())
+		file, err := tensors.Parse("test", content.Bytes())
 		must(t, err)
 		must(t, Backend{}.Run(func(s *Scope) {
 			if got := s.Values(s.Load(file, "w", 2, 3)); !slices.Equal(got, values) || file.Note("key") != "value" {
 				t.Errorf("got %v and the note %q", got, file.Note("key"))
 			}
 		}))
-		if err := (Backend{}).Run(func(s *Scope) { s.Load(file, "v", 2, 3) }); !errors.Is(err, ErrMissingTensor) {
+		if err := (Backend{}).Run(func(s *Scope) { s.Load(file, "v", 2, 3) }); !errors.Is(err, tensors.ErrMissing) {
 			t.Errorf("an absent name gave %v", err)
 		}
-		if err := (Backend{}).Run(func(s *Scope) { s.Load(file, "w", 3, 2) }); !errors.Is(err, ErrWrongShape) {
+		if err := (Backend{}).Run(func(s *Scope) { s.Load(file, "w", 3, 2) }); !errors.Is(err, tensors.ErrWrongShape) {
 			t.Errorf("another shape gave %v", err)
 		}
-		if _, err := ParseFile("test", content.Bytes()[:content.Len()-1]); err == nil {
+		if _, err := tensors.Parse("test", content.Bytes()[:content.Len()-1]); err == nil {
 			t.Error("a cut-off file was accepted")
 		}
 	}

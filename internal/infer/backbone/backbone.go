@@ -11,11 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hearsay/chain"
-	"hearsay/internal/config"
 	"hearsay/internal/infer/hub"
 	"hearsay/internal/infer/tokenizer"
-	"hearsay/preprocess"
 )
 
 // Backbone is safe for concurrent use.
@@ -101,14 +98,4 @@ func (b *Backbone) Specials() (start, end int, found bool) {
 		}
 	}
 	return 0, 0, false
-}
-
-// Layout returns how a network with these settings reads a thread, as yet without a vocabulary.
-func Layout(settings config.Network) (chain.Layout, error) {
-	normalise, err := preprocess.Named(settings.Normalise)
-	return chain.Layout{
-		Vocabulary: chain.Vocabulary{Normalise: normalise}, Form: settings.Layout, Slice: settings.Slice,
-		SourceTokens: settings.SourceTokens, ReplyTokens: settings.ReplyTokens, TailShare: settings.TailShare,
-		ChainTokens: settings.ChainTokens, RowTokens: settings.RowTokens, SliceSource: settings.SliceSource,
-	}, err
 }

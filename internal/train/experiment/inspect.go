@@ -8,6 +8,7 @@ import (
 	"hearsay/features"
 	"hearsay/internal/config"
 	"hearsay/internal/model"
+	"hearsay/models/reader"
 	"hearsay/thread"
 )
 
@@ -51,20 +52,16 @@ func (r *Runner) Sequences(
 	if at < 0 {
 		return nil, fmt.Errorf("no post has the id %s", postID)
 	}
-	networks, err := r.library.Networks()
-	if err != nil {
-		return nil, fmt.Errorf("--chain %w", err)
-	}
-	layout, spell, err := networks.Layout(ctx, recipe, trainingPart(recipe, threads))
+	tokens, err := reader.Fit(ctx, &r.library, recipe.Network, recipe.TaskName, trainingPart(recipe, threads))
 	if err != nil {
 		return nil, err
 	}
 	var sequences []Sequence
-	for _, row := range layout.Rows(threads[at]) {
+	for _, row := range tokens.Layout.Rows(threads[at]) {
 		for _, target := range row.Targets {
 			if target.ID == postID || !recipe.Task().Posts {
-				tokens := row.Read(target)
-				sequences = append(sequences, Sequence{spell(tokens), tokens})
+				read := row.Read(target)
+				sequences = append(sequences, Sequence{tokens.Spell(read), read})
 			}
 		}
 	}

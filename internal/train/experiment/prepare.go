@@ -82,11 +82,11 @@ func (j *job) pin(ctx context.Context, name string) (pinned string, err error) {
 			return "", err
 		}
 	}
-	networks, err := j.library.Networks()
+	found, err := j.library.Encoders().Backbone(ctx, name)
 	if err != nil {
-		return "", fmt.Errorf("%s %w", name, err)
+		return "", err
 	}
-	return networks.Pin(ctx, name)
+	return found.Name, nil
 }
 
 func isFolder(path string) bool {

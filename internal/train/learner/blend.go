@@ -2,7 +2,6 @@ package learner
 
 import (
 	"context"
-	"fmt"
 
 	"hearsay/internal/config"
 	"hearsay/models/blend"
@@ -12,13 +11,11 @@ func init() { Register("blend", fitBlend) }
 
 func fitBlend(ctx context.Context, r config.Recipe, t Training) (result Result, err error) {
 	if r.Sentence {
-		networks, err := t.Library.Networks()
+		sentences, err := t.Library.Sentences(ctx, r.Network, nil)
 		if err != nil {
 			return result, err
 		}
-		if result.Fitted.Pooling, err = networks.Pooling(ctx, r.Backbone); err != nil {
-			return result, fmt.Errorf("backbone %s: %w", r.Backbone, err)
-		}
+		result.Fitted.Pooling = sentences.Pooling()
 	}
 	examplesOf, err := t.Library.BlendExamples(ctx, r, result.Fitted.Pooling)
 	if err != nil {
