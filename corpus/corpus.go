@@ -44,6 +44,13 @@ var (
 // Warnings, and Notes on what was chosen on the user's behalf.
 type Corpus = format.Corpus
 
+// Table shows the header and the first rows of a table, and which column holds each field.
+type Table = format.Preview
+
+// ColumnsError is wrapped where only the user can tell a table's columns apart. It has the Table, a Question,
+// and the Readings that are possible, each a value for Options.Columns.
+type ColumnsError = format.ColumnsError
+
 // IsPostLink reports whether an address has the form of a Bluesky or Mastodon post's.
 func IsPostLink(address string) bool { return link.IsPostLink(address) }
 
@@ -56,10 +63,8 @@ func Read(ctx context.Context, paths ...string) (*Corpus, error) {
 	return Options{}.Read(ctx, paths...)
 }
 
-// Stream is Read that hands each thread to visit and keeps none. Where a record
-// is a whole thread (our JSON Lines, Bluesky, Reddit listings), it holds only
-// the latest few thousand posts. Other formats may scatter a thread over the
-// input, so their threads come at the end; a large Reddit dump waits under $TMPDIR.
+// Stream is Read that hands each thread to visit and keeps none. Threads come when the whole
+// input is read, since one may go on at any line. Those of a large input wait under $TMPDIR.
 func Stream(ctx context.Context, paths []string, visit func(thread.Thread) error) (*Corpus, error) {
 	return Options{}.Stream(ctx, paths, visit)
 }
@@ -70,10 +75,25 @@ func Parse(ctx context.Context, name string, content io.Reader, maxUnpacked int6
 	return Options{}.Parse(ctx, name, content, maxUnpacked)
 }
 
+// Row is one of any table: it has a Place, a Header, and Get for its cells.
+type Row = table.Row
+
+// EachRow hands visit the rows of the tables at a path, whatever they hold: CSV, Excel, Parquet or JSON records.
+func EachRow(ctx context.Context, path string, visit func(Row) error) error {
+	return walk(format.NewInput(ctx, format.Options{}, table.RowFormats(visit)), []string{path})
+}
+
 func readPaths(in *format.Input, paths []string) (*Corpus, error) {
+	if err := walk(in, paths); err != nil {
+		return nil, err
+	}
+	return in.Finish(strings.Join(paths, ", "))
+}
+
+func walk(in *format.Input, paths []string) error {
 	workingFolder, err := os.Getwd()
 	if err := cmp.Or(err, table.CheckColumns(in.Options.Columns)); err != nil {
-		return nil, err
+		return err
 	}
 	for i, path := range paths {
 		switch {
@@ -88,10 +108,10 @@ func readPaths(in *format.Input, paths []string) (*Corpus, error) {
 			err = archive.Walk(in.Ctx, path, visit)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return in.Finish(strings.Join(paths, ", "))
+	return nil
 }
 
 // newInput has the table of formats. They are tried in this order.

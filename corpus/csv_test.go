@@ -28,6 +28,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		`"text": "Is it?", "stance": "query"}]}`
 	for name, content := range map[string]string{
 		"BOM and CRLF":  "\ufeff" + changed("\n", "\r\n"),
+		"Windows-1252":  changed("é", "\xe9"),
 		"CR":            changed("\n", "\r"),
 		"UTF-16 tabs":   must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(changed(",", "\t"))),
 		"semicolons":    "sep=;\n" + changed(",", ";"),
@@ -54,7 +55,7 @@ func TestBadFilesNameLineAndCause(t *testing.T) {
 	const line = `{"id":"t","posts":[{"id":1,"text":"x"}]}` + "\n"
 	for content, want := range map[string]string{
 		columns + "t,5.8E+17,,x":                 "in: line 2: the id 5.8E+17 was rounded by a spreadsheet",
-		columns + "t,1,,caf\xe9":                 "line 2: the text is not UTF-8",
+		columns + "t,1,,\xef\xee\xe6\xe0\xf0":    "line 2: the text is not UTF-8",
 		columns + "t,1,,x,01/02/2024":            `the time "01/02/2024" is unclear`,
 		columns + "t,1,,x,,agree":                `the stance "agree" is none of`,
 		columns + "t,1,,\"x\nt,2,1,y":            "line 2: broken CSV",

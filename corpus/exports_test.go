@@ -145,32 +145,22 @@ func TestOrderOfLinesDoesNotMatter(t *testing.T) {
 	})
 }
 
-func TestStreamLetsGoOfWholeThreads(t *testing.T) {
+func TestStreamJoinsRecordsThatLieFarApart(t *testing.T) {
 	var lines strings.Builder
-	for i := range 2 * format.StreamWindow {
+	for i := range format.HeldPosts + 10 {
 		fmt.Fprintf(&lines, `{"id":%d,"posts":[{"id":1,"text":"x"}]}`+"\n", i)
 	}
-	root := folderOf(
-		t,
-		map[string]string{
-			"good": lines.String() + fixture("reddit-listing.json") + fixture("reddit-dump.jsonl"),
-			"bad":  lines.String() + "{",
-		},
-	)
+	const last = `{"id":0,"posts":[{"id":2,"parent":1,"text":"y"}]}`
+	path := filepath.Join(folderOf(t, map[string]string{"in": lines.String() + fixture("reddit-listing.json") + last}), "in")
 	var streamed []thread.Thread
-	collect := func(t thread.Thread) error { streamed = append(streamed, t); return nil }
-
-	c := must(Stream(t.Context(), []string{filepath.Join(root, "good")}, collect))
+	c := must(Stream(t.Context(), []string{path}, func(t thread.Thread) error { streamed = append(streamed, t); return nil }))
 	equal(t, "threads kept", len(c.Threads), 0)
-	c.Threads, streamed = streamed, nil
-	equal(t, "against Read", c, must(Read(t.Context(), filepath.Join(root, "good"))))
-
-	_, err := Stream(t.Context(), []string{filepath.Join(root, "bad")}, collect)
-	wantError(t, err, "line 10001", "cut off")
-	equal(t, "threads seen before the end", len(streamed), format.StreamWindow)
+	equal(t, "the first thread", shape(streamed[0]), "1 2<1")
+	c.Threads = streamed
+	equal(t, "against Read", c, must(Read(t.Context(), path)))
 
 	stop := errors.New("stop")
-	_, err = Stream(t.Context(), []string{filepath.Join(root, "good")}, func(thread.Thread) error { return stop })
+	_, err := Stream(t.Context(), []string{"testdata/own.csv"}, func(thread.Thread) error { return stop })
 	equal(t, "the visitor's error", err, stop)
 }
 

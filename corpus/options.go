@@ -31,6 +31,11 @@ type Options struct {
 	// Stances and Labels are the classes that posts and threads may have, in place
 	// of the constants of package thread.
 	Stances, Labels []string
+	// Keep names columns of tables whose cells stay with each post, in Post.Columns.
+	Keep []string
+	// Separate makes a thread of each row of a table that has no parents, threads or sources, such as one of
+	// texts and labels to train on. Otherwise its rows all answer one missing source.
+	Separate bool
 }
 
 // ParseColumns reads values of the flag --columns, such as "text=Kommentar,parent=ReplyTo".
@@ -53,7 +58,7 @@ func (o Options) Stream(ctx context.Context, paths []string, visit func(thread.T
 	ctx, release := context.WithCancel(ctx) // of what is on disk
 	defer release()
 	in := o.newInput(ctx)
-	in.StreamTo(visit, format.HeldScattered)
+	in.StreamTo(visit, format.HeldPosts)
 	return readPaths(in, paths)
 }
 

@@ -47,7 +47,7 @@ func TestExcel(t *testing.T) {
 		"Posts": {{"id", "title"}, {"p", "Fire"}}, "Comments": {{"post_id", "comment"}, {"p", "Who"}},
 	}))), "Fire -Who")
 	for content, want := range map[string]string{
-		workbook(map[string][][]any{"Sheet1": {{"Nr", "Kommentar"}, {1, "x"}}}): `"Nr", "Kommentar"`,
+		workbook(map[string][][]any{"Sheet1": {{"Nr", "Satz"}, {1, "x"}}}): `"Nr", "Satz"`,
 		workbook(map[string][][]any{"A": {{"id", "text"}, {}, {"5.8E+17", "x"}}}): `in, sheet "A": row 3: the id ` +
 			`5.8E+17 was rounded`,
 		table.OldOfficeMagic + "\x00":          "save it as .xlsx",

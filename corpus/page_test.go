@@ -102,8 +102,8 @@ func TestTypedText(t *testing.T) {
 		equal(t, text, outline(upload(Options{Text: true}, "pasted", text)), want)
 	}
 	for text, want := range map[string]string{
-		"Wer\tKommentar\nb\tWho": `"Wer", "Kommentar"`, "Nr;Kommentar\n1;Who\n2;Me": `"Nr", "Kommentar"`,
-		`{"id": "a", "posts": [`: "broken JSON", "<!DOCTYPE html>\n<p>Fire": "known format", "caf\xe9\nno": "not UTF-8",
+		"Wer\tSatz\nb\tWho": `"Wer", "Satz"`, "Nr;Satz\n1;Who\n2;Me": `"Nr", "Satz"`,
+		`{"id": "a", "posts": [`: "broken JSON", "<!DOCTYPE html>\n<p>Fire": "known format", "\xef\xee\xe6\xe0\xf0\nno": "not UTF-8",
 	} {
 		_, err := upload(Options{Text: true}, "pasted", text)
 		wantError(t, err, want)

@@ -13,9 +13,9 @@ import (
 )
 
 func TestAFailingDiskIsNoBadRecord(t *testing.T) {
-	_, comments := inventedDump(t, 100, 10_001)
+	_, comments := inventedDump(t, 100, 18_000)
 	t.Setenv("TMPDIR", os.DevNull)
-	_, err := streamHolding(t, Options{SkipBad: true}, 0, comments)
+	_, err := streamHolding(t, Options{SkipBad: true}, 1, comments)
 	if err == nil || !strings.Contains(err.Error(), "TMPDIR") {
 		t.Errorf("error %v", err)
 	}

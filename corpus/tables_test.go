@@ -19,7 +19,8 @@ func TestUsualColumns(t *testing.T) {
 			"Fire,d", tree},
 		"forum": {"Comment ID;Reply To;Comment;Username\n1;0;Fire;a\n2;1;Who;b\n3;2;Me;c", tree},
 		"conversation": {
-			"conversationId,id,inReplyToTweetId,content,user\n1,1,,Fire,\"{'username': 'a'}\"\n1,2,1,Who,b\n1,3,2,Me,c", tree,
+			"conversationId,id,inReplyToTweetId,content,user\n1,1,,Fire,\"{'username': 'a'}\"\n" +
+				"1,2,1,Who,{'username': 'b'}\n1,3,2,Me,{'username': 'c'}", tree,
 		},
 		"posts among comments": {
 			"id,link_id,parent_id,title,body,author\np,,,Fire,,a\nx,t3_p,t3_p,,Who,b\ny,t3_p,t1_x,,Me,c", tree,
@@ -104,17 +105,17 @@ func TestColumnsOption(t *testing.T) {
 	}
 	c, err := read("text=Kommentar, id=nr,parent_id=Antwort auf", table)
 	equal(t, "thread", outline(c, err), "Fire -Who")
-	equal(t, "note", c.Notes, []string{"in.csv: read with --columns text=Kommentar,id=Nr,parent=Antwort auf"})
+	equal(t, "note", c.Notes, []string{`in.csv: read with --columns "text=Kommentar,id=Nr,parent=Antwort auf"`})
 	equal(t, "records", outline(read("text=Kommentar", `{"Kommentar":"Who"}`)), "? -Who")
 	equal(t, "a choice", outline(read("text=comment", "body,comment\nx,Who")), "? -Who")
 	equal(t, "a column set aside", outline(read("stance=", "body,stance\nWho,maybe")), "? -Who")
 	equal(t, "our own names win", outline(read("", "thread_id,id,parent_id,text,comment\nt,1,,Fire,x")), "Fire")
 	for _, c := range [][3]string{
-		{"", table, `"Nr", "Kommentar", "Antwort auf"; say which holds the "text"`},
-		{"", `{"Kommentar":"x","wer":{"name":"a"}}`, `its keys are "Kommentar", "wer.name"`},
-		{"", "id,Kommentar,stance\n1,x,deny", `"Kommentar"`},
-		{"", "body,comment\nWho,Me", `both the columns "body" and "comment" could be the text; choose one, as in ` +
-			`--columns text=body`},
+		{"", "Nr;Satz;Antwort auf\n1;Fire;\n2;Who;1", `"Nr", "Satz", "Antwort auf"; say which holds the "text"`},
+		{"", `{"Satz":"x","wer":{"name":"a"}}`, `its keys are "Satz", "wer.name"`},
+		{"", "id,Satz,stance\n1,x,deny", `"Satz"`},
+		{"", "body,comment\nWho,Me", `both the columns "body" and "comment" could be the text; choose one, with ` +
+			`--columns text=body or --columns text=comment`},
 		{"text=Kommentar,parent=Bezug", table, `--columns names "Bezug", but its columns are "Nr"`},
 	} {
 		_, err := read(c[0], c[1])

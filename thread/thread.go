@@ -68,6 +68,8 @@ type Post struct {
 	MissingParent string `json:"-"`
 	// Review is Confirmed or Corrected where a saved reading marks Stance as a person's.
 	Review string `json:",omitempty"`
+	// Probabilities are the model's, where the input is a saved reading. Its guess is never the Stance.
+	Probabilities map[string]float64 `json:",omitempty"`
 }
 
 // Meta is what a platform tells about a post and its author. Nil means that
@@ -108,6 +110,9 @@ type Thread struct {
 	// Restated and Note are the user's claim and note, where the input is a saved reading.
 	Restated string `json:",omitempty"`
 	Note     string `json:",omitempty"`
+	// Model and Story are those of a saved reading.
+	Model string `json:",omitempty"`
+	Story string `json:",omitempty"`
 }
 
 // Edge is one step of a cascade. From and To number its nodes, the source being 0.

@@ -144,7 +144,9 @@ func (u *unpacker) unzip(name string, source, content io.Reader, depth int) erro
 	if err != nil {
 		return u.damaged(name, err)
 	}
-	if slices.ContainsFunc(entries.File, func(file *zip.File) bool { return file.Name == "xl/workbook.xml" }) {
+	if slices.ContainsFunc(entries.File, func(file *zip.File) bool {
+		return file.Name == "xl/workbook.xml" || file.Name == "META-INF/manifest.xml" // Excel's, or OpenDocument's
+	}) {
 		return u.visitWorkbook(name, whole, entries, depth)
 	}
 	for _, file := range entries.File {

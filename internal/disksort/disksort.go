@@ -1,68 +1,84 @@
-// Package disksort gathers scattered records into groups, in a nameless file under $TMPDIR.
+// Package disksort keeps records that memory has no room for in a temporary file, and gives them back sorted.
 package disksort
 
 import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/lanrat/extsort"
 )
 
 const (
-	// chunkRecords are sorted at a time, and memory holds at most eight such chunks.
-	chunkRecords = 10_000
-	// A record is sorted by its first bytes: its group, then its number.
-	keySize = 16
+	// A record is cut into pieces, so that the eight chunks that memory may hold have a known size.
+	pieceSize   = 1 << 10
+	chunkPieces = 8_000
+	// A piece opens with its record's key, its own number, and whether another follows.
+	headSize = 8*len(Key{}) + 8 + 1
 )
+
+// Key orders records by its numbers in turn, none of which is negative.
+type Key [3]int
 
 // Sorter takes records, and then gives them back once.
 type Sorter struct {
 	in     chan<- string
 	out    <-chan string
 	failed <-chan error
-	added  uint64
+	pieces uint64
 }
 
-// New returns a sorter, which holds its file until Each has ended or ctx is done.
+// New returns a sorter, which holds its file until the last record is read or ctx is done.
 func New(ctx context.Context) *Sorter {
 	in := make(chan string, 256)
 	sorter, out, failed := extsort.Strings(in, &extsort.Config{
-		ChunkSize: chunkRecords, NumWorkers: 1, ChanBuffSize: 1, SortedChanBuffSize: 256, TempFilesDir: os.TempDir(),
+		ChunkSize: chunkPieces, NumWorkers: 1, ChanBuffSize: 1, SortedChanBuffSize: 256, TempFilesDir: os.TempDir(),
 	})
 	go sorter.Sort(ctx)
 	return &Sorter{in: in, out: out, failed: failed}
 }
 
-// Add files a record under a group's number, which is not negative. After an error the sorter is of no use.
-func (s *Sorter) Add(group int, record []byte) error {
-	key := binary.BigEndian.AppendUint64(make([]byte, 0, keySize), uint64(group))
-	key = binary.BigEndian.AppendUint64(key, s.added)
-	s.added++
-	select {
-	case s.in <- string(key) + string(record):
-		return nil
-	case err := <-s.failed:
-		return explain(err)
-	}
-}
-
-// Each hands visit the records by group, and those of a group as they were added.
-func (s *Sorter) Each(visit func(group int, record []byte) error) error {
-	close(s.in)
-	for sorted := range s.out {
-		keyed := []byte(sorted)
-		if err := visit(int(binary.BigEndian.Uint64(keyed)), keyed[keySize:]); err != nil {
-			return err
+// Add files a record. After an error the sorter is of no use.
+func (s *Sorter) Add(key Key, record []byte) error {
+	for more := byte(1); more == 1; s.pieces++ {
+		head := make([]byte, 0, headSize)
+		for _, number := range key {
+			head = binary.BigEndian.AppendUint64(head, uint64(number))
 		}
-	}
-	if err := <-s.failed; err != nil {
-		return explain(err)
+		size := min(len(record), pieceSize)
+		if size == len(record) {
+			more = 0
+		}
+		head = append(binary.BigEndian.AppendUint64(head, s.pieces), more)
+		select {
+		case s.in <- string(head) + string(record[:size]):
+			record = record[size:]
+		case err := <-s.failed:
+			return explain(err)
+		}
 	}
 	return nil
 }
 
+// Next returns the records by key, those of one key as they were added, and then io.EOF. No Add may follow it.
+func (s *Sorter) Next() (record []byte, _ error) {
+	if s.in != nil {
+		close(s.in)
+		s.in = nil
+	}
+	for piece := range s.out {
+		if record = append(record, piece[headSize:]...); piece[headSize-1] == 0 {
+			return record, nil
+		}
+	}
+	if err := <-s.failed; err != nil {
+		return nil, explain(err)
+	}
+	return nil, io.EOF
+}
+
 func explain(err error) error {
-	return fmt.Errorf("grouping the input in %s, which TMPDIR can change: %w", os.TempDir(), err)
+	return fmt.Errorf("keeping the input in %s, which TMPDIR (TMP on Windows) can change: %w", os.TempDir(), err)
 }

@@ -21,6 +21,9 @@ type Account struct {
 	sourceless int // threads
 	renamed    int
 	renaming   string // the first
+
+	// The stances and the labels that a saved reading has, and no person gave.
+	guessedStances, GuessedLabels int
 }
 
 // linkCount is how well the replies of one file found their parents.
@@ -71,7 +74,42 @@ func (a *Account) Bad(at Place, what string, err error) error {
 		a.Skipped["bad "+what]++
 	}
 	a.Warn("skipped %s: %v", at, err)
+	switch what {
+	case "row", "record":
+		at.lost++
+	case restOfFile:
+		at.Doubt("The file is broken partway, and what follows was left out.")
+	}
 	return nil
+}
+
+const restOfFile = "rest of the file"
+
+// BadRow is Bad for a row whose thread is known, unless d is nil.
+func (a *Account) BadRow(d *Pooled, at Place, err error) error {
+	if failure := a.Bad(at, "row", err); failure != nil || err == nil || d == nil {
+		return failure
+	}
+	at.lost--
+	d.LeftOut.Skipped++
+	return nil
+}
+
+// takeLosses gives a thread what is known only of its files.
+func (d *Pooled) takeLosses() {
+	unplaced := 0
+	for _, f := range d.files {
+		d.LeftOut.Warnings = Distinct(append(d.LeftOut.Warnings, f.doubts...))
+		if !d.Whole && f.threads == 1 {
+			d.LeftOut.Skipped += f.lost
+		} else if !d.Whole {
+			unplaced += f.lost
+		}
+	}
+	if unplaced > 0 {
+		d.LeftOut.Warnings = append(d.LeftOut.Warnings,
+			fmt.Sprintf("Rows of the input that could not be read (%d) may belong to this thread.", unplaced))
+	}
 }
 
 // countLinks looks at a thread before its repair.
@@ -85,6 +123,7 @@ func (a *Account) countLinks(d *Pooled) {
 		links.replies++
 		// Nothing but the parent's own id says that a guessed source is one.
 		if !d.Has(post.Parent) && (post.Parent != d.SourceID || d.guessed && len(d.Posts) == 1) {
+			d.LeftOut.Orphans += One(post.Parent != d.SourceID)
 			if links.lost++; links.cause == "" {
 				links.cause = likelyCause(post.Parent, d.Posts)
 			}
@@ -101,7 +140,7 @@ func likelyCause(parent string, posts []thread.Post) string {
 		rest := strings.TrimSuffix(long, short)
 		switch {
 		case strings.EqualFold(strings.TrimPrefix(post.Author, "@"), strings.TrimPrefix(parent, "@")):
-			return fmt.Sprintf("a parent such as %.60q is an author's name, not a post's id; see --columns parent=NAME", parent)
+			return fmt.Sprintf("a parent such as %.60q is an author's name, not a post's id; choose another column", parent)
 		case rest == "" || rest != long && strings.ContainsAny(rest[len(rest)-1:], "_-:/#0"):
 			return fmt.Sprintf("parents and ids are written differently, such as %.60q and %.60q", parent, post.ID)
 		}
@@ -151,6 +190,8 @@ func describeSkipped(skipped map[string]int) string {
 const SkippedAdvert = "advertisement or suggested post"
 
 const SkippedRetweet = "retweet"
+
+const SkippedNotice = "service message"
 
 const SkippedStance = "stance of a post that is not in the input"
 

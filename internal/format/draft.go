@@ -38,6 +38,8 @@ type Stub struct {
 type Facts struct {
 	Label, Event, Split, Corpus string
 	Claim                       *bool
+	// These are a saved reading's.
+	Note, Restated, Model, Story string
 }
 
 // agree takes the facts of a thread that several records may give.
@@ -56,6 +58,8 @@ func (d *Draft) agree(f *Facts) error {
 	if err == nil {
 		d.Label, d.Split, d.Event = cmp.Or(d.Label, f.Label), cmp.Or(d.Split, f.Split), cmp.Or(d.Event, f.Event)
 		d.Corpus, d.Claim = cmp.Or(d.Corpus, f.Corpus), cmp.Or(d.Claim, f.Claim)
+		d.Note, d.Restated = cmp.Or(d.Note, f.Note), cmp.Or(d.Restated, f.Restated)
+		d.Model, d.Story = cmp.Or(d.Model, f.Model), cmp.Or(d.Story, f.Story)
 	}
 	return err
 }
@@ -82,8 +86,8 @@ func (d *Draft) Has(id string) bool {
 	return found
 }
 
-// Conflicts reports whether the draft has another text under the post's id.
-func (d *Draft) Conflicts(post thread.Post) bool {
+// conflicts reports whether the draft has another text under the post's id.
+func (d *Draft) conflicts(post thread.Post) bool {
 	i, found := d.IDs[post.ID]
 	return found && d.Posts[i].Text != post.Text
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -42,6 +43,12 @@ type File struct {
 	Typed bool   // it may be plain text
 	index int    // among the input's files
 	Unit  string // of a place in it, where that is not the line
+
+	// What is known of the whole file, and so reaches each of its threads.
+	threads int      // that have a post from it
+	lost    int      // its skipped rows and records whose thread is not known
+	doubts  []string // see Doubt
+	western bool     // see Input.Text
 }
 
 func (f *File) Base() string   { return path.Base(f.Path) }
@@ -49,6 +56,13 @@ func (f *File) ending() string { return strings.ToLower(path.Ext(f.Path)) }
 
 // Scope is that of ids which mean nothing outside the file.
 func (f *File) Scope() string { return fmt.Sprint("file ", f.index) }
+
+// Doubt gives each thread of the file a warning, which is a whole sentence and names no path or flag.
+func (f *File) Doubt(sentence string) {
+	if !slices.Contains(f.doubts, sentence) {
+		f.doubts = append(f.doubts, sentence)
+	}
+}
 
 // AtLine returns a place in the file.
 func (f *File) AtLine(line int) Place { return Place{f, line} }
@@ -80,7 +94,7 @@ type Piece struct {
 	// A record is one JSON value: a file, a line of one, or an element of its array.
 	Raw     jsontext.Value
 	Members []Member
-	Batch   *batch
+	Batch   *Batch
 	Depth   int // of the records around it
 
 	Table *Table

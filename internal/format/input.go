@@ -32,6 +32,7 @@ var ErrNotUTF8 = errors.New("the text is not UTF-8; save the file as UTF-8")
 type Input struct {
 	Account
 	pool
+	spill
 	Ctx     context.Context
 	Options Options
 	formats []Format
@@ -82,14 +83,14 @@ func (in *Input) FilesOf(root, workingFolder string) func(string, io.Reader) err
 			return fmt.Errorf("%s: %w: %w", name, ErrNoThreads, err)
 		}
 		in.Skipped[skippedFile]++
-		if unknown, told := errors.AsType[*UnknownColumns](err); told && TableName.MatchString(f.Path) {
+		if unknown, told := errors.AsType[*ColumnsError](err); told && TableName.MatchString(f.Path) {
 			in.Explain(f, unknown)
 		}
 		return nil
 	}
 }
 
-func (in *Input) Explain(f *File, unknown *UnknownColumns) {
+func (in *Input) Explain(f *File, unknown *ColumnsError) {
 	in.unknown = cmp.Or(in.unknown, fmt.Errorf("%s: %w", f.Name, unknown))
 }
 
@@ -126,6 +127,12 @@ func (in *Input) Offer(p Piece) error {
 	return err
 }
 
+// Knows reports whether any of the formats before the given one takes a record.
+func (in *Input) Knows(p Piece, before Format) bool {
+	return slices.ContainsFunc(in.formats[:slices.Index(in.formats, before)], func(f Format) bool { return f.Matches(p) })
+}
+
+// Finish hands on the threads, once all files are read. The name is that of the whole input.
 func (in *Input) Finish(name string) (*Corpus, error) {
 	for _, format := range in.formats {
 		if f, ok := format.(finisher); ok {
@@ -151,6 +158,7 @@ func (in *Input) Finish(name string) (*Corpus, error) {
 		}
 	}
 	in.warnOfTrees()
+	in.noteGuesses()
 	if in.Options.Claim != "" && in.emitted > 1 {
 		in.Warn("--claim was given to each of the %d threads", in.emitted)
 	}
@@ -159,13 +167,13 @@ func (in *Input) Finish(name string) (*Corpus, error) {
 }
 
 func (in *Input) noThreads(name string) error {
-	var cause string
+	err := fmt.Errorf("%s: %w found%s", name, ErrNoThreads, describeSkipped(in.Skipped))
 	if in.unknown != nil {
-		cause = "; " + in.unknown.Error()
+		return fmt.Errorf("%w; %w", err, in.unknown)
 	} else if len(in.Warnings) > 0 {
-		cause = "; " + in.Warnings[0]
+		return fmt.Errorf("%w; %s", err, in.Warnings[0])
 	}
-	return fmt.Errorf("%s: %w found%s%s", name, ErrNoThreads, describeSkipped(in.Skipped), cause)
+	return err
 }
 
 func (in *Input) label(t *thread.Thread) {
@@ -235,7 +243,7 @@ var (
 
 var TableName = regexp.MustCompile(`(?i)\.(csv|tsv|tab|xlsx|parquet|json|jsonl|ndjson)(\.(gz|zst|bz2|xz))?$`)
 
-// StreamTo hands each thread to visit, and holds at most room posts of dumps in memory.
+// StreamTo hands each thread to visit, and holds at most room posts in memory.
 func (in *Input) StreamTo(visit func(thread.Thread) error, room int) {
-	in.visit, in.window, in.scattered = visit, StreamWindow, &scattered{room: room}
+	in.visit, in.room = visit, room
 }

@@ -21,14 +21,11 @@ var (
 	OpensJSON = regexp.MustCompile(`^(\[\s*)*(\{\s*("|'\w+':|\}\s*$)|\]\s*$)`)
 )
 
-// batch is what the records of one file have come to.
-type batch struct {
+// Batch is what the records of one file have come to.
+type Batch struct {
 	Known, Unknown int
-	Table          *Table // of the records that no platform's format knows
-}
-
-func NewBatch(names Vocabulary) *batch {
-	return &batch{Table: &Table{vocabulary: names, Kind: RecordCells}}
+	Table          *Table          // of the records that no platform's format knows
+	Usual          map[string]bool // the keys of the columns that a table is known to use
 }
 
 // OfferRecord counts a record that no format knows, and deals with a bad one.
@@ -69,7 +66,7 @@ func (in *Input) EachRecord(p Piece, read func(at Place, raw jsontext.Value) err
 		}
 		what := "record"
 		if decoder.StackDepth() > 0 {
-			what = "rest of the file"
+			what = restOfFile
 		}
 		line, err := describeSyntax(err, decoder, guard)
 		if line == 0 {

@@ -39,11 +39,3 @@ func CheckLength(post thread.Post) error {
 	}
 	return nil
 }
-
-// CheckRows keeps an upload's rows in proportion to its limit, as each takes far more memory than its bytes.
-func (in *Input) CheckRows(rows int) error {
-	if limit := int(min(MaxRows, max(in.MaxUnpacked/128, 2*MaxPosts))); rows > limit {
-		return fmt.Errorf("%w: a table has more than %d rows", ErrLimit, limit)
-	}
-	return nil
-}

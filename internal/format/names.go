@@ -35,6 +35,8 @@ type Corpus struct {
 	Warnings []string
 	// Notes say what was chosen on the user's behalf, such as which column is the text.
 	Notes []string
+	// Tables shows the first few tables, with the columns that were read.
+	Tables []Preview
 }
 
 // Options are those of package corpus, which explains them.
@@ -44,4 +46,6 @@ type Options struct {
 	SkipBad         bool
 	Text            bool
 	Stances, Labels []string
+	Keep            []string
+	Separate        bool
 }

@@ -5,16 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"maps"
 	"slices"
 	"strings"
 
+	"hearsay/internal/disksort"
 	"hearsay/thread"
 )
-
-// StreamWindow is how many posts of whole threads Stream holds back, so that
-// records of one thread that stand near each other are still joined.
-const StreamWindow = 5_000
 
 var errNoID = errors.New("a post has no id")
 
@@ -39,15 +35,10 @@ func (e Entry) Key(id string) Scoped { return Scoped{cmp.Or(e.Scope, e.Platform)
 type pool struct {
 	Drafts map[Scoped]*Pooled
 	Opened int
-	// whole queues the threads that came in one record, which Stream may let go
-	// once it holds more than window posts of them.
-	whole        []*Pooled
-	held, window int
-	scattered    *scattered // nil where all is held in memory
 	// Loose posts name their parent but not their thread.
 	Loose []*Entry
-	// above says by scope what a post lies below, in case it is absent.
-	above map[string]map[string]string
+	// ancestors says by scope what a post lies below, in case it is absent.
+	ancestors map[string]map[string]string
 	// Spare posts occur inside another record, and join a thread only as its root or as a parent.
 	Spare map[Scoped]Entry
 	// given holds the threads' ids so far. They are hashed, since a stream may have millions.
@@ -60,20 +51,38 @@ type givenID struct {
 	times int
 }
 
+// Pooled is a draft in the pool.
 type Pooled struct {
 	Draft
-	key     Scoped
-	At      Place // of its first post
-	order   int
-	queued  int  // its part of pool.held
+	key   Scoped
+	At    Place // of its first post
+	Title string
+	files []*File // that its posts are from
+	order int
+	// Its first post with no parent, which is known even while the posts are on disk.
+	topID   string
+	topText uint64
+	onDisk  int32 // records
+	// Whole says that each of its records is a thread, so that a bad record is no loss to it.
+	Whole   bool
 	guessed bool // its source is only the top of its posts' parents
 	dropped bool // it is past a limit, and skipped
-	Title   string
+}
+
+// rank is the order in which threads are handed on.
+func (d *Pooled) rank() disksort.Key { return disksort.Key{d.At.index, d.At.Line, d.order} }
+
+// OtherTop reports whether the draft has a post with no parent, as this one is, that has another id or another text.
+func (in *Input) OtherTop(d *Pooled, post thread.Post) (otherID, otherText bool) {
+	if post.Parent != "" || d.topID == "" {
+		return false, false
+	}
+	return post.ID != d.topID, post.ID == d.topID && maphash.String(in.seed, post.Text) != d.topText
 }
 
 func newPool() pool {
 	return pool{
-		Drafts: map[Scoped]*Pooled{}, above: map[string]map[string]string{}, Spare: map[Scoped]Entry{},
+		Drafts: map[Scoped]*Pooled{}, ancestors: map[string]map[string]string{}, Spare: map[Scoped]Entry{},
 		given: map[uint64]givenID{}, seed: maphash.MakeSeed(),
 	}
 }
@@ -103,15 +112,7 @@ func (in *Input) AddPost(e Entry) error {
 	return in.AddTo(d, e)
 }
 
-// AddToWhole is addPost for a record that holds all of its thread.
-func (in *Input) AddToWhole(e Entry) error {
-	if err := in.AddPost(e); err != nil || e.Root == "" {
-		return err
-	}
-	in.MarkWhole(in.Drafts[e.Key(e.Root)])
-	return nil
-}
-
+// AddTo adds a post to a thread that is known.
 func (in *Input) AddTo(d *Pooled, e Entry) error {
 	if d.dropped {
 		return nil
@@ -119,162 +120,56 @@ func (in *Input) AddTo(d *Pooled, e Entry) error {
 	if err := cmp.Or(CheckPost(e.Post), d.agree(e.Facts)); err != nil {
 		return fmt.Errorf("thread %.60q: %w", d.ID, err)
 	}
-	if d.Conflicts(e.Post) {
-		in.Warn("some posts share an id but differ in their text; the first of each is kept")
+	d.addFile(e.At.File)
+	if e.Parent == "" && d.topID == "" {
+		d.topID, d.topText = e.ID, maphash.String(in.seed, e.Text)
 	}
-	e.Author = strings.TrimSpace(e.Author)
-	if err := d.Add(e.Post, in.Repairs); err != nil {
-		d.dropped, d.Draft = true, Draft{}
-		return in.Bad(e.At, "thread", fmt.Errorf("thread %.60q: %w", d.key.ID, err))
-	}
-	d.Platform = cmp.Or(d.Platform, e.Platform)
+	e.Author, d.Platform = strings.TrimSpace(e.Author), cmp.Or(d.Platform, e.Platform)
 	d.Expect(e.ID, e.Replies)
 	d.Comments = max(d.Comments, e.Comments)
+	before := len(d.Posts)
+	if err := in.keep(d, e.Post, e.At); err != nil || len(d.Posts) <= before {
+		return err
+	}
+	return in.hold(d)
+}
+
+func (d *Pooled) addFile(f *File) {
+	if !slices.Contains(d.files, f) {
+		d.files = append(d.files, f)
+		f.threads++
+	}
+}
+
+// keep drops the whole of a thread that grows past the limit.
+func (in *Input) keep(d *Pooled, post thread.Post, at Place) error {
+	if d.dropped {
+		return nil
+	}
+	if d.conflicts(post) {
+		in.Warn("some posts share an id but differ in their text; the first of each is kept")
+		d.LeftOut.Skipped += One(post.Author == "" || post.Author != d.Posts[d.IDs[post.ID]].Author) // or it was edited
+	}
+	if err := d.Add(post, in.Repairs); err != nil {
+		d.dropped, d.Draft = true, Draft{}
+		return in.Bad(at, "thread", fmt.Errorf("thread %.60q: %w", d.key.ID, err))
+	}
+	return nil
+}
+
+func (in *Input) keepAll(d *Pooled, posts []thread.Post) error {
+	for _, post := range posts {
+		if err := in.keep(d, post, d.At); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
 // Bridge says what a post lies below, in case it is absent.
 func (p *pool) Bridge(scope, id, ancestor string) {
-	if p.above[scope] == nil {
-		p.above[scope] = map[string]string{}
+	if p.ancestors[scope] == nil {
+		p.ancestors[scope] = map[string]string{}
 	}
-	p.above[scope][id] = ancestor
-}
-
-func (p *pool) MarkWhole(d *Pooled) {
-	if p.window == 0 || len(d.Posts) == 0 {
-		return
-	}
-	if d.queued == 0 {
-		p.whole = append(p.whole, d)
-	}
-	p.held += len(d.Posts) - d.queued
-	d.queued = len(d.Posts)
-}
-
-// ReleaseWhole lets go of the oldest whole threads, but never of the latest.
-func (in *Input) ReleaseWhole() error {
-	for len(in.whole) > 1 && in.held > in.window {
-		d := in.whole[0]
-		in.whole[0], in.whole = nil, in.whole[1:]
-		in.held -= d.queued
-		if err := in.release(d); err != nil {
-			return placedError{err}
-		}
-	}
-	return nil
-}
-
-func (in *Input) releaseAll() error {
-	if err := in.gatherLoose(); err != nil {
-		return err
-	}
-	drafts, err := in.releaseScattered(slices.SortedFunc(maps.Values(in.Drafts), byFirstPost))
-	if err != nil {
-		return err
-	}
-	for i, d := range drafts {
-		drafts[i] = nil
-		if err := in.release(d); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func byFirstPost(a, b *Pooled) int {
-	return cmp.Or(a.At.index-b.At.index, a.At.Line-b.At.Line, a.order-b.order)
-}
-
-func (in *Input) release(d *Pooled) error {
-	delete(in.Drafts, d.key)
-	if err := in.addSpare(d); err != nil || len(d.Posts) == 0 {
-		return err
-	}
-	if d.Above == nil {
-		d.Above = in.above[d.key.Scope]
-	}
-	d.Settle(in.Repairs)
-	in.countLinks(d)
-	t := d.Repaired(in.Repairs)
-	t.Posts[0].Text = JoinTitle(d.Title, t.Posts[0].Text)
-	if t.Source().StandIn && in.Options.Claim == "" {
-		in.sourceless++
-	}
-	in.label(&t)
-	t.ID = in.distinctID(t.ID, d.At)
-	return in.emit(t)
-}
-
-func (in *Input) addSpare(d *Pooled) error {
-	for wanted, i := d.SourceID, 0; len(in.Spare) > 0; i++ {
-		if e, found := in.Spare[Scoped{d.key.Scope, wanted}]; found && !d.Has(wanted) {
-			if err := in.AddTo(d, e); err != nil {
-				return err
-			}
-		}
-		if i >= len(d.Posts) {
-			break
-		}
-		wanted = d.Posts[i].Parent
-	}
-	return nil
-}
-
-// distinctID numbers an id that another thread has, since whatever is written
-// of the two, such as a table or an answer, would make one of them.
-func (in *Input) distinctID(id string, at Place) string {
-	for {
-		hash := maphash.String(in.seed, id)
-		first, taken := in.given[hash]
-		if !taken {
-			in.given[hash] = givenID{at, 1}
-			return id
-		}
-		in.given[hash] = givenID{first.at, first.times + 1}
-		numbered := fmt.Sprintf("%s#%d", id, first.times+1)
-		if in.renamed++; in.renamed == 1 {
-			in.renaming = fmt.Sprintf("%.60q is in %s, and again in %s, where it becomes %.70q", id, first.at, at, numbered)
-		}
-		id = numbered
-	}
-}
-
-// gatherLoose puts each loose post into the thread of its ancestors.
-func (in *Input) gatherLoose() error {
-	parents := map[string]map[string]string{} // by scope
-	for _, e := range in.Loose {
-		key := e.Key(e.ID)
-		if parents[key.Scope] == nil {
-			parents[key.Scope] = map[string]string{}
-			maps.Copy(parents[key.Scope], in.above[key.Scope])
-		}
-		parents[key.Scope][e.ID] = cmp.Or(parents[key.Scope][e.ID], e.Parent)
-	}
-	homes := map[Scoped]*Pooled{}
-	for key, d := range in.Drafts {
-		for i := 0; i < len(d.Posts) && parents[key.Scope] != nil; i++ {
-			if post := (Scoped{key.Scope, d.Posts[i].ID}); homes[post] == nil || d.order < homes[post].order {
-				homes[post] = d
-			}
-		}
-	}
-	for key, e := range in.Spare {
-		if above := parents[key.Scope]; above != nil && above[e.ID] == "" {
-			above[e.ID] = e.Parent
-		}
-	}
-	for i, e := range in.Loose {
-		in.Loose[i] = nil
-		root := e.Key(climb(parents[e.Key("").Scope], e.ID, func(id string) bool { return homes[e.Key(id)] != nil }))
-		d := cmp.Or(homes[root], in.Drafts[root])
-		if d == nil {
-			d = in.Open(e.At, root)
-			d.SourceID, d.guessed = root.ID, true
-		}
-		if err := in.Bad(e.At, "record", in.AddTo(d, *e)); err != nil {
-			return err
-		}
-	}
-	return nil
+	p.ancestors[scope][id] = ancestor
 }

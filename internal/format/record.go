@@ -25,7 +25,7 @@ type Member struct {
 }
 
 func MembersOf(raw jsontext.Value) []Member {
-	const enough = 256
+	const enough = MaxColumns + 1
 	if raw.Kind() != '{' {
 		return nil
 	}
@@ -87,7 +87,7 @@ func (p Piece) Text(name string) Scalar { return ScalarOf(p.Get(name)) }
 // is a row that someone made of a platform's, and a reader of the platform's would lose that column.
 func (p Piece) HasColumnsBeyond(names ...string) bool {
 	return slices.ContainsFunc(p.Members, func(m Member) bool {
-		return !slices.Contains(names, m.Name) && p.Batch.Table.vocabulary[ColumnKey(m.Name)]
+		return !slices.Contains(names, m.Name) && p.Batch.Usual[ColumnKey(m.Name)]
 	})
 }
 
@@ -163,15 +163,6 @@ func (l *List[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 func IsTableOfIDs(p Piece) bool {
 	return len(p.Members) > 0 &&
 		!slices.ContainsFunc(p.Members, func(m Member) bool { return !Digits.MatchString(m.Name) })
-}
-
-func NestedReplies(members []Member) (lists []jsontext.Value) {
-	for _, m := range members {
-		if slices.Contains([]string{"replies", "comments", "children"}, m.Name) && HoldsObjects(m.Value) {
-			lists = append(lists, m.Value)
-		}
-	}
-	return lists
 }
 
 func HoldsObjects(value jsontext.Value) bool {

@@ -2,196 +2,211 @@ package format
 
 import (
 	"fmt"
-	"regexp"
+	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
-
-	"hearsay/internal/textio"
 )
 
-// cellKind is what a file makes of its cells.
-type cellKind int
-
-const (
-	TextCells   cellKind = iota // every row is as wide as the header
-	SheetCells                  // a date is a count of days
-	RecordCells                 // a value has its own type, and was never guarded for a spreadsheet
-)
-
-// Table is the rows of a CSV, a sheet, a Parquet file or flat records. It keeps
-// only the columns that the vocabulary knows.
+// Table is the rows of a CSV, a sheet, a Parquet file or JSON records. It is kept by columns, each in one string,
+// and so takes little more memory than its text.
 type Table struct {
-	vocabulary Vocabulary
-	Kind       cellKind
-	Epoch      time.Time // of a sheet's days
+	Columns []*Column
+	byName  map[string]*Column
+	lines   []int32
+	// Bad says why a row could not be read.
+	Bad map[int]error
 
-	Written []string       // every column's name, for messages
-	byName  map[string]int // into a row's cells, or -1
-	ByKey   map[string]int
-	Names   []string // of the kept columns
-	Kept    []int    // their places in the file's rows
+	// Short has the number of cells of each row of a CSV that has fewer than its header.
+	Short map[int]int
 
-	// Load reads the rows, once a format has taken the table by its columns.
-	Load func() error
-	Rows []Row
+	Records bool // its columns are the keys of records
+	size    *tableSize
 }
 
-type Row struct {
-	Line  int
-	Cells []string
-	Err   error // why it could not be read
+// tableSize counts what a table and its lists take, since sparse cells take far more memory than their bytes.
+type tableSize struct {
+	rows, cells int
+	err         error
 }
 
-func NewTable(names Vocabulary, kind cellKind, header []string) *Table {
-	t := &Table{vocabulary: names, Kind: kind}
-	for place, name := range header {
-		if t.AddColumn(name) == len(t.Kept) {
-			t.Kept = append(t.Kept, place)
-		}
+// Column has a cell for each row of its table.
+type Column struct {
+	Name string
+	Key  string // see ColumnKey
+	text strings.Builder
+	ends []uint32
+}
+
+// At is empty for a nil column.
+func (c *Column) At(row int) Scalar {
+	if c == nil || row >= len(c.ends) {
+		return ""
+	}
+	start := uint32(0)
+	if row > 0 {
+		start = c.ends[row-1]
+	}
+	return Scalar(c.text.String()[start:c.ends[row]])
+}
+
+// NewTable names a column that has no name by its place, and numbers a name that repeats.
+func NewTable(header []string) *Table {
+	t := &Table{size: &tableSize{}}
+	for _, name := range header {
+		t.AddColumn(name)
 	}
 	return t
 }
 
-// AddColumn returns where rows keep the column, or -1. Of columns with one name the first counts.
-func (t *Table) AddColumn(name string) int {
-	if index, seen := t.byName[name]; seen {
-		return index
+// AddColumn adds a column in any case, where Column may find one.
+func (t *Table) AddColumn(name string) *Column {
+	name = strings.TrimSpace(name)
+	if name == "" {
+		name = "column " + strconv.Itoa(len(t.Columns)+1)
+	} else if t.byName[name] != nil {
+		name += " " + strconv.Itoa(len(t.Columns)+1)
 	}
-	if t.byName == nil {
-		t.byName, t.ByKey = map[string]int{}, map[string]int{}
-	}
-	key := ColumnKey(name)
-	index, seen := t.ByKey[key]
-	switch {
-	case seen:
-	case t.vocabulary[key]:
-		index, t.ByKey[key] = len(t.Names), len(t.Names)
-		t.Names = append(t.Names, strings.TrimSpace(name))
-	default:
-		index = -1
-	}
-	if len(t.Written) < MaxColumns {
-		t.byName[name], t.Written = index, append(t.Written, strings.TrimSpace(name))
-	}
-	return index
+	return t.Column(name)
 }
 
-// Add keeps a row of the file, unless it is empty.
-func (t *Table) Add(line int, cells []string) {
-	if textio.IsEmpty(cells) {
-		return
+// Column finds or adds the column with exactly this name. Past the limit it is nil, and CheckSize fails.
+func (t *Table) Column(name string) *Column {
+	if c := t.byName[name]; c != nil {
+		return c
 	}
-	r := Row{Line: line, Cells: make([]string, 0, len(t.Kept))}
-	for _, place := range t.Kept {
-		if place >= len(cells) {
-			break
-		}
-		if !utf8.ValidString(cells[place]) {
-			r.Err = ErrNotUTF8
-		}
-		r.Cells = append(r.Cells, strings.Clone(cells[place])) // or it would hold its whole line in memory
-	}
-	t.Rows = append(t.Rows, r)
-}
-
-func (t *Table) Set(r *Row, name, value string) {
-	if index := t.AddColumn(name); index >= 0 && value != "" {
-		r.Cells = append(r.Cells, make([]string, max(index+1-len(r.Cells), 0))...)
-		r.Cells[index] = value
-	}
-}
-
-func (t *Table) Has(keys ...string) bool {
-	return t != nil && slices.ContainsFunc(keys, func(key string) bool {
-		_, found := t.ByKey[key]
-		return found
-	})
-}
-
-// A writer guards with an apostrophe what a spreadsheet would take for a formula.
-var guardedFormula = regexp.MustCompile(`^'+[=+\-@\t\r]`)
-
-func (t *Table) At(r Row, index int) Scalar {
-	if index >= len(r.Cells) {
-		return ""
-	}
-	if t.Kind == RecordCells {
-		return Scalar(r.Cells[index])
-	}
-	return Unguard(r.Cells[index])
-}
-
-func Unguard(cell string) Scalar {
-	if strings.HasPrefix(cell, "'") && guardedFormula.MatchString(cell) {
-		return Scalar(cell[1:])
-	}
-	return Scalar(cell)
-}
-
-func (t *Table) Cell(r Row, key string) Scalar {
-	if index, found := t.ByKey[key]; found {
-		return t.At(r, index)
-	}
-	return ""
-}
-
-func (t *Table) LoadRows() error {
-	load := t.Load
-	if t.Load = nil; load == nil {
+	if len(t.Columns) == MaxColumns {
+		t.size.err = fmt.Errorf("%w: a table has more than %d columns", ErrLimit, MaxColumns)
 		return nil
 	}
-	return load()
+	if t.byName == nil {
+		t.byName = map[string]*Column{}
+	}
+	c := &Column{Name: name, Key: ColumnKey(name)}
+	t.Columns, t.byName[name] = append(t.Columns, c), c
+	return c
 }
 
-// EachRow hands read the rows of a table, and deals with the bad ones.
-func (in *Input) EachRow(p Piece, read func(r Row) error) error {
-	if err := p.Table.LoadRows(); err != nil {
-		return err
+// HasColumn reports whether a column has exactly this name.
+func (t *Table) HasColumn(name string) bool { return t.byName[name] != nil }
+
+// Drop takes columns out of the table. They keep their cells.
+func (t *Table) Drop(columns ...*Column) {
+	t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c *Column) bool { return slices.Contains(columns, c) })
+	maps.DeleteFunc(t.byName, func(_ string, c *Column) bool { return slices.Contains(columns, c) })
+}
+
+// NewList returns a table for the records that lie in t's cells, which shares its limits.
+func (t *Table) NewList() *Table { return &Table{Records: true, size: t.size} }
+
+// Len counts the rows.
+func (t *Table) Len() int { return len(t.lines) }
+
+// Line is where a row stands in its file.
+func (t *Table) Line(row int) int { return int(t.lines[row]) }
+
+// AddRow returns the number of a new, empty row.
+func (t *Table) AddRow(line int) int {
+	t.lines = append(t.lines, int32(line))
+	t.size.rows++
+	return len(t.lines) - 1
+}
+
+// Set fills a cell. A column is filled from the top down, and a cell that is filled stays as it is.
+func (t *Table) Set(c *Column, row int, value string) {
+	if c == nil || value == "" || row < len(c.ends) {
+		return
 	}
-	for i, r := range p.Table.Rows {
-		p.Table.Rows[i] = Row{}
-		err := r.Err
-		if err == nil {
-			err = read(r)
-		}
-		if err := in.Bad(Place{p.File, r.Line}, "row", err); err != nil {
-			return err
+	if c.text.Len()+len(value) > math.MaxInt32 {
+		t.size.err = fmt.Errorf("%w: the column %.40q holds more than 2 GiB; split the file", ErrLimit, c.Name)
+		return
+	}
+	t.size.cells += row + 1 - len(c.ends)
+	for len(c.ends) < row {
+		c.ends = append(c.ends, uint32(c.text.Len()))
+	}
+	c.text.WriteString(value)
+	c.ends = append(c.ends, uint32(c.text.Len()))
+}
+
+// Fail marks a row as one that cannot be read.
+func (t *Table) Fail(row int, err error) {
+	if t.Bad == nil {
+		t.Bad = map[int]error{}
+	}
+	t.Bad[row] = err
+}
+
+// Shorten marks a row as one that ends early.
+func (t *Table) Shorten(row, cells int) {
+	if t.Short == nil {
+		t.Short = map[int]int{}
+	}
+	t.Short[row] = cells
+}
+
+// Find returns the first column with any of the keys, the first key first, or nil.
+func (t *Table) Find(keys ...string) *Column {
+	for i := 0; t != nil && i < len(keys); i++ {
+		if at := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Key == keys[i] }); at >= 0 {
+			return t.Columns[at]
 		}
 	}
 	return nil
 }
 
-var (
-	guardedNumber = regexp.MustCompile(`^'\d+$`)
-	roundedID     = regexp.MustCompile(`^(\d([.,]\d+)?[Ee]\+\d+|\d{16,}[.,]0)$`)
-	floatID       = regexp.MustCompile(`^\d{1,15}[.,]0$`)
-)
+// Has reports whether there is a table, with any of the keys.
+func (t *Table) Has(keys ...string) bool { return t.Find(keys...) != nil }
 
-// CellID undoes what a spreadsheet does to an id, where that can be undone.
-func CellID(column string, cell Scalar) (string, error) {
-	id := cell.Trimmed()
-	switch {
-	case !strings.ContainsAny(id, "'.,+"):
-	case roundedID.MatchString(id):
-		return "", fmt.Errorf("the %s %.40s was rounded by a spreadsheet, and its digits are lost; "+
-			"import the column as text, or put an apostrophe before each id", column, id)
-	case guardedNumber.MatchString(id):
-		return id[1:], nil
-	case floatID.MatchString(id): // pandas makes floats of a column with an empty cell
-		return id[:len(id)-2], nil
+// Cell is empty where no column has the key.
+func (t *Table) Cell(row int, key string) Scalar { return t.Find(key).At(row) }
+
+// Names returns the header.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i] = c.Name
 	}
-	return id, nil
+	return names
 }
 
-// CheckTweetID refuses an id that would match no thread, and so label none in silence.
-func CheckTweetID(id string) error {
-	if !Digits.MatchString(id) {
-		return fmt.Errorf("the id %.60q is no tweet's id, which has only digits; save the column as text", id)
+// Row returns a row's cells.
+func (t *Table) Row(row int) []string {
+	cells := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		cells[i] = string(c.At(row))
+	}
+	return cells
+}
+
+// CheckSize keeps a table in proportion to the limit of an upload.
+func (in *Input) CheckSize(t *Table) error {
+	const cellsARow = 64
+	switch rows := int(min(MaxRows, max(in.MaxUnpacked/128, 2*MaxPosts))); {
+	case t.size.rows > rows:
+		return fmt.Errorf("%w: a table has more than %d rows", ErrLimit, rows)
+	case t.size.cells > cellsARow*rows:
+		return fmt.Errorf("%w: a table has more than %d cells", ErrLimit, cellsARow*rows)
+	case t.size.err != nil:
+		return t.size.err
+	}
+	return nil
+}
+
+// EachRow hands read the rows of a table, and deals with the bad ones.
+func (in *Input) EachRow(p Piece, read func(row int) error) error {
+	for row := range p.Table.Len() {
+		err := p.Table.Bad[row]
+		if err == nil {
+			err = read(row)
+		}
+		if err := in.Bad(p.AtLine(p.Table.Line(row)), "row", err); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -207,57 +222,10 @@ func ColumnKey(name string) string {
 		return -1
 	}, norm.NFC.String(name))
 	switch {
-	case key == "" || strings.HasSuffix(name, "[]"):
+	case key == "":
 		return name
 	case strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "__"):
 		return "_" + key
 	}
 	return key
-}
-
-// Vocabulary holds the keys of the columns that may be read.
-type Vocabulary map[string]bool
-
-// Score is how much a row looks like a header. One known word may be a cell of any row, and so counts for nothing.
-func (v Vocabulary) Score(cells []string) int {
-	known := map[string]bool{}
-	for _, cell := range cells {
-		if len(cell) > 100 {
-			continue
-		}
-		if key := ColumnKey(cell); v[key] {
-			known[key] = true
-		}
-	}
-	if len(known) < 2 {
-		return 0
-	}
-	return len(known)
-}
-
-// UnknownColumns is the error of a table in which no column is known to hold the text.
-type UnknownColumns struct{ Table *Table }
-
-func (u *UnknownColumns) Unwrap() error { return ErrUnknownFormat }
-
-func (u *UnknownColumns) Error() string {
-	what := "columns"
-	if u.Table.Kept == nil && u.Table.Kind == RecordCells && len(u.Table.Rows) > 0 {
-		what = "keys"
-	}
-	return fmt.Sprintf(`%v: its %s are %s; say which holds the "text", and any others, `+
-		"as in --columns text=NAME,id=NAME,parent=NAME,thread=NAME, or name them text, id, parent_id and thread_id",
-		ErrUnknownFormat, what, Quoted(u.Table.Written))
-}
-
-func Quoted(names []string) string {
-	const shown = 40
-	var all []string
-	for _, name := range names[:min(len(names), shown)] {
-		all = append(all, fmt.Sprintf("%.40q", name))
-	}
-	if len(names) > shown {
-		all = append(all, "and more")
-	}
-	return strings.Join(all, ", ")
 }

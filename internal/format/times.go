@@ -26,8 +26,8 @@ var (
 	dateAndClock = regexp.MustCompile(`^(.*?\d{4})(?:,? +(?:at )?(.+))?$`)
 )
 
-// Written reads a date in one of the given layouts, and the time of day that may follow it.
-func Written(text string, dates ...string) (time.Time, bool) {
+// written reads a date in one of the given layouts, and the time of day that may follow it.
+func written(text string, dates ...string) (time.Time, bool) {
 	parts := dateAndClock.FindStringSubmatch(norm.NFKC.String(text)) // a narrow blank may precede PM
 	if parts == nil {
 		return time.Time{}, false
@@ -66,7 +66,7 @@ func (s Scalar) Time() (time.Time, error) {
 	}
 	when, ok := parseFirst(timeLayouts, text)
 	if !ok {
-		when, ok = Written(text, writtenDates...)
+		when, ok = written(text, writtenDates...)
 	}
 	if ok && when.Year() > 0 && when.Year() < 9999 {
 		return when.UTC(), nil

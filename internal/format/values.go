@@ -39,7 +39,7 @@ func (s Scalar) Trimmed() string { return strings.TrimSpace(string(s)) }
 // Present knows how R, pandas and databases write an empty cell.
 func (s Scalar) Present() string {
 	text := s.Trimmed()
-	if slices.Contains([]string{"null", "NULL", "NA", "N/A", "#N/A", "None", "nan", "NaN", "NaT"}, text) {
+	if len(text) <= 4 && slices.Contains([]string{"null", "NULL", "NA", "N/A", "#N/A", "None", "nan", "NaN", "NaT", "<NA>"}, text) {
 		return ""
 	}
 	return text
@@ -80,10 +80,10 @@ var (
 
 // Tally is count for a number as a page or a spreadsheet shows it, such as 1,204, 1.2K or 1.2E+03.
 func (s Scalar) Tally() *int {
-	text := norm.NFKC.String(s.Trimmed()) // plain digits and blanks
-	if text == "" {
+	if s == "" {
 		return nil
 	}
+	text := norm.NFKC.String(s.Trimmed()) // plain digits and blanks
 	if _, err := strconv.Atoi(text); err == nil {
 		return Scalar(text).Count()
 	}

@@ -68,10 +68,7 @@ func (f fetcher) fetchBluesky(author, post string) error {
 	query := url.Values{"uri": {uri}, "depth": {"1000"}, "parentHeight": {"1000"}}
 	api := strings.TrimSuffix(cmp.Or(os.Getenv(BlueskyAPIVariable), blueskyAPI), "/")
 	_, err := f.fetch(api+"/xrpc/app.bsky.feed.getPostThread?"+query.Encode(), platform.BlueskyThreads{})
-	if err != nil {
-		return err
-	}
-	return f.in.ReleaseWhole()
+	return err
 }
 
 func (f fetcher) fetchMastodon(address string) error {
@@ -104,7 +101,8 @@ func (f fetcher) fetch(address string, expected format.Format) ([]byte, error) {
 		return nil, err
 	}
 	body = bytes.TrimSpace(body)
-	p := format.Piece{Place: format.Place{File: f.in.NewFile(address)}, Raw: body, Members: format.MembersOf(body), Batch: format.NewBatch(nil)}
+	p := format.Piece{Place: f.in.NewFile(address).AtLine(0), Raw: body, Members: format.MembersOf(body)}
+	p.Batch = &format.Batch{}
 	if err = format.ErrUnknownFormat; expected.Matches(p) {
 		err = expected.Read(f.in, p)
 	}

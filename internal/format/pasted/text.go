@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"hearsay/internal/format"
 	"hearsay/internal/textio"
@@ -24,14 +23,11 @@ func (TypedText) Matches(p format.Piece) bool {
 }
 
 func (TypedText) Read(in *format.Input, p format.Piece) error {
-	text, err := io.ReadAll(textio.NewGuard(p.Content, format.MaxRecordSize))
+	text, err := readText(in, p)
 	if err != nil {
 		return err
 	}
-	if !utf8.Valid(text) {
-		return format.ErrNotUTF8
-	}
-	lines, err := filledLines(string(text))
+	lines, err := filledLines(text)
 	if err != nil {
 		return err
 	}
@@ -52,6 +48,14 @@ func (TypedText) Read(in *format.Input, p format.Piece) error {
 		}
 	}
 	return nil
+}
+
+func readText(in *format.Input, p format.Piece) (string, error) {
+	content, err := io.ReadAll(textio.NewGuard(p.Content, format.MaxRecordSize))
+	if err != nil {
+		return "", err
+	}
+	return in.Text(p.File, string(content))
 }
 
 // fromLines makes a thread of typed text, a post a line. The first is the

@@ -103,7 +103,7 @@ func (BlueskyThreads) Read(in *format.Input, p format.Piece) error {
 		if err != nil {
 			return err
 		}
-		walk.root, walk.scattered = cmp.Or(post.Record.Reply.Root.URI, post.URI), true
+		walk.root = cmp.Or(post.Record.Reply.Root.URI, post.URI)
 		return walk.add(blueskyNode{Post: &post}, "")
 	}
 	answer, err := format.Decode[struct {
@@ -130,10 +130,9 @@ func (BlueskyThreads) Read(in *format.Input, p format.Piece) error {
 
 // blueskyWalk goes through the nodes of one thread.
 type blueskyWalk struct {
-	in        *format.Input
-	at        format.Place
-	root      string
-	scattered bool // other records have more of the thread
+	in   *format.Input
+	at   format.Place
+	root string
 }
 
 // addReplies recurses no deeper than the JSON decoder lets a record nest.
@@ -193,10 +192,7 @@ func (w blueskyWalk) add(node blueskyNode, parent string) error {
 		post.Author = p.Author.DID
 	}
 	e := format.Entry{Post: post, At: w.at, Platform: format.Bluesky, Root: w.root, Replies: p.Replies.Amount()}
-	if w.scattered {
-		return w.in.AddPost(e)
-	}
-	return w.in.AddToWhole(e)
+	return w.in.AddPost(e)
 }
 
 const hiddenLabel = "!no-unauthenticated"

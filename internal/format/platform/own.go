@@ -27,6 +27,11 @@ type OwnThread struct {
 	Corpus   format.Optional      `json:"corpus"`
 	Claim    format.Optional      `json:"claim"`
 	Posts    format.List[ownPost] `json:"posts"`
+	// These are a saved reading's.
+	Restated format.Optional `json:"restated"`
+	Note     format.Optional `json:"note"`
+	Model    format.Optional `json:"model"`
+	Story    format.Optional `json:"story"`
 }
 
 type ownPost struct {
@@ -41,6 +46,9 @@ type ownPost struct {
 	Tags     jsontext.Value  `json:"tags"`
 	URL      format.Optional `json:"url"`
 	Likes    format.Optional `json:"likes"`
+	// These are a saved reading's.
+	Probabilities jsontext.Value  `json:"probabilities"`
+	Review        format.Optional `json:"review"`
 }
 
 // Matches leaves alone Bluesky's list of posts, and a table of posts beside one of comments.
@@ -59,13 +67,13 @@ func (ownJSON) Read(in *format.Input, p format.Piece) error {
 	case !slices.ContainsFunc(own.Posts, func(post ownPost) bool { return post.Text != nil }):
 		return format.ErrUnknownFormat // its posts may be a platform's, or have columns of their own
 	}
-	entries, err := own.entries(p.Place, in.Options)
+	entries, err := own.entries(in, p)
 	if err != nil {
 		return fmt.Errorf("thread %.60q: %w", own.ID.Trimmed(), err)
 	}
 	key := format.Scoped{Scope: p.Scope(), ID: own.ID.Trimmed()}
 	// A thread with no id takes its source's, and joins no other line.
-	if d := in.Drafts[key]; key.ID == "" || d != nil && isAnotherThread(d, entries) {
+	if d := in.Drafts[key]; key.ID == "" || d != nil && isAnotherThread(in, d, entries) {
 		key.Scope += ":" + strconv.Itoa(in.Opened)
 	}
 	d := in.Open(p.Place, key)
@@ -74,27 +82,54 @@ func (ownJSON) Read(in *format.Input, p format.Piece) error {
 			return err
 		}
 	}
-	in.MarkWhole(d)
+	d.Whole = true
 	return nil
 }
 
 // isAnotherThread tells a record with a source of its own from one that continues the thread with its id.
-func isAnotherThread(d *format.Pooled, entries []format.Entry) bool {
+func isAnotherThread(in *format.Input, d *format.Pooled, entries []format.Entry) bool {
 	return slices.ContainsFunc(entries, func(e format.Entry) bool {
-		return e.Parent == "" && (d.Conflicts(e.Post) ||
-			!d.Has(e.ID) && slices.ContainsFunc(d.Posts, func(post thread.Post) bool { return post.Parent == "" }))
+		otherID, otherText := in.OtherTop(d, e.Post)
+		return otherID || otherText
 	})
 }
 
 // entries checks every post before any is added, so that a bad record can be skipped whole.
-func (own OwnThread) entries(at format.Place, o format.Options) ([]format.Entry, error) {
-	f, err := own.Facts(o)
+func (own OwnThread) entries(in *format.Input, p format.Piece) ([]format.Entry, error) {
+	if !p.Has("caveat") { // in any other record, these names mean what its writer chose
+		own.Restated, own.Note, own.Model, own.Story = format.Optional{}, format.Optional{}, format.Optional{}, format.Optional{}
+	} else {
+		own.Claim = format.Optional{} // the model's guess
+	}
+	f, err := own.Facts(in.Options)
 	entries := make([]format.Entry, len(own.Posts))
 	for i := 0; i < len(own.Posts) && err == nil; i++ {
-		entries[i] = format.Entry{At: at, Platform: strings.ToLower(own.Platform.Present()), Facts: f}
-		entries[i].Post, err = own.Posts[i].post(o)
+		entries[i] = format.Entry{At: p.Place, Platform: strings.ToLower(own.Platform.Present()), Facts: f}
+		entries[i].Post, err = own.Posts[i].post(in)
+	}
+	if len(in.Options.Keep) > 0 {
+		keepMembers(in.Options.Keep, p, entries)
 	}
 	return entries, err
+}
+
+// keepMembers gives each post the members that the caller wants: its own, or else its thread's.
+func keepMembers(names []string, p format.Piece, entries []format.Entry) {
+	i := 0
+	_ = format.EachElement(p.Get("posts"), func(raw jsontext.Value) error { // which returns no error
+		for _, m := range slices.Concat(p.Members, format.MembersOf(raw)) {
+			for _, name := range names {
+				if i < len(entries) && format.ColumnKey(name) == format.ColumnKey(m.Written) {
+					if entries[i].Columns == nil {
+						entries[i].Columns = map[string]string{}
+					}
+					entries[i].Columns[name] = format.ScalarOf(m.Value).Trimmed()
+				}
+			}
+		}
+		i++
+		return nil
+	})
 }
 
 func (own OwnThread) Facts(o format.Options) (*format.Facts, error) {
@@ -103,10 +138,11 @@ func (own OwnThread) Facts(o format.Options) (*format.Facts, error) {
 	return &format.Facts{
 		Label: label, Split: split, Event: norm.NFC.String(own.Event.Present()),
 		Corpus: strings.ToLower(own.Corpus.Present()), Claim: own.Claim.Answer(),
+		Restated: own.Restated.Trimmed(), Note: own.Note.Trimmed(), Model: own.Model.Trimmed(), Story: own.Story.Trimmed(),
 	}, cmp.Or(labelErr, splitErr)
 }
 
-func (p ownPost) post(o format.Options) (thread.Post, error) {
+func (p ownPost) post(in *format.Input) (thread.Post, error) {
 	post := thread.Post{
 		ID: p.ID.Trimmed(), Parent: cmp.Or(p.Parent, p.ParentID).Present(), Author: p.Author.Trimmed(),
 		Tags: format.SplitTags(format.ScalarOf(p.Tags)), Meta: thread.Meta{URL: p.URL.Address(), Likes: p.Likes.Tally()},
@@ -123,9 +159,13 @@ func (p ownPost) post(o format.Options) (thread.Post, error) {
 	var timeErr, stanceErr, basisErr error
 	post.Basis, basisErr = format.OneOf("basis", p.Basis.Scalar, thread.Bases)
 	post.Time, timeErr = p.Time.Time()
-	post.Stance, stanceErr = o.Stance(p.Stance)
+	post.Stance, stanceErr = in.Options.Stance(p.Stance)
 	if err := cmp.Or(timeErr, stanceErr, basisErr); err != nil {
 		return post, fmt.Errorf("post %.60q: %w", post.ID, err)
+	}
+	if p.Probabilities.Kind() == '{' {
+		post.Probabilities, _ = format.Decode[map[string]float64](p.Probabilities) // what is no number is none
+		in.KeepIfGold(&post, p.Review.Scalar)
 	}
 	return post, format.CheckPost(post)
 }

@@ -200,7 +200,7 @@ func readThings(in *format.Input, at format.Place, raw jsontext.Value, prefixed 
 			}
 			e.ID, e.Root = withPrefix(thing.Kind, e.ID), withPrefix(format.RedditSubmission, e.Root)
 			e.Parent = string(cmp.Or(format.Scalar(thing.Data.Parent), thing.Data.Link))
-			root, err = e.Root, in.AddToWhole(e)
+			root, err = e.Root, in.AddPost(e)
 		default:
 			in.Skipped[format.SkippedRecord]++
 		}
@@ -241,11 +241,19 @@ type redditDumps struct{}
 // Matches leaves to the tables a record whose columns someone has renamed or labelled.
 func (redditDumps) Matches(p format.Piece) bool {
 	parent := p.Text("parent_id")
-	isComment := p.Has("body") &&
+	isComment := p.Has("body") && !p.Has("title") &&
 		(p.Has("link_id") || p.Has("parent_id") && p.Has("subreddit") || format.BareID(parent) != string(parent))
 	isSubmission := p.Has("title") && p.Has("selftext", "subreddit", "created_utc") && !p.Has("text", "body")
-	return p.Has("id") && (isComment || isSubmission) && !p.HasObject("author") && format.NestedReplies(p.Members) == nil &&
+	return p.Has("id") && (isComment || isSubmission) && !p.HasObject("author") && !holdsPosts(p) &&
 		!p.Has("stance", "label", "thread_id", "post_id", "submission_id", "username", "time", "timestamp", "date")
+}
+
+// holdsPosts knows a row that joins a submission to a comment, and a record with a list of replies.
+func holdsPosts(p format.Piece) bool {
+	return slices.ContainsFunc(p.Members, func(m format.Member) bool {
+		return slices.Contains([]string{"comment_id", "comment_body", "comment_text", "comment"}, m.Name) ||
+			m.Value.Kind() == '[' && slices.Contains([]string{"replies", "comments", "children"}, m.Name)
+	})
 }
 
 func (redditDumps) Read(in *format.Input, p format.Piece) error {
@@ -254,7 +262,7 @@ func (redditDumps) Read(in *format.Input, p format.Piece) error {
 		return err
 	}
 	if data.Link != "" || data.Parent != "" {
-		return in.AddScattered(data.Entry(p.Place, format.RedditComment))
+		return in.AddPost(data.Entry(p.Place, format.RedditComment))
 	}
-	return in.AddScattered(data.Entry(p.Place, format.RedditSubmission))
+	return in.AddPost(data.Entry(p.Place, format.RedditSubmission))
 }

@@ -122,7 +122,7 @@ func (x *telegramExport) readMessage(chat *telegramChat) error {
 		return x.in.Bad(at, "record", err)
 	}
 	if m.Type == "service" {
-		x.in.Skipped["service message"]++
+		x.in.Skipped[format.SkippedNotice]++
 		chat.services[m.ID] = true
 		return nil
 	}

@@ -93,12 +93,18 @@ func (y youTube) Finish(in *format.Input) error { //nolint:unparam // as a finis
 	return nil
 }
 
+// YouTubeHTML tells the API's HTML from its plain text, which has the same name.
+var YouTubeHTML = regexp.MustCompile(`<br ?/?>|<a href=|</(b|i|del|s)>|&(#\d+|quot|amp|lt|gt);`)
+
 // youTubeMark matches the links that YouTube makes of a hashtag, a mention, and a time in the video.
 var youTubeMark = regexp.MustCompile(`//www\.youtube\.com/(results\?|hashtag/|channel/|@|watch\?v=([\w-]+)&t=)`)
 
 func (item youTubeItem) comment(at format.Place, video, parent string) format.Entry {
 	s := item.Snippet
-	text, links := format.PlainText(s.Display)
+	text, links := s.Display, []string(nil)
+	if YouTubeHTML.MatchString(text) {
+		text, links = format.PlainText(text)
+	}
 	links = slices.DeleteFunc(links, func(link string) bool {
 		mark := youTubeMark.FindStringSubmatch(link)
 		return mark != nil && (mark[2] == "" || mark[2] == video || video == "")

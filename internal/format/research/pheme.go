@@ -64,7 +64,7 @@ func (veracityTable) Matches(p format.Piece) bool {
 }
 
 func (v veracityTable) Read(in *format.Input, p format.Piece) error {
-	return in.EachRow(p, func(r format.Row) error {
+	return in.EachRow(p, func(r int) error {
 		id, idErr := format.CellID("id", cmp.Or(p.Table.Cell(r, "threadid"), p.Table.Cell(r, "id")))
 		label, labelErr := format.OneOf("veracity", p.Table.Cell(r, "veracity"), thread.Veracities)
 		if err := cmp.Or(idErr, format.CheckTweetID(id), labelErr); err != nil {

@@ -2,7 +2,7 @@ package table
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +12,7 @@ import (
 )
 
 // csvFile is a table as text, with any separator. A title may stand above it.
-type csvFile struct{ vocabulary format.Vocabulary }
+type csvFile struct{ vocabulary vocabulary }
 
 func (c csvFile) Matches(p format.Piece) bool {
 	_, found := c.header(p)
@@ -20,15 +20,15 @@ func (c csvFile) Matches(p format.Piece) bool {
 }
 
 func (c csvFile) header(p format.Piece) (textio.Header, bool) {
-	if len(p.Head) == 0 || format.JsonName.MatchString(p.Path) && !p.Named ||
+	if len(p.Head) == 0 || p.Typed && listItem.Match(p.Head) || format.JsonName.MatchString(p.Path) && !p.Named ||
 		p.Named && format.OpensMarkup.Match(p.Head) {
 		return textio.Header{}, false
 	}
 	head, _ := p.Content.Peek(format.HeadSize)
 	isTable := format.TableName.MatchString(p.Path)
-	if h, found := textio.FindHeader(head, c.vocabulary.Score); found {
+	if h, found := textio.FindHeader(head, c.vocabulary.score); found {
 		alike, unlike := h.Compare(head)
-		return h, !p.Typed || alike > unlike || c.vocabulary.Score(h.Cells) == len(h.Cells) && !h.Spaced
+		return h, !p.Typed || alike > unlike || c.vocabulary.score(h.Cells) == len(h.Cells) && !h.Spaced
 	}
 	if !isTable && !p.Named || bytes.IndexByte(p.Head, 0) >= 0 {
 		return textio.Header{}, false
@@ -50,35 +50,32 @@ func looksLikeNames(h textio.Header, rows int) bool {
 		(h.Separator == '\t' || h.Separator == '|' || !h.Spaced && rows > 1)
 }
 
-var markdownRule = regexp.MustCompile(`^[ :-]*$`)
+var (
+	markdownRule = regexp.MustCompile(`^[ :-]*$`)
+	// listItem is a bullet or a number with a tab after it, as a word processor's lists are copied.
+	listItem = regexp.MustCompile(`^([^\n\t]*\n\s*)?([•◦▪‣·*–-]|\(?\d{1,3}[.)]|[a-z][.)])\t[^\t\n]+(\n|$)`)
+)
 
 func (c csvFile) Read(in *format.Input, p format.Piece) error {
 	h, _ := c.header(p)
-	t := format.NewTable(c.vocabulary, format.TextCells, h.Cells)
-	t.Load = func() error {
-		return format.EachCSVRow(h, p.Content, func(line int, cells []string, err error) error {
-			if h.Separator == '|' && h.Spaced { // as Markdown pads its tables
-				for i, cell := range cells {
-					cells[i] = strings.TrimSpace(cell)
-				}
-				if err == nil && markdownRule.MatchString(strings.Join(cells, "")) {
-					return nil
-				}
+	g := &grid{in: in, file: p.File, vocabulary: c.vocabulary, separator: h.Separator}
+	h.Line-- // the grid may yet find that this row is a title, or a post
+	err := format.EachCSVRow(h, p.Content, func(line int, cells []string, err error) error {
+		if h.Separator == '|' && h.Spaced { // as Markdown pads its tables
+			for i, cell := range cells {
+				cells[i] = strings.TrimSpace(cell)
 			}
-			if err == nil && len(cells) > len(h.Cells) && !textio.IsEmpty(cells[len(h.Cells):]) {
-				err = fmt.Errorf("the row has %d cells and the header %d; put a text with %q in quotes",
-					len(cells), len(h.Cells), h.Separator)
+			if err == nil && markdownRule.MatchString(strings.Join(cells, "")) {
+				return nil
 			}
-			switch {
-			case err == nil:
-				t.Add(line, cells)
-			case !in.SkipBad:
-				return in.Bad(p.File.AtLine(line), "row", err)
-			default:
-				t.Rows = append(t.Rows, format.Row{Line: line, Err: err})
-			}
-			return in.CheckRows(len(t.Rows))
-		})
+		}
+		if errors.Is(err, format.ErrLimit) && !in.SkipBad {
+			return in.Bad(p.AtLine(line), "row", err)
+		}
+		return g.add(gridRow{line, cells, err})
+	})
+	if err != nil {
+		return err
 	}
-	return in.Offer(format.Piece{Place: p.Place, Table: t})
+	return g.offer()
 }

@@ -11,6 +11,6 @@ func Formats(columns map[string]string) []format.Format {
 	names := newVocabulary(columns)
 	return []format.Format{
 		&stanceTable{columns: columns}, envelopes{}, flatRecords{}, &tables{columns: columns},
-		excelFile{names}, parquetFile{names}, jsonFile{names}, csvFile{names},
+		excelFile{names}, parquetFile{}, jsonFile{names}, csvFile{names},
 	}
 }

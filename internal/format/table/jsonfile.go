@@ -11,7 +11,7 @@ import (
 )
 
 // jsonFile is a run of values, and a top-level array the run of its elements.
-type jsonFile struct{ vocabulary format.Vocabulary }
+type jsonFile struct{ vocabulary vocabulary }
 
 func (jsonFile) Matches(p format.Piece) bool {
 	if p.Typed {
@@ -21,17 +21,15 @@ func (jsonFile) Matches(p format.Piece) bool {
 }
 
 func (j jsonFile) Read(in *format.Input, p format.Piece) error {
-	b := format.NewBatch(j.vocabulary)
+	b := &format.Batch{Table: format.NewTable(nil), Usual: j.vocabulary}
+	b.Table.Records = true
 	err := in.EachRecord(p, func(at format.Place, raw jsontext.Value) error {
-		if err := in.OfferRecord(format.Piece{Place: at, Raw: raw, Members: format.MembersOf(raw), Batch: b}); err != nil {
-			return err
-		}
-		return in.ReleaseWhole()
+		return in.OfferRecord(format.Piece{Place: at, Raw: raw, Members: format.MembersOf(raw), Batch: b})
 	})
 	if err != nil {
 		return err
 	}
-	if rows := len(b.Table.Rows); rows > 0 {
+	if rows := b.Table.Len(); rows > 0 {
 		err = in.Offer(format.Piece{Place: p.Place, Table: b.Table})
 		if !errors.Is(err, format.ErrUnknownFormat) || b.Known == rows {
 			format.Count(in.Skipped, format.SkippedRecord, b.Unknown)

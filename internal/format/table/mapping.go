@@ -2,8 +2,8 @@ package table
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"hearsay/internal/format"
@@ -12,231 +12,260 @@ import (
 // mapping says which columns of a table hold each field. Of several, the first that is filled counts.
 type mapping struct {
 	*format.Table
+	file    *format.File
+	list    name              // of the list that the rows were in, if any
+	inPost  bool              // and that list lay in a post
 	given   map[string]string // by the user
-	columns map[string][]int
-	taken   map[int]bool
+	probe   []int
+	columns []*column
+	fields  map[string][]*column
 	own     bool // it has the four columns of our own format
+
+	within *column // where ids are unique only among the rows that agree in it
+	paths  bool    // an id begins with its parent's
+	// nesting has the row in whose list each row lay, or -1, and nestedAs that list's name.
+	nesting  []int32
+	nestedAs name
 }
 
-func newMapping(t *format.Table, given map[string]string) *mapping {
-	m := &mapping{Table: t, given: given, columns: map[string][]int{}, taken: map[int]bool{}, own: true}
-	for name, column := range given {
-		if index, found := t.ByKey[format.ColumnKey(column)]; found {
-			m.take(name, index)
-		} else if column == "" {
-			m.columns[name] = nil
-		}
-	}
-	for name, key := range ownColumns {
-		m.own = m.own && (t.Has(key) || m.maps(name) && t.Has(ownColumns["thread"], ownColumns["parent"]))
-	}
+func newMapping(t *format.Table, f *format.File, given map[string]string) *mapping {
+	m := &mapping{Table: t, file: f, given: given}
+	m.reset()
 	return m
 }
 
-func (m *mapping) take(name string, indices ...int) {
-	m.columns[name] = indices
-	for _, index := range indices {
-		m.taken[index] = true
+// reset looks at the columns anew, and takes only those that the user gave.
+func (m *mapping) reset() {
+	m.probe, m.columns, m.fields, m.own = probeRows(m.Table), nil, map[string][]*column{}, true
+	for _, c := range m.Columns {
+		m.columns = append(m.columns, newColumn(c, m.probe, m.Len()))
+	}
+	for name, written := range m.given {
+		if found := m.find(written); found != nil || written == "" {
+			m.take(name, found...)
+		}
+	}
+	for name, key := range ownColumns {
+		m.own = m.own && (m.Has(key) || m.maps(name) && m.Has(ownColumns["thread"], ownColumns["parent"]))
 	}
 }
 
-func (m *mapping) maps(name string) bool { return len(m.columns[name]) > 0 }
-
-// isFrom reports whether the field's first column has one of the keys.
-func (m *mapping) isFrom(name string, keys ...string) bool {
-	return m.maps(name) && slices.Contains(keys, format.ColumnKey(m.Names[m.columns[name][0]]))
+// find returns the column with a name in any spelling, or those of several names with + between them.
+func (m *mapping) find(written string) (found []*column) {
+	for _, c := range m.columns {
+		if c.Name == written {
+			return []*column{c}
+		} else if found == nil && c.key == format.ColumnKey(written) {
+			found = []*column{c}
+		}
+	}
+	if first, rest, several := strings.Cut(written, "+"); found == nil && several && m.find(first) != nil {
+		return append(m.find(first), m.find(rest)...)
+	}
+	return found
 }
 
-func (m *mapping) get(r format.Row, name string) format.Scalar {
-	for _, index := range m.columns[name] {
-		if cell := m.At(r, index); cell != "" {
-			return cell
+func (m *mapping) take(name string, columns ...*column) {
+	m.fields[name] = columns
+	for _, c := range columns {
+		c.taken = true
+	}
+}
+
+// takeFirst takes the first candidate, if there is one and the field is still open.
+func (m *mapping) takeFirst(name string, candidates []*column) {
+	if len(candidates) > 0 && !m.settled(name) {
+		m.take(name, candidates[0])
+	}
+}
+
+func (m *mapping) maps(name string) bool { return len(m.fields[name]) > 0 }
+
+func (m *mapping) settled(name string) bool {
+	_, found := m.fields[name]
+	return found
+}
+
+// first returns a field's first column, or one with no name and no cells.
+func (m *mapping) first(name string) *column {
+	if !m.maps(name) {
+		return &column{}
+	}
+	return m.fields[name][0]
+}
+
+func (m *mapping) get(row int, name string) format.Scalar { return firstFilled(m.fields[name], row) }
+
+func firstFilled(columns []*column, row int) format.Scalar {
+	for i, c := range columns {
+		if i == len(columns)-1 || c.value(row) != "" {
+			return c.At(row)
 		}
 	}
 	return ""
 }
 
-// free returns the columns with these keys that no field has taken.
-func (m *mapping) free(keys ...string) (indices []int) {
-	for _, key := range keys {
-		if index, found := m.ByKey[key]; found && !m.taken[index] {
-			indices = append(indices, index)
-		}
-	}
-	return indices
+// free returns the columns that fit, and that no field has taken.
+func (m *mapping) free(fits func(*column) bool) []*column {
+	return slices.DeleteFunc(slices.Clone(m.columns), func(c *column) bool { return c.taken || !fits(c) })
 }
 
-// mayHold judges by the columns' names alone.
-func (m *mapping) mayHold(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		f, _ := fieldNamed(name)
-		if indices, settled := m.columns[name]; settled {
-			return len(indices) > 0
-		}
-		return len(m.free(f.names()...)) > 0
-	})
+// named returns the free columns with these keys in their order, but the filled ones first.
+func (m *mapping) named(keys string) (found []*column) {
+	for key := range strings.FieldsSeq(keys) {
+		same := m.free(func(c *column) bool { return c.is(key) && !slices.Contains(found, c) })
+		found = append(found, ranked(same, func(c *column) int { return -len(c.outer) })...)
+	}
+	return ranked(found, func(c *column) int { return format.One(c.kind != empty) })
 }
 
-// every reports whether the field is filled somewhere, and fits wherever it is.
-func (m *mapping) every(indices []int, fits func(cell format.Scalar) bool) bool {
-	filled := false
-	for _, r := range m.Rows {
-		for _, index := range indices {
-			if cell := m.At(r, index); cell.Present() != "" {
-				if filled = true; !fits(cell) {
-					return false
-				}
-			}
-		}
-	}
-	return filled
+// ranked sorts the highest first, and keeps the order of equals.
+func ranked(columns []*column, rank func(*column) int) []*column {
+	slices.SortStableFunc(columns, func(a, b *column) int { return rank(b) - rank(a) })
+	return columns
 }
 
-func (m *mapping) isFilled(indices []int) bool {
-	return slices.ContainsFunc(m.Rows, func(r format.Row) bool {
-		return slices.ContainsFunc(indices, func(index int) bool { return m.At(r, index).Present() != "" })
-	})
+func keepIf(columns []*column, fits func(*column) bool) []*column {
+	return slices.DeleteFunc(columns, func(c *column) bool { return !fits(c) })
 }
 
-// values counts the filled cells of a column, and the distinct ones among them.
-func (m *mapping) values(index int) (filled, distinct int) {
-	seen := map[format.Scalar]bool{}
-	for _, r := range m.Rows {
-		if cell := m.At(r, index); cell != "" {
-			filled, seen[cell] = filled+1, true
+// cover is the share of the rows with a text or a title in which any of the columns is filled.
+func (m *mapping) cover(columns ...*column) float64 {
+	rows, filled := 0, 0
+	content := slices.Concat(m.fields["text"], m.fields["title"])
+	for _, row := range m.probe {
+		if content == nil || firstFilled(content, row).Present() != "" {
+			rows++
+			filled += format.One(firstFilled(columns, row).Present() != "")
 		}
 	}
-	return filled, len(seen)
+	return float64(filled) / float64(max(rows, 1))
 }
 
-// repeats reports whether a column has each value twice, on average.
-func (m *mapping) repeats(index int) bool {
-	filled, distinct := m.values(index)
-	return 2*distinct <= filled
-}
-
-// choose gives each field its columns, by their names and, where these leave a doubt, their cells.
-func (m *mapping) choose() error {
-	for _, f := range fields {
-		if _, settled := m.columns[f.name]; settled {
-			continue
-		}
-		if exact := m.free(ownColumns[f.name], format.ColumnKey(f.name)); m.own && len(exact) > 0 &&
-			!slices.Contains([]string{"title", "source", "kind", "retweet"}, f.name) {
-			m.take(f.name, exact[0])
-			continue
-		}
-		if m.own && !slices.Contains([]string{"time", "author", "likes", "url", "source"}, f.name) {
-			continue
-		}
-		if err := m.chooseFor(f); err != nil {
-			return err
-		}
-		if f.name == "parent" {
-			m.choosePostID()
-		}
-	}
-	m.chooseSource()
-	return nil
-}
-
-func (m *mapping) chooseFor(f field) error {
-	var candidates [][]int
-	for group := range strings.SplitSeq(f.usual, ",") {
-		if indices := m.free(strings.Fields(group)...); len(indices) > 0 {
-			candidates = append(candidates, indices)
-		}
-	}
-	// An empty column is no rival, and a column such as "reply" may be a count or a flag.
-	likely := slices.DeleteFunc(slices.Clone(candidates), func(indices []int) bool {
-		return !m.isFilled(indices) || f.name == "text" && m.every(indices, isNumberOrFlag)
-	})
-	// The post's id repeats beside each of its comments.
-	if f.name == "id" && len(likely) == 2 && m.repeats(likely[0][0]) && !m.repeats(likely[1][0]) {
-		likely = likely[1:]
-	}
-	if len(likely) == 0 {
-		likely = candidates[:min(len(candidates), 1)]
-	}
-	for i, rival := range likely {
-		for _, earlier := range likely[:i] {
-			if m.differ(earlier, rival) {
-				a, b := m.Names[earlier[0]], m.Names[rival[0]]
-				return fmt.Errorf("both the columns %.40q and %.40q could be the %s; choose one, as in --columns %s=%.40s",
-					a, b, f.name, f.name, strings.Trim(strconv.Quote(a), `"`))
-			}
-		}
-	}
-	rare := m.free(strings.Fields(f.rare)...)
-	switch filled := slices.IndexFunc(rare, func(index int) bool { return m.isFilled([]int{index}) }); {
-	case len(likely) > 0:
-		m.take(f.name, slices.Concat(likely...)...)
-	case len(rare) > 0 && f.name == "author":
-		m.take(f.name, rare[max(filled, 0):]...)
-	case len(rare) > 0 && f.name != "text":
-		m.take(f.name, rare[max(filled, 0)])
-	case len(rare) > 0 && !m.every(rare[:1], isNumberOrFlag):
-		m.take(f.name, rare[0])
-	}
-	return nil
-}
-
-func isNumberOrFlag(cell format.Scalar) bool { return cell.Answer() != nil || cell.Tally() != nil }
+// nearlyAll allows for the few odd rows that real exports have.
+const nearlyAll = 0.9
 
 // differ is false for columns that repeat each other, or that fill each other's gaps.
-func (m *mapping) differ(a, b []int) bool {
-	return slices.ContainsFunc(m.Rows, func(r format.Row) bool {
-		x, y := m.At(r, a[0]).Present(), m.At(r, b[0]).Present()
-		return x != "" && y != "" && format.BareID(format.Scalar(x)) != format.BareID(format.Scalar(y))
+func (m *mapping) differ(a, b *column) bool {
+	return slices.ContainsFunc(m.probe, func(row int) bool {
+		x, y := a.value(row), b.value(row)
+		return x != "" && y != "" && x != y
 	})
 }
 
-// choosePostID settles a name such as post_id, which is a post's own id in a table
-// of posts and its thread's in one of comments.
-func (m *mapping) choosePostID() {
-	indices := m.free("postid", "submissionid", "videoid")
-	if _, settled := m.columns["id"]; settled || len(indices) == 0 {
-		return
-	}
-	filled, distinct := m.values(indices[0])
-	ofComments := m.isFrom("text", "comment", "commenttext", "commentbody", "replytext", "reply", "textoriginal")
-	if m.maps("thread") || m.Has("threadid", "conversationid") || distinct == filled && !ofComments {
-		m.take("id", indices[0])
-	}
-}
-
-// chooseSource finds the text of the source under a name that more often means something else.
-func (m *mapping) chooseSource() {
-	if _, settled := m.columns["source"]; settled {
-		return
-	}
-	isFlag := func(cell format.Scalar) bool { return cell.Answer() != nil }
-	if claim := m.columns["claim"]; m.isFilled(claim) && !m.every(claim, func(cell format.Scalar) bool {
-		return isFlag(cell) || !strings.Contains(cell.Trimmed(), " ")
-	}) {
-		m.take("source", claim...)
-		delete(m.columns, "claim")
-	} else if m.isFrom("text", "reply", "replytext", "response") {
-		m.take("source", m.free("source")...)
-	}
-}
-
-// describe lists the choices as --columns takes them. It is empty where each column has its field's own name.
-func (m *mapping) describe() string {
-	var pairs []string
-	plain := m.own
-	for _, f := range fields {
-		indices := slices.DeleteFunc(slices.Clone(m.columns[f.name]), func(index int) bool {
-			return m.Names[index] == nestedID || m.Names[index] == nestedParent
-		})
-		if len(indices) > 0 {
-			name := m.Names[indices[0]]
-			pairs = append(pairs, f.name+"="+strings.Trim(strconv.QuoteToGraphic(name), `"`))
-			plain = plain && slices.Contains([]string{format.ColumnKey(f.name), ownColumns[f.name]}, format.ColumnKey(name))
+// follows reports whether rows that agree in one column nearly always agree in another.
+func (m *mapping) follows(c, leader *column) bool {
+	seen, repeats, conflicts := map[string]string{}, 0, 0
+	for _, row := range m.probe {
+		key, value := leader.value(row), c.value(row)
+		if earlier, found := seen[key]; found && value != "" {
+			repeats, conflicts = repeats+1, conflicts+format.One(earlier != value)
+		} else if key != "" && value != "" {
+			seen[key] = value
 		}
 	}
-	if plain {
-		return ""
+	return float64(conflicts) <= (1-nearlyAll)*float64(repeats)
+}
+
+// choose gives each field its columns. It returns the question, if any, that only the user can answer.
+func (m *mapping) choose() *format.ColumnsError {
+	if m.own {
+		m.chooseOwn()
+		return nil
 	}
-	return strings.Join(pairs, ",")
+	m.chooseByName("stance", "label", "event", "split", "platform", "corpus", "claim", "basis", "tags")
+	texts := m.chooseText()
+	if !m.maps("text") && !m.maps("title") {
+		return nil
+	}
+	parents := m.chooseLinks()
+	m.chooseThread()
+	m.chooseSource()
+	m.chooseByName("likes", "reposts", "reply_count", "comment_count", "url", "source_time", "source_author",
+		"source_likes", "source_url", "links", "followers", "account_created", "verified", "retweet", "kind")
+	m.chooseTime()
+	m.chooseAuthor()
+	if texts != nil {
+		return m.ask("text", texts)
+	} else if parents != nil {
+		return m.ask("parent", parents)
+	}
+	return nil
+}
+
+func (m *mapping) chooseByName(names ...string) {
+	for _, name := range names {
+		m.takeFirst(name, keepIf(m.named(usualNames(name)), func(c *column) bool {
+			// What says how a post is labelled must not be a namesake inside some object.
+			return len(c.outer) == 0 || c.kind == number || c.kind == link ||
+				slices.Contains(strings.Fields(usualNames(name)), c.key)
+		}))
+	}
+}
+
+func (m *mapping) chooseOwn() {
+	for _, f := range fields {
+		if !slices.Contains([]string{"title", "source", "kind", "retweet"}, f.name) {
+			m.takeFirst(f.name, m.free(func(c *column) bool {
+				return c.key == ownColumns[f.name] || c.key == format.ColumnKey(f.name) && ownColumns[f.name] == ""
+			}))
+		}
+	}
+	m.chooseByName("time", "author", "likes", "url", "source")
+}
+
+// chosen names the columns of each field, as Options.Columns does.
+func (m *mapping) chosen() map[string]string {
+	chosen := map[string]string{}
+	for name, columns := range m.fields {
+		var names []string
+		for _, c := range columns {
+			names = append(names, c.Name)
+		}
+		chosen[name] = strings.Join(names, "+")
+	}
+	return chosen
+}
+
+// structure is the part of chosen that shapes the threads.
+func (m *mapping) structure() map[string]string {
+	chosen := m.chosen()
+	maps.DeleteFunc(chosen, func(name, _ string) bool {
+		_, given := m.given[name]
+		return !given && !slices.Contains([]string{"text", "id", "parent", "thread", "source", "title", "author"}, name)
+	})
+	return chosen
+}
+
+// ask offers the reading that each of a field's rival columns leads to.
+func (m *mapping) ask(name string, rivals []*column) *format.ColumnsError {
+	what := map[string]string{"text": "the text of each post", "parent": "the post that each reply answers"}[name]
+	question := &format.ColumnsError{
+		Table:    format.NewPreview(m.file, m.Table, m.chosen()),
+		Question: fmt.Sprintf("Both the columns %.40q and %.40q could hold %s.", rivals[0].Name, rivals[1].Name, what),
+	}
+	var flags []string
+	for _, c := range rivals {
+		reading := m.structure()
+		maps.DeleteFunc(reading, func(_, other string) bool { return other == c.Name })
+		reading[name] = c.Name
+		question.Readings, flags = append(question.Readings, reading), append(flags, flagOf(reading))
+	}
+	question.Message = fmt.Sprintf("both the columns %.40q and %.40q could be the %s; choose one, with %s",
+		rivals[0].Name, rivals[1].Name, name, strings.Join(flags, " or "))
+	return question
+}
+
+// noText is the error of a table in which no column holds posts.
+func noText(f *format.File, t *format.Table) *format.ColumnsError {
+	what := "columns"
+	if t.Records {
+		what = "keys"
+	}
+	return &format.ColumnsError{
+		Table:    format.NewPreview(f, t, map[string]string{}),
+		Question: "No column of the table is known to hold the text of posts.",
+		Message: fmt.Sprintf(`%v: its %s are %s; say which holds the "text", as in --columns text=NAME`,
+			format.ErrUnknownFormat, what, format.Quoted(t.Names())),
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,12 +21,12 @@ import (
 	"hearsay/internal/format"
 )
 
-// parquetFile is a table by columns, of which only the known ones are unpacked.
-type parquetFile struct{ vocabulary format.Vocabulary }
+// parquetFile is a table by columns. A struct gives columns such as user.name, and a list becomes JSON in its cell.
+type parquetFile struct{}
 
 func (parquetFile) Matches(p format.Piece) bool { return bytes.HasPrefix(p.Head, []byte("PAR1")) }
 
-func (q parquetFile) Read(in *format.Input, p format.Piece) (err error) {
+func (parquetFile) Read(in *format.Input, p format.Piece) (err error) {
 	const what = "Parquet file"
 	data, err := io.ReadAll(io.LimitReader(p.Content, format.MaxPackedTable+1))
 	if err != nil {
@@ -40,34 +41,56 @@ func (q parquetFile) Read(in *format.Input, p format.Piece) (err error) {
 	if err != nil {
 		return damaged(what, err)
 	}
-	var names []string
-	for _, path := range stored.Schema().Columns() {
-		if list := slices.Index(path, "list"); list > 0 {
-			path = path[:list]
-		}
-		names = append(names, strings.Join(path, "."))
+	c := parquetColumns{Table: format.NewTable(nil), allowed: min(in.MaxUnpacked, archive.Allowance(int64(len(data))))}
+	c.Records = true
+	for _, field := range stored.Root().Columns() {
+		c.addLeaves(field, nil)
 	}
-	t := format.NewTable(q.vocabulary, format.RecordCells, names)
-	t.Load = func() error {
-		columns := parquetColumns{Table: t, allowed: min(in.MaxUnpacked, archive.Allowance(int64(len(data))))}
-		for _, group := range stored.RowGroups() {
-			if err := cmp.Or(in.CheckRows(len(t.Rows)+int(min(group.NumRows(), format.MaxRows+1))), in.Ctx.Err()); err != nil {
-				return err
-			}
-			if err := columns.readGroup(group); err != nil {
-				return damaged(what, err)
-			}
+	for _, group := range stored.RowGroups() {
+		if err := cmp.Or(damaged(what, c.readGroup(in, group)), in.CheckSize(c.Table), in.Ctx.Err()); err != nil {
+			return err
 		}
-		return nil
 	}
 	p.Unit = "row"
-	return in.Offer(format.Piece{Place: p.Place, Table: t})
+	return in.Offer(format.Piece{Place: p.Place, Table: c.Table})
 }
 
 // parquetColumns fills a table, and counts what that takes: a few bytes can stand for a billion equal rows.
 type parquetColumns struct {
 	*format.Table
+	leaves        []parquetLeaf
 	allowed, used int64
+}
+
+// parquetLeaf is a column of values. Its path leads from the list in a cell, and has "" for each place in a list.
+type parquetLeaf struct {
+	index  int
+	column *format.Column
+	path   []string
+}
+
+func (c *parquetColumns) addLeaves(node *parquet.Column, path []string) {
+	path = append(slices.Clone(path), node.Name())
+	// A list is a group that holds a repeated group, which holds the element.
+	if children := node.Columns(); len(children) == 1 && children[0].Repeated() && !node.Repeated() {
+		path, node = append(path, ""), children[0]
+		if inner := node.Columns(); len(inner) == 1 && (node.Name() == "list" || node.Name() == "bag") {
+			node = inner[0]
+			if deeper := node.Columns(); len(deeper) == 1 && deeper[0].Repeated() {
+				c.addLeaves(node, path)
+				return
+			}
+		}
+	} else if node.Repeated() {
+		path = append(path, "")
+	}
+	for _, child := range node.Columns() {
+		c.addLeaves(child, path)
+	}
+	if node.Leaf() {
+		list := slices.Index(append(path, ""), "")
+		c.leaves = append(c.leaves, parquetLeaf{node.Index(), c.Column(strings.Join(path[:list], ".")), path[list:]})
+	}
 }
 
 func (c *parquetColumns) spend(size int64) error {
@@ -77,41 +100,67 @@ func (c *parquetColumns) spend(size int64) error {
 	return nil
 }
 
-func (c *parquetColumns) readGroup(group parquet.RowGroup) error {
-	const rowSize, cellSize = 64, 16
-	if err := c.spend(group.NumRows() * int64(rowSize+cellSize*len(c.Kept))); err != nil {
+func (c *parquetColumns) readGroup(in *format.Input, group parquet.RowGroup) error {
+	const rowSize, cellSize = 64, 4
+	start, rows := c.Len(), int(min(max(group.NumRows(), 0), format.MaxRows+1))
+	if err := c.spend(int64(rows) * int64(rowSize+cellSize*len(c.Columns))); err != nil {
 		return err
 	}
-	start := len(c.Rows)
-	for range group.NumRows() {
-		c.Rows = append(c.Rows, format.Row{Line: len(c.Rows) + 1, Cells: make([]string, len(c.Kept))})
+	for range rows {
+		c.AddRow(c.Len() + 1)
 	}
-	chunks := group.ColumnChunks()
-	for index, place := range c.Kept {
-		rows, spell := c.Rows[start:], spelling(chunks[place].Type())
-		var cell []string // a list has several values
-		next := -1
-		err := eachValue(chunks[place], func(value parquet.Value) error {
-			if value.RepetitionLevel() == 0 {
-				next, cell = next+1, cell[:0]
-			}
-			if next < 0 || next >= len(rows) {
-				return errors.New("a column has more rows than the table")
-			}
-			if value.IsNull() || len(cell) == format.MaxColumns {
-				return c.spend(1)
-			}
-			cell = append(cell, spell(value))
-			if rows[next].Cells[index] = strings.Join(cell, ", "); !utf8.ValidString(cell[len(cell)-1]) {
-				rows[next].Err = format.ErrNotUTF8
-			}
-			return c.spend(int64(len(rows[next].Cells[index])) + 1)
-		})
-		if err != nil {
+	if err := in.CheckSize(c.Table); err != nil {
+		return err
+	}
+	var lists []tree // of the column at hand, whose leaves follow each other
+	for i, leaf := range c.leaves {
+		if len(leaf.path) > 0 && lists == nil {
+			lists = make([]tree, rows)
+		}
+		if err := c.readLeaf(group.ColumnChunks()[leaf.index], leaf, start, lists); err != nil {
 			return err
+		}
+		if i+1 == len(c.leaves) || c.leaves[i+1].column != leaf.column {
+			for row := range lists {
+				c.Set(leaf.column, start+row, lists[row].cell())
+			}
+			lists = nil
 		}
 	}
 	return nil
+}
+
+func (c *parquetColumns) readLeaf(chunk parquet.ColumnChunk, leaf parquetLeaf, start int, lists []tree) error {
+	const nodeSize = 80
+	spell, row := spelling(chunk.Type()), start-1
+	path, places := slices.Clone(leaf.path), make([]int, len(leaf.path)+1)
+	return eachValue(chunk, func(value parquet.Value) error {
+		level := min(value.RepetitionLevel(), len(leaf.path))
+		places[level]++
+		clear(places[level+1:])
+		if row += format.One(level == 0); row < start || row >= c.Len() {
+			return errors.New("a column has more rows than the table")
+		} else if value.IsNull() {
+			return c.spend(1)
+		}
+		cell := spell(value)
+		if !utf8.ValidString(cell) { // as a picture is, or a binary id
+			cell = fmt.Sprintf("%.32x", cell)
+		}
+		if len(path) == 0 {
+			c.Set(leaf.column, row, cell)
+			return c.spend(int64(len(cell)) + 1)
+		}
+		level = 0
+		for i, step := range leaf.path {
+			if step == "" {
+				level++
+				path[i] = strconv.Itoa(places[level])
+			}
+		}
+		lists[row-start].put(path, cell)
+		return c.spend(int64(len(cell)) + nodeSize)
+	})
 }
 
 func eachValue(chunk parquet.ColumnChunk, read func(parquet.Value) error) error {
@@ -148,6 +197,19 @@ func spelling(kind parquet.Type) func(parquet.Value) string {
 		}
 	case *parquetformat.DateType:
 		return func(v parquet.Value) string { return stamp(time.Unix(int64(v.Int32())*24*3600, 0)) }
+	case *parquetformat.UUIDType:
+		return func(v parquet.Value) string {
+			b := v.Bytes()
+			return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+		}
+	case *parquetformat.DecimalType:
+		return func(v parquet.Value) string { return decimal(v, min(max(int(logical.Scale), 0), 76)) }
+	case *parquetformat.IntType:
+		if !logical.IsSigned && kind.Kind() == parquet.Int64 {
+			return func(v parquet.Value) string { return strconv.FormatUint(v.Uint64(), 10) }
+		} else if !logical.IsSigned {
+			return func(v parquet.Value) string { return strconv.FormatUint(uint64(v.Uint32()), 10) }
+		}
 	}
 	switch kind.Kind() {
 	case parquet.Int96: // Spark's time: nanoseconds, and a Julian day
@@ -165,4 +227,23 @@ func spelling(kind parquet.Type) func(parquet.Value) string {
 		}
 	}
 	return parquet.Value.String
+}
+
+// decimal writes a number whose digits are an integer, or bytes in two's complement.
+func decimal(v parquet.Value, scale int) string {
+	digits := big.NewInt(v.Int64())
+	if v.Kind() == parquet.Int32 {
+		digits.SetInt64(int64(v.Int32()))
+	} else if v.Kind() != parquet.Int64 {
+		b := v.ByteArray()
+		b = b[:min(len(b), 32)]
+		if digits.SetBytes(b); len(b) > 0 && b[0] >= 0x80 {
+			digits.Sub(digits, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		}
+	}
+	value := new(big.Rat).SetFrac(digits, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil))
+	if value.IsInt() {
+		return value.Num().String()
+	}
+	return value.FloatString(scale)
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,191 +10,213 @@ import (
 	"hearsay/internal/format"
 )
 
-// sheet is a table of posts, with what its columns and cells tell about their source.
+// sheet is a table of posts, with what its rows as a whole tell about each.
 type sheet struct {
 	*mapping
-	file     *format.File
+	// The rows may lie in the lists of another sheet's rows, or name them.
+	aboveSheet *sheet
+	above      []int32
+	joined     []place
+	below      []*sheet
+	wrapped    bool // its column of threads was made of a wrapper's
+
 	platform string
 	scope    string
-	global   bool // its ids are the platform's, and hold across files
-	twarc    bool
+	global   bool // its ids hold across files
+	quirks
+	saved
 
-	ofPosts   bool // each row is the source of a thread
-	oneThread bool // its rows with no parent all answer one source that it lacks
+	index   *index
+	ids     map[string]bool // see hasID
+	parents []int32         // the row that each answers, or -1
+	homes   []*format.Pooled
+	skipped []uint8 // into skipReasons
+	numbers int     // of the rows before it that have no id
 
-	hasComments bool // some rows say that they are comments, so one that says it is a post is a source
-
-	times    timeColumn
-	floats   map[float64]string // the ids, by what a float keeps of them
-	clashes  map[string]bool    // the threads in which a reply has the thread's id
-	bySource map[string]string
-	noParent []string // what stands for no parent
+	ofPosts     bool            // each row that answers none is a source
+	ownTitles   bool            // a title is that of its row, and not of the post above it
+	oneThread   bool            // its rows with no parent all answer one source that it lacks
+	sourceless  bool            // its threads are named for something that is no row, such as a video
+	opened      bool            // the first row of each thread is its source
+	byOrder     bool            // the order of the rows, and no id, tells their parents
+	hasComments bool            // some rows say that they are comments, so one that says it is a post is a source
+	sources     map[string]bool // the absent parents that are the sources of their threads
+	bySource    map[string]string
 }
 
 // An id of this length is a platform's, and no number of a row.
-const longID = 10
+const longIDLength = 10
 
-func newSheet(m *mapping, f *format.File, in *format.Input) *sheet {
-	s := &sheet{mapping: m, file: f, scope: f.Scope(), bySource: map[string]string{}, clashes: map[string]bool{}}
-	s.chooseLabels(in)
-	if s.own {
-		return s
-	}
-	s.twarc = s.Has("referencedtweetsrepliedtoid", "twarcurl") && s.Kind != format.RecordCells
-	s.platform = s.findPlatform()
-	longIDs := s.every(s.columns["id"], func(id format.Scalar) bool { return len(id) >= longID })
-	s.global = s.maps("id") && (s.platform == format.Reddit || s.platform != "" && longIDs) &&
-		(s.maps("thread") || s.maps("parent") || s.maps("title"))
-	if s.global {
-		s.scope = s.platform
-	}
-	if !s.maps("thread") && !s.maps("parent") && s.maps("title") {
-		titles := map[format.Scalar]bool{}
-		for _, r := range s.Rows {
-			titles[s.get(r, "title")] = true
-		}
-		// A title that repeats is that of the post or the video above the rows.
-		s.ofPosts = !s.maps("text") || len(titles)*2 > len(s.Rows) && !s.isFrom("text", "comment", "commenttext", "reply")
-	}
-	// Top-level comments of a video have no parent, and neither has a post on X.
-	s.oneThread = !s.maps("thread") && s.maps("parent") && !s.maps("title") &&
-		(s.platform == format.YouTube || s.platform == "" && in.Options.Claim != "" && s.roots() > 1)
-	if s.oneThread {
-		s.scope = f.Scope()
-	}
-	return s
-}
-
-func (s *sheet) findPlatform() string {
-	prefixed := func(cell format.Scalar) bool { return format.BareID(cell) != string(cell) }
-	switch {
-	case s.Has("subreddit", "selftext", "isself") || s.every(s.columns["parent"], prefixed):
-		return format.Reddit
-	case s.Has("referencedtweetsrepliedtoid", "referencedtweets", "inreplytostatusid", "inreplytostatusidstr",
-		"inreplytotweetid", "replytostatusid", "tweetid", "retweetcount", "publicmetricsretweetcount", "twarcurl"):
-		return format.Twitter
-	case s.Has("cid") && s.Has("votes"), s.Has("authorchannelid", "textoriginal", "textdisplay", "snippettextdisplay"),
-		s.every(s.columns["id"], func(id format.Scalar) bool { return youTubeCommentID.MatchString(string(id)) }):
-		return format.YouTube
-	case s.isMostlyOfReddit("url") || s.isMostlyOfReddit("source_url"):
-		return format.Reddit
-	}
-	return ""
-}
-
-var youTubeCommentID = regexp.MustCompile(`^Ug[\w-]{18,}(\.[\w-]+)?$`)
-
-// isMostlyOfReddit allows for the submissions whose url is what they link to.
-func (s *sheet) isMostlyOfReddit(name string) bool {
-	votes := 0
-	for _, r := range s.Rows {
-		if address := string(s.get(r, name)); strings.Contains(address, "reddit.com/") || strings.HasPrefix(address, "/r/") {
-			votes++
-		} else if address != "" {
-			votes--
-		}
-	}
-	return votes >= 0 && s.isFilled(s.columns[name])
-}
-
-// lacksSources reports whether the threads are named for something that is no row, such as a video.
-func (s *sheet) lacksSources() bool {
-	return !s.maps("parent") || s.global || s.oneThread ||
-		s.isFrom("thread", "videoid", "snippetvideoid", "awemeid", "articleid") ||
-		s.isFrom("thread", "postid") && s.isFrom("id", "commentid")
-}
-
-func (s *sheet) roots() (n int) {
-	for _, r := range s.Rows {
-		if parent := s.id(r, "parent"); parent == "" || slices.Contains(noParentWords, parent) {
-			n++
-		}
-	}
-	return n
-}
-
-// chooseLabels settles a column called label in a table that is not ours. It may hold
-// stances, the threads' labels, or something else, such as a sentiment.
-func (s *sheet) chooseLabels(in *format.Input) {
-	labels, o := s.columns["label"], in.Options
-	if _, given := s.given["label"]; s.own || given || !s.isFilled(labels) {
-		return
-	}
-	// A caller that takes any label has no need to be told of one.
-	anyStance, anyLabel := slices.Contains(o.Stances, format.AnyClass), slices.Contains(o.Labels, format.AnyClass)
-	if anyStance {
-		o.Stances = nil
-	}
-	if anyLabel {
-		o.Labels = nil
-	}
-	var stances, ofThreads, filled int
-	var stray format.Row
-	for _, r := range s.Rows {
-		if cell := s.get(r, "label"); cell.Present() != "" {
-			_, stanceErr := o.Stance(cell)
-			_, labelErr := o.ThreadLabel(cell)
-			if filled++; stanceErr == nil {
-				stances++
-			} else if stray.Line == 0 {
-				stray = r
-			}
-			if labelErr == nil {
-				ofThreads++
-			}
-		}
-	}
-	_, stanceSettled := s.columns["stance"]
-	switch {
-	case !stanceSettled && (2*stances > filled || o.Stances != nil && ofThreads == 0):
-		s.take("stance", labels...)
-	case 2*ofThreads > filled || o.Labels != nil && anyStance:
-		return
-	case !stanceSettled && !anyStance && stray.Line > 0:
-		_, err := o.Stance(s.get(stray, "label"))
-		in.Warn("%s: the column %.40q is not read: %v; name your own classes with --set labels=A,B,C",
-			s.file.AtLine(stray.Line), s.Names[labels[0]], err)
-	}
-	delete(s.columns, "label")
-}
-
-func (s *sheet) mayBeOfPosts() bool { return s.maps("id") && !s.maps("thread") && !s.maps("parent") }
-
-// id is for comparing: a bad id is reported when its row is read.
-func (s *sheet) id(r format.Row, name string) string {
-	id, _ := s.link(r, name)
-	return id
-}
-
-func (s *sheet) ids() map[string]bool {
-	ids := map[string]bool{}
-	for _, r := range s.Rows {
-		ids[s.id(r, "id")] = true
-	}
-	delete(ids, "")
-	return ids
-}
-
-var noParentWords = []string{"0", "-1", "root", "false", "False", "FALSE", "-"}
-
-// prepare looks at all rows for what no single one tells.
+// prepare links the rows, and decides what those that answer none are.
 func (s *sheet) prepare(in *format.Input) {
-	s.times = newTimeColumn(s, in)
-	s.noParent, s.floats = slices.Clone(noParentWords), map[float64]string{}
-	for _, r := range s.Rows {
-		id := s.id(r, "id")
-		if value, err := strconv.ParseFloat(id, 64); err == nil && value >= 1<<53 {
-			if earlier, taken := s.floats[value]; taken && earlier != id {
-				s.floats[value] = ""
-			} else {
-				s.floats[value] = id
-			}
-		}
-		kind := strings.ToLower(s.get(r, "kind").Trimmed())
-		s.hasComments = s.hasComments || kind == "comment" || kind == "reply"
-		s.noParent = slices.DeleteFunc(s.noParent, func(word string) bool { return word == id || s.own })
-		if source := s.text(r, "source"); source != "" && id == s.id(r, "thread") && !s.maps("parent") {
-			s.clashes[id] = s.text(r, "text") != source && s.text(r, "text") != ""
+	s.scope, s.bySource = s.file.Scope()+" "+s.list.key, map[string]string{}
+	s.chooseLabels(in)
+	s.findQuirks()
+	s.index = &index{columns: s.fields["id"], within: s.within, rows: map[string]int32{}}
+	if s.own {
+		s.findSaved()
+		if !slices.ContainsFunc(s.first("parent").values, func(id string) bool { return len(id) > 12 && strings.ContainsAny(id, ".,+") }) &&
+			s.aboveSheet == nil {
+			return // its threads are named, so the rows need no index
 		}
 	}
+	for row := range s.Len() {
+		s.index.add(row)
+	}
+	if s.own {
+		return
+	}
+	s.platform = s.findPlatform()
+	isLong := func(name string) bool { return !s.maps(name) || s.first(name).length >= longIDLength-2 }
+	if s.global = s.maps("id") && s.within == nil && (s.platform == format.Reddit || isLong("id") && isLong("thread")); s.global {
+		s.scope = cmp.Or(s.platform, "tables")
+	}
+	s.link()
+	s.markSkipped()
+	s.judgeTops(in)
+}
+
+func (s *sheet) link() {
+	s.parents, s.homes = make([]int32, s.Len()), make([]*format.Pooled, s.Len())
+	linked := false
+	for row := range s.parents {
+		parent, _ := s.parentOf(s.index, row)
+		s.parents[row], linked = int32(parent), linked || parent >= 0
+	}
+	if !linked && !s.linkByAuthor() && s.first("parent").kind == empty {
+		s.linkByDepth()
+	}
+}
+
+// linkByAuthor reads a column of parents that names people: a row answers that person's latest.
+func (s *sheet) linkByAuthor() bool {
+	latest, found, named := map[[2]string]int32{}, slices.Clone(s.parents), 0
+	person := func(row int, name string) [2]string {
+		return [2]string{s.get(row, "thread").Trimmed(), strings.TrimPrefix(s.get(row, name).Present(), "@")}
+	}
+	for row := 0; row < s.Len() && s.maps("parent") && s.maps("author"); row++ {
+		if answered := person(row, "parent"); !meansNone(answered[1]) {
+			earlier, seen := latest[answered]
+			if named += 2*format.One(seen) - 1; seen {
+				found[row] = earlier
+			}
+		}
+		latest[person(row, "author")] = int32(row)
+	}
+	if named > 0 {
+		s.parents, s.byOrder = found, true
+	}
+	return named > 0
+}
+
+var replyKind = regexp.MustCompile(`(?i)^(sub.?comment|.*\brepl(y|ies)|(comment.)?reply|child|二级评论|子评论|回复)$`)
+
+// linkByDepth reads a tree that is written as an outline: each row has its depth, or says that it is a reply.
+func (s *sheet) linkByDepth() {
+	for _, c := range s.columns {
+		var depthOf func(value string) int
+		switch {
+		case c.kind == number && c.endsIn(wordsOf("depth level indent")) && !c.has(personWords):
+			depthOf = func(value string) int { return format.Scalar(value).Amount() }
+		case c.isAny("isreply reply ischild") && c.all(func(value string) bool { return format.Scalar(value).Answer() != nil }):
+			depthOf = func(value string) int {
+				return format.One(value != "" && *cmp.Or(format.Scalar(value).Answer(), new(false)))
+			}
+		case c.isKind() && !s.ofMessages():
+			depthOf = func(value string) int { return format.One(replyKind.MatchString(value)) }
+		default:
+			continue
+		}
+		if parents := s.outline(c, depthOf); parents != nil {
+			s.parents, s.byOrder = parents, true
+			return
+		}
+	}
+}
+
+// outline is nil where the depths are not those of rows in the order of their tree.
+func (s *sheet) outline(c *column, depthOf func(string) int) []int32 {
+	parents, top, linked := slices.Clone(s.parents), depthOf(c.value(0)), false
+	var path []int32
+	for row := range parents {
+		depth := depthOf(c.value(row)) - top
+		if depth < 0 || depth > len(path) || depth > 0 && s.get(row, "thread") != s.get(row-1, "thread") {
+			s.doubtOrder(c)
+			return nil
+		}
+		if path = append(path[:depth], int32(row)); depth > 0 {
+			parents[row], linked = path[depth-1], true
+		}
+	}
+	if !linked {
+		return nil
+	}
+	return parents
+}
+
+func (s *sheet) doubtOrder(c *column) {
+	s.file.Doubt("The column " + strconv.Quote(c.Name) + " says that some rows answer others, but not which, " +
+		"so all were read as answers to the source.")
+}
+
+// judgeTops decides what the rows that answer no other row are.
+func (s *sheet) judgeTops(in *format.Input) {
+	tops, orphans, threads := 0, map[string]map[string]int{}, map[string]bool{}
+	for row := range s.Len() {
+		s.hasComments = s.hasComments || s.maps("kind") && nameOf(s.get(row, "kind").Trimmed()).has(commentWords, replyWords)
+		if s.parents[row] >= 0 || s.skipped[row] != 0 {
+			continue
+		}
+		threadID := s.threadOf(row)
+		if absent := s.absentParent(row); absent == "" {
+			tops, threads[threadID] = tops+1, true
+		} else if tops == 0 {
+			if upper := s.upper(row); upper.sheet != nil {
+				threadID = "\x00" + strconv.Itoa(upper.row)
+			}
+			if orphans[threadID] == nil {
+				orphans[threadID] = map[string]int{}
+			}
+			orphans[threadID][absent]++
+		}
+	}
+	// Where every row names a parent, the one that most of a thread name is its source, under another id.
+	s.sources = map[string]bool{}
+	for threadID, counts := range orphans {
+		commonest := ""
+		for id, n := range counts {
+			if cmp.Or(n-counts[commonest], cmp.Compare(commonest, id)) > 0 {
+				commonest = id
+			}
+		}
+		s.sources[commonest] = s.sources[commonest] || tops == 0 && threadID != "" && !threads[threadID] &&
+			(s.platform == "" || threadID[0] == 0) && !s.first("thread").says("conversation")
+	}
+	comments, title, thread := s.ofComments() || s.platform == format.YouTube, s.first("title"), s.first("thread")
+	s.ownTitles = s.maps("title") && (!s.maps("text") || title.variety() > 0.5 && (s.cover(title) < nearlyAll || !s.maps("thread") && !comments))
+	s.ofPosts = !comments && (len(s.below) > 0 && (s.aboveSheet == nil || s.list.endsIn(postWords) || s.ownTitles) ||
+		s.ownTitles && !s.isLinked() && !s.maps("thread") && s.cover(title) >= nearlyAll) ||
+		s.maps("id") && thread == s.first("id")
+	s.oneThread = s.isLinked() && !s.maps("thread") && !s.ownTitles && !s.ofPosts && (s.platform == format.YouTube ||
+		tops > 1 && (comments || s.byOrder && !s.ofMessages() || s.platform == "" && in.Options.Claim != ""))
+	// The first row of a forum's topic is its opening post.
+	opened := thread.has(threadWords) && s.first("id").has(postWords) && s.platform == "" && !thread.says("conversation")
+	s.sourceless = !opened && (!s.isLinked() || s.global && s.platform != "" || s.wrapped || tops > len(threads) ||
+		thread.has(subjectWords) && (comments || !thread.has(postWords)) || thread.kind == link || comments && s.paths)
+	s.opened = opened && !s.maps("source") && !s.maps("title")
+}
+
+// isLinked reports whether the table can say that a row answers another.
+func (s *sheet) isLinked() bool { return s.maps("parent") || s.paths || s.nesting != nil || s.byOrder }
+
+// absentParent returns the id of the post that a row names and the table lacks, unless that is its thread's.
+func (s *sheet) absentParent(row int) string {
+	if s.byOrder {
+		return ""
+	}
+	_, absent := s.parentOf(s.index, row)
+	if top, _, isReply := strings.Cut(s.index.id(row), "."); s.platform == format.YouTube && isReply && absent == "" {
+		return top
+	}
+	return absent
 }

@@ -21,15 +21,22 @@ type stanceRow struct {
 }
 
 func (s *stanceTable) Matches(p format.Piece) bool {
-	return p.Table.Has("id") && p.Table.Has("stance") && !newMapping(p.Table, s.columns).mayHold("text", "parent")
+	if !p.Table.Has("id") || !p.Table.Has("stance") {
+		return false
+	}
+	m := newMapping(p.Table, p.File, s.columns)
+	m.chooseText()
+	// Prose under another name may be an annotator's remarks.
+	return !m.own && len(m.named(usualNames("parent"))) == 0 && !m.maps("parent") &&
+		(!m.maps("text") || !m.first("text").endsIn(textWords) && !m.first("text").isAny(usualNames("text")+" "+rareTexts) && s.columns["text"] == "")
 }
 
 func (s *stanceTable) Read(in *format.Input, p format.Piece) error {
 	if s.rows == nil {
 		s.rows = map[format.Scoped]*stanceRow{}
 	}
-	in.Explain(p.File, &format.UnknownColumns{Table: p.Table}) // its text may be under a name that we do not know
-	return in.EachRow(p, func(r format.Row) error {
+	in.Explain(p.File, noText(p.File, p.Table)) // its text may be under a name that we do not know
+	return in.EachRow(p, func(r int) error {
 		cell := func(key string) format.Scalar { return p.Table.Cell(r, key) }
 		id, idErr := format.CellID("id", cell("id"))
 		threadID, threadErr := format.CellID("thread_id", cell("threadid"))

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"hearsay/internal/format"
-	"hearsay/thread"
 )
 
 // tables makes threads of any table of posts. It holds them all until the end,
@@ -19,69 +18,51 @@ type tables struct {
 	columns map[string]string
 	sheets  []*sheet
 	sources int // of pairs so far
-	numbers int // the rows so far that had no id
 }
 
 func (*tables) Matches(p format.Piece) bool { return p.Table != nil }
 
 func (all *tables) Read(in *format.Input, p format.Piece) error {
-	m := newMapping(p.Table, all.columns)
-	if err := holdsPosts(m, p.File); err != nil {
-		return err
+	sheets, err := readSheets(in, newMapping(p.Table, p.File, all.columns), 0)
+	if unknown, told := errors.AsType[*format.ColumnsError](err); told && unknown.Readings == nil &&
+		!p.Named && p.Table.Has("id") && p.Table.Has("parentid") && p.Table.Has("threadid") {
+		return errors.New(err.Error()) // meant to be read, so it is not skipped
+	} else if told && unknown.Readings != nil && !in.SkipBad {
+		return format.Placed(fmt.Errorf("%s: %w", p.Name, err))
 	}
-	if err := cmp.Or(m.LoadRows(), m.choose()); err != nil {
-		return err
-	}
-	if !m.maps("text") && !m.maps("title") {
-		return &format.UnknownColumns{Table: m.Table}
-	}
-	s := newSheet(m, p.File, in)
-	if chosen := m.describe(); chosen != "" {
-		in.Notes = append(in.Notes, fmt.Sprintf("%s: read with --columns %s", p.Name, chosen))
-	}
-	all.sheets = append(all.sheets, s)
-	return nil
-}
-
-// holdsPosts judges by the header. A file that merely lies in a folder needs more than a column of text.
-func holdsPosts(m *mapping, f *format.File) error {
-	unknown := &format.UnknownColumns{Table: m.Table}
-	linked := m.mayHold("parent", "thread", "source")
-	switch {
-	case m.maps("text"):
-		return nil
-	case m.Has("target") && m.Has("stance") && !linked: // stances towards a topic, which package expand reads
-		return unknown
-	case m.mayHold("text") && (f.Named || linked || format.TableName.MatchString(f.Path) && len(m.Names) > 1):
-		return nil
-	case m.mayHold("title") && m.Has("id", "postid", "submissionid", "videoid") &&
-		(f.Named || format.TableName.MatchString(f.Path)):
-		return nil
-	case !f.Named && m.Has("id") && m.Has("parentid") && m.Has("threadid"):
-		return errors.New(unknown.Error()) // meant to be read, so it is not skipped
-	}
-	return unknown
+	all.sheets = append(all.sheets, sheets...)
+	return err
 }
 
 func (all *tables) Finish(in *format.Input) error {
 	if err := all.checkGivenColumns(in); err != nil {
 		return err
 	}
-	homes := all.findPosts()
-	for _, ofPosts := range []bool{true, false} {
-		for _, s := range all.sheets {
-			if s.ofPosts != ofPosts {
-				continue
-			}
-			s.prepare(in)
-			err := in.EachRow(format.Piece{Place: format.Place{File: s.file}, Table: s.Table}, func(r format.Row) error {
-				return all.addRow(in, s, r, homes)
-			})
-			if err != nil {
+	for _, s := range all.sheets {
+		if s.aboveSheet != nil {
+			s.aboveSheet.addBelow(s)
+		}
+	}
+	join(all.sheets)
+	numbered := 0
+	for _, s := range all.sheets {
+		s.numbers = numbered
+		if s.prepare(in); !s.maps("id") || s.nesting != nil {
+			numbered += s.Len()
+		}
+		s.tell(in)
+	}
+	// The upper sheets go first, so that threads come in the order of their sources.
+	slices.SortStableFunc(all.sheets, func(a, b *sheet) int { return format.One(a.aboveSheet != nil) - format.One(b.aboveSheet != nil) })
+	for _, s := range all.sheets {
+		for row := range s.Len() {
+			home, err := all.addRow(in, s, row)
+			if err := cmp.Or(in.BadRow(home, s.file.AtLine(s.Line(row)), err), in.Ctx.Err()); err != nil {
 				return err
 			}
 		}
 	}
+	all.sheets = nil
 	return nil
 }
 
@@ -90,11 +71,11 @@ func (all *tables) checkGivenColumns(in *format.Input) error {
 	for _, name := range slices.Sorted(maps.Keys(all.columns)) {
 		column := all.columns[name]
 		if column == "" || len(all.sheets) == 0 ||
-			slices.ContainsFunc(all.sheets, func(s *sheet) bool { return s.Has(format.ColumnKey(column)) }) {
+			slices.ContainsFunc(all.sheets, func(s *sheet) bool { return s.find(column) != nil }) {
 			continue
 		}
 		s := all.sheets[max(slices.IndexFunc(all.sheets, func(s *sheet) bool { return !s.own }), 0)]
-		err := fmt.Errorf("%s: --columns names %.40q, but its columns are %s", s.file.Name, column, format.Quoted(s.Written))
+		err := fmt.Errorf("%s: --columns names %.40q, but its columns are %s", s.file.Name, column, format.Quoted(s.Names()))
 		if !s.own {
 			return err
 		}
@@ -103,123 +84,212 @@ func (all *tables) checkGivenColumns(in *format.Input) error {
 	return nil
 }
 
-// home is where the comments on a post of another table are gathered.
-type home struct {
-	scope    string
-	sourceID string
+// tell says how the sheet is read, and how else it could be.
+func (s *sheet) tell(in *format.Input) {
+	const previews = 5
+	chosen, name := s.chosen(), s.file.Name
+	if len(in.Tables) < previews {
+		in.Tables = append(in.Tables, format.NewPreview(s.file, s.Table, s.chosen()))
+	}
+	if s.own && !slices.ContainsFunc(fields, func(f field) bool {
+		return s.maps(f.name) && s.first(f.name).key != format.ColumnKey(f.name) && s.first(f.name).key != ownColumns[f.name]
+	}) {
+		return
+	}
+	maps.DeleteFunc(chosen, func(field, _ string) bool {
+		return s.maps(field) && s.first(field).kind == empty || field == "thread" && s.wrapped
+	})
+	if s.list.key != "" {
+		name += fmt.Sprintf(", list %.40q", s.list.key)
+	}
+	note := fmt.Sprintf("%s: read with %s", name, flagOf(chosen))
+	if s.oneThread && s.maps("id") && s.aboveSheet == nil && in.Options.Claim == "" && s.platform != format.YouTube {
+		other := s.structure()
+		other["thread"] = s.first("id").Name
+		note += "; the rows that answer no other are taken for comments on one post, and each is a source with " + flagOf(other)
+	}
+	in.Notes = append(in.Notes, note)
+	if c := s.unusedGrouping(); c != nil && !in.Options.Separate {
+		other := s.structure()
+		other["thread"] = c.Name
+		in.Warn("%s: all rows are read as one thread; if the column %.40q tells threads apart, give %s", name, c.Name, flagOf(other))
+		s.file.Doubt(fmt.Sprintf("The rows were read as one thread, though the column %.40q may tell several apart.", c.Name))
+	}
 }
 
-// findPosts marks the tables whose rows are sources, and returns the homes of those that have comments.
-func (all *tables) findPosts() map[string]home {
-	homes := map[string]home{}
-	for _, s := range all.sheets {
-		if len(all.sheets) < 2 || !s.mayBeOfPosts() {
-			continue
-		}
-		ids := s.ids()
-		for _, other := range all.sheets {
-			if other == s || other.mayBeOfPosts() {
-				continue
-			}
-			own := other.ids()
-			for _, r := range other.Rows {
-				id := other.id(r, "thread")
-				if !other.maps("thread") || other.own {
-					id = other.id(r, "parent")
-				}
-				// Tables of a database number their posts and their comments alike.
-				clash := own[id] && other.isFrom("thread", "postid", "articleid", "claimid") && other.platform == ""
-				if _, found := homes[id]; found || !ids[id] || own[id] && !clash {
-					continue
-				}
-				if s.ofPosts, homes[id] = true, (home{other.scope, id}); clash {
-					homes[id] = home{other.scope, "post-" + id}
-				}
-			}
-		}
+// unusedGrouping returns a column that parts a list of comments as threads would, with too little proof that it does.
+func (s *sheet) unusedGrouping() *column {
+	if s.own || s.settled("thread") || s.maps("source") || s.maps("title") || s.aboveSheet != nil || s.ofPosts ||
+		s.isLinked() && !s.oneThread || s.Len() > 0 && s.threadOf(0) != "" {
+		return nil
 	}
-	return homes
+	for _, c := range s.free(func(c *column) bool {
+		return threadRank(c) > 0 && (c.mayBeID() || c.kind == phrase) && c.groups() > 1 && c.variety() <= 1.0/3 && c.inRuns() &&
+			!c.isTime() && s.cover(c) >= nearlyAll
+	}) {
+		return c
+	}
+	return nil
 }
 
-func (all *tables) addRow(in *format.Input, s *sheet, r format.Row, homes map[string]home) error {
-	if s.isRetweet(r) {
-		in.Skipped[format.SkippedRetweet]++
+// addRow returns the row's thread too, where that is known.
+func (all *tables) addRow(in *format.Input, s *sheet, row int) (*format.Pooled, error) {
+	if s.skipped != nil && s.skipped[row] != 0 {
+		if reason := s.skipped[row]; reason != standIn {
+			in.Skipped[skipReasons[reason]]++
+		}
+		return nil, nil
+	}
+	e, err := s.entry(in, row)
+	if err = cmp.Or(s.Bad[row], err); err != nil {
+		return s.knownHome(in, row), err
+	}
+	if s.own {
+		return all.addOwnRow(in, s, row, e)
+	}
+	d := all.homeOf(in, place{s, row})
+	e.Parent = s.parentID(row, d)
+	if s.opens(row) {
+		e.Text, e.Parent = format.JoinTitle(s.text(row, "title"), cmp.Or(e.Text, s.text(row, "source"))), ""
+	}
+	if s.opens(row) || s.first("id").is("postid") || s.first("text").isAny("posttext post") {
+		e.Post = s.withPostColumns(row, e.Post)
+	}
+	if d == nil {
+		e.Meta.URL = cmp.Or(e.Meta.URL, s.addressOf(e.Post, ""))
+		return nil, in.AddPost(e)
+	}
+	e.Meta.URL = cmp.Or(e.Meta.URL, s.addressOf(e.Post, d.ID))
+	if d.Beside != nil {
+		err = format.CheckLength(*d.Beside)
+	}
+	return d, cmp.Or(err, in.AddTo(d, e))
+}
+
+// knownHome returns the thread of a bad row, if its cells still tell.
+func (s *sheet) knownHome(in *format.Input, row int) *format.Pooled {
+	if upper := s.upper(row); upper.sheet != nil && upper.homes != nil {
+		return upper.homes[upper.row]
+	} else if s.parents != nil && s.parents[row] >= 0 {
+		return s.homes[s.parents[row]]
+	}
+	return in.Drafts[format.Scoped{Scope: s.scope, ID: s.threadOf(row)}]
+}
+
+func (all *tables) addOwnRow(in *format.Input, s *sheet, row int, e format.Entry) (*format.Pooled, error) {
+	threadID := s.threadOf(row)
+	if threadID == "" {
+		return nil, errors.New("the row has no thread_id")
+	}
+	var d *format.Pooled
+	if upper := s.upper(row); upper.sheet != nil {
+		if d = all.homeOf(in, upper); e.Parent == "" || e.Parent == upper.index.id(upper.row) {
+			e.Parent = upper.postID(upper.row)
+		}
+	}
+	if d == nil {
+		d = in.Open(e.At, e.Key(threadID))
+	}
+	if _, otherText := in.OtherTop(d, e.Post); otherText {
+		return d, fmt.Errorf("a second thread has the id %.60q, like the one from line %d; give each its own", threadID, d.At.Line)
+	}
+	if source := s.text(row, "source"); source != "" && d.Beside == nil {
+		d.Beside = s.sourceBeside(row, threadID, source)
+	}
+	return d, in.AddTo(d, e)
+}
+
+// homeOf returns the thread of a row: that of the row at the top of its branch. It is nil where the top
+// names an absent parent and no thread, which another file may yet supply.
+func (all *tables) homeOf(in *format.Input, at place) *format.Pooled {
+	var trail []place
+	var home *format.Pooled
+	for {
+		if home = at.homes[at.row]; home != nil {
+			break
+		}
+		trail, at.homes[at.row] = append(trail, at), &unknownHome // which also ends a cycle
+		parent, upper := int(at.parents[at.row]), at.upper(at.row)
+		if parent >= 0 && at.sharesThread(at.row, parent) && at.homes[parent] != &unknownHome {
+			at.row = parent
+		} else if upper.sheet != nil && !at.opens(at.row) {
+			at = upper
+		} else {
+			home = all.open(in, at.sheet, at.row)
+			break
+		}
+	}
+	for _, passed := range trail {
+		passed.homes[passed.row] = cmp.Or(home, &unknownHome)
+	}
+	if home == &unknownHome {
 		return nil
 	}
-	if s.isTotal(r) {
-		in.Skipped["row of totals"]++
-		return nil
-	}
-	e, threadID, err := s.entry(r, in.Options)
-	if err != nil {
-		return err
-	}
-	if !s.maps("id") || e.ID == "" && s.Has(format.ColumnKey(nestedID)) {
-		all.numbers++
-		e.ID = "row-" + strconv.Itoa(all.numbers)
-	}
-	title, source := s.text(r, "title"), s.text(r, "source")
-	opens := s.ofPosts || e.Parent == "" && s.opensThread(r, e, threadID, source)
-	if opens {
-		e.Text = format.JoinTitle(title, cmp.Or(e.Text, source))
-		threadID, title, source = cmp.Or(threadID, e.ID), "", ""
-	}
-	if opens || s.isFrom("id", "postid") || s.isFrom("text", "posttext", "post") {
-		e.Post = s.withPostColumns(r, e.Post)
-	}
-	e.Meta.URL = cmp.Or(e.Meta.URL, s.addressOf(e.Post, threadID))
-	source = format.JoinTitle(title, source)
+	return home
+}
+
+var unknownHome format.Pooled
+
+// sharesThread is false where ids repeat in other threads, and a reply has found the wrong row.
+func (s *sheet) sharesThread(row, parent int) bool {
+	here, above := s.threadOf(row), s.threadOf(parent)
+	return here == above || here == "" || meansNone(above) || s.first("thread") == s.first("id")
+}
+
+// open finds or makes the thread of a row that answers no other.
+func (all *tables) open(in *format.Input, s *sheet, row int) *format.Pooled {
+	at, id, threadID := s.file.AtLine(s.Line(row)), s.postID(row), s.threadOf(row)
+	key := format.Scoped{Scope: s.scope, ID: threadID}
+	source := format.JoinTitle(s.text(row, "title"), s.text(row, "source"))
+	isOrphan := s.parents[row] >= 0 || s.absentParent(row) != ""
+	sourceID := ""
 	switch {
+	case s.opens(row) || s.skipped[row] == standIn:
+		if s.ofPosts && s.maps("id") || threadID == "" {
+			key.ID = cmp.Or(s.index.id(row), id)
+		}
+		if sourceID, source = id, ""; s.within != nil && s.within != s.first("thread") {
+			key.Scope += " " + s.within.value(row)
+		}
 	case threadID != "":
-	case s.own:
-		return errors.New("the row has no thread_id")
-	case source != "":
-		threadID = all.threadOf(s, source, e.Facts)
-	case s.maps("parent") && !s.oneThread:
-		return in.AddPost(e)
-	default:
-		threadID = s.listID()
-	}
-	h, away := homes[threadID]
-	if away {
-		e.Scope = h.scope
-	}
-	d := in.Open(e.At, e.Key(threadID))
-	switch {
-	case away && s.ofPosts:
-		e.ID, d.SourceID = h.sourceID, h.sourceID
-	case away:
-	case opens && !s.own:
-		d.SourceID = e.ID
-	case d.SourceID == "" && !s.own && (source != "" || s.lacksSources()):
-		if d.SourceID = threadID; s.clashes[threadID] {
-			d.SourceID = "source-" + threadID
+		if source != "" || s.sourceless || s.sources[s.absentParent(row)] {
+			sourceID = threadID
+		} else if s.opened && !isOrphan {
+			sourceID = id
 		}
-	case s.own && e.Parent == "" && d.Conflicts(e.Post):
-		return fmt.Errorf("a second thread has the id %.60q, like the one from line %d; give each its own",
-			threadID, d.At.Line)
+		// The replies in a table of pairs may be numbered as their sources are.
+		if twin := s.index.find(row, threadID); twin >= 0 && sourceID == threadID && s.threadOf(twin) == threadID && !s.opens(twin) &&
+			(s.isNamesake(twin) || s.first("id").isSmall()) {
+			sourceID = "source-" + threadID
+		}
+	case source != "":
+		key = format.Scoped{Scope: s.file.Scope(), ID: all.numberOf(s, source+"\x00"+s.get(row, "split").Present())}
+		sourceID = key.ID
+	case s.isLinked() && !s.oneThread:
+		return nil
+	case in.Options.Separate && !s.isLinked():
+		key.ID, sourceID = id, "source-"+id
+	default:
+		key = format.Scoped{Scope: s.file.Scope(), ID: s.listID()}
+		sourceID = key.ID
 	}
-	if d.TopLevel = d.TopLevel || !s.own; d.Beside == nil && source != "" {
-		d.Beside = new(s.withPostColumns(r, thread.Post{ID: threadID, Text: source}))
-		d.Beside.Meta.URL = cmp.Or(d.Beside.Meta.URL, s.addressOf(*d.Beside, threadID))
+	d := in.Open(at, key)
+	if d.TopLevel = true; d.SourceID == "" || sourceID == id && !s.opened && d.SourceID == key.ID {
+		d.SourceID = sourceID
 	}
-	if err := format.CheckLength(thread.Post{ID: threadID, Text: source}); err != nil {
-		return err
+	if d.Beside == nil && source != "" {
+		d.Beside = s.sourceBeside(row, key.ID, source)
 	}
-	return in.AddTo(d, e)
+	return d
 }
 
-// threadOf gives the pairs with one source one thread.
-func (all *tables) threadOf(s *sheet, source string, f *format.Facts) string {
-	key := source
-	if f != nil {
-		key += "\x00" + f.Split
-	}
-	if s.bySource[key] == "" {
+// numberOf gives the pairs with one source one thread.
+func (all *tables) numberOf(s *sheet, source string) string {
+	if s.bySource[source] == "" {
 		all.sources++
-		s.bySource[key] = "source-" + strconv.Itoa(all.sources)
+		s.bySource[source] = "source-" + strconv.Itoa(all.sources)
 	}
-	return s.bySource[key]
+	return s.bySource[source]
 }
 
 // listID names the thread of a list of comments. A folder may hold a list for each video.
