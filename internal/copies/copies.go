@@ -3,7 +3,11 @@ package copies
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"hearsay/thread"
 )
@@ -30,15 +34,40 @@ func Groups(posts []thread.PostReading, stance string) []Group {
 	}
 	slices.SortFunc(replies, Earlier)
 	var groups []Group
-	known := index{exact: map[string]int{}, phrases: map[phrase][]int{}}
-	for _, reply := range replies {
-		place := known.add(newWording(reply.Text), len(groups))
+	for i, place := range placesOf(replies) {
 		if place == len(groups) {
 			groups = append(groups, nil)
 		}
-		groups[place] = append(groups[place], reply)
+		groups[place] = append(groups[place], replies[i])
 	}
 	return groups
+}
+
+// recent has the places of the last few lists of texts. The verdict and the evidence group the same replies, and a
+// correction changes only two stances' lists.
+var recent, _ = lru.New[[sha256.Size]byte, []int](16) // it fails only for no room
+
+// placesOf numbers each reply's group, in the order in which the groups begin.
+func placesOf(replies []thread.PostReading) []int {
+	var texts []byte
+	for _, reply := range replies {
+		texts = append(binary.AppendUvarint(texts, uint64(len(reply.Text))), reply.Text...)
+	}
+	key := sha256.Sum256(texts)
+	if places, found := recent.Get(key); found {
+		return places
+	}
+	wordings, places := make([]wording, len(replies)), make([]int, len(replies))
+	for i, reply := range replies {
+		wordings[i] = newWording(reply.Text)
+	}
+	known, groups := newIndex(wordings), 0
+	for i, w := range wordings {
+		places[i] = known.add(w, groups)
+		groups = max(groups, places[i]+1)
+	}
+	recent.Add(key, places)
+	return places
 }
 
 // Earlier orders by time, with the undated last, and then by id, as numbers are ordered.

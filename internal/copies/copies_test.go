@@ -98,6 +98,7 @@ func BenchmarkGroups(b *testing.B) {
 		posts := crowded(replies)
 		b.Run(fmt.Sprint(replies), func(b *testing.B) {
 			for b.Loop() {
+				recent.Purge()
 				Groups(posts, thread.Deny)
 			}
 		})

@@ -13,8 +13,11 @@ const (
 	mostCompared  = 4
 )
 
-// phrase is two or three neighbouring words.
-type phrase [3]rune
+// phrase is two or three neighbouring words, in 21 bits each.
+type phrase uint64
+
+// holder is a wording that has a phrase, linked to the one that had it before. The link 0 is none.
+type holder struct{ wording, before int32 }
 
 // index holds each wording seen so far, under each of its phrases.
 type index struct {
@@ -22,7 +25,20 @@ type index struct {
 	groups   []int // of each wording
 	shared   []int // for each wording, while one is added: how many phrases the two have in common
 	exact    map[string]int
-	phrases  map[phrase][]int
+	phrases  map[phrase]int32 // the latest of the holders
+	holders  []holder
+	met      []int // a buffer
+}
+
+func newIndex(wordings []wording) *index {
+	words := 0
+	for _, w := range wordings {
+		words += len(w.words)
+	}
+	return &index{
+		exact: make(map[string]int, len(wordings)), phrases: make(map[phrase]int32, 2*words),
+		holders: make([]holder, 1, 2*words+1),
+	}
 }
 
 // add returns the group of a wording: that of one like it, or else the fresh one.
@@ -46,26 +62,27 @@ func (x *index) add(w wording, fresh int) int {
 
 // enter files the next wording under its phrases, and returns the earlier ones that share the most.
 func (x *index) enter(w wording) []int {
-	var met []int
-	place := len(x.wordings)
+	met, place := x.met[:0], int32(len(x.wordings))
 	file := func(p phrase) {
-		holders := x.phrases[p]
-		if len(holders) > 0 && holders[len(holders)-1] == place {
+		latest := x.phrases[p]
+		if latest != 0 && x.holders[latest].wording == place {
 			return
 		}
-		for _, other := range holders[max(len(holders)-mostPerPhrase, 0):] {
+		for at, left := latest, mostPerPhrase; at != 0 && left > 0; at, left = x.holders[at].before, left-1 {
+			other := int(x.holders[at].wording)
 			if x.shared[other]++; x.shared[other] == 1 {
 				met = append(met, other)
 			}
 		}
-		x.phrases[p] = append(holders, place)
+		x.phrases[p], x.holders = int32(len(x.holders)), append(x.holders, holder{place, latest})
 	}
 	for i := 1; i < len(w.words); i++ {
-		file(phrase{w.words[i-1], w.words[i]})
-		if i > 1 {
-			file(phrase(w.words[i-2:]))
+		pair := phrase(w.words[i-1])<<21 | phrase(w.words[i])
+		if file(pair); i > 1 {
+			file(phrase(w.words[i-2])<<42 | pair)
 		}
 	}
+	x.met = met
 	// A text that is alike keeps a third of the pairs at the least, though the index may have let go of some.
 	closest := slices.DeleteFunc(slices.Clone(met), func(other int) bool { return x.shared[other] < len(w.words)/5 })
 	slices.SortFunc(closest, func(a, b int) int { return cmp.Or(x.shared[b]-x.shared[a], a-b) })

@@ -51,7 +51,9 @@ func newWording(text string) wording {
 		switch {
 		case len(w.words) >= mostWords:
 			return w
-		case unicode.In(r, unicode.Mark, unicode.Cf) || r == '\'' || r == '’':
+		case 'a' <= r && r <= 'z':
+			word = append(word, byte(r))
+		case r > unicode.MaxASCII && unicode.In(r, unicode.Mark, unicode.Cf) || r == '\'' || r == '’':
 		case !unicode.IsLetter(r):
 			end(1)
 		case Unspaced(r):

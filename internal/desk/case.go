@@ -108,11 +108,20 @@ func (s stored) reviewed(post thread.PostReading, classes []string) thread.PostR
 	return post
 }
 
-// Case opens a case.
+// Case opens a case. Its posts may be shared, so do not change them.
 func (d *Desk) Case(ctx context.Context, id int64) (Case, error) {
 	var s stored
-	if err := d.read(ctx, func(t *transaction) { s = t.load(id) }); err != nil {
-		return Case{}, err
+	last := d.last.Load()
+	err := d.read(ctx, func(t *transaction) {
+		if last == nil || last.ID != id || last.Version != cell[int](t, "SELECT version FROM cases WHERE id = ?", id) {
+			s, last = t.load(id), nil
+			return
+		}
+		s.Case = *last
+		s.News, s.Watch = t.news(id), t.watch(id) // which change within a version
+	})
+	if err != nil || last != nil {
+		return s.Case, err
 	}
 	return s.joined(), nil
 }
@@ -126,6 +135,9 @@ func (d *Desk) change(ctx context.Context, id int64, edit func(*transaction, *st
 			c = t.save(s)
 		}
 	})
+	if err == nil {
+		d.last.Store(new(c))
+	}
 	return c, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	json "github.com/go-json-experiment/json/v1"
@@ -31,6 +32,8 @@ var (
 type Desk struct {
 	db  *sql.DB
 	dir string
+	// last is the case that was last changed, which its page asks for next. A long one is slow to join again.
+	last atomic.Pointer[Case]
 }
 
 // Exists reports whether a path is a desk's folder.
