@@ -187,7 +187,7 @@ func TestReportsExplainThemselves(t *testing.T) {
 	a, _ := train(t, "roberta", "--task A")
 	b, _ := train(t, "roberta", "--task B")
 	contains(
-		t, text(a, "report.html"), "sample, with 16 threads", "The floor is the recipe bag", "source: ", "in reply to: ",
+		t, text(a, "report.html"), "sample, with 16 threads", "floor is the recipe bag", "source: ", "in reply to: ",
 	)
 	contains(t, text(b, "report.html"), "lower is better", "below 0.5 as unverified")
 	both := t.TempDir()

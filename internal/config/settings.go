@@ -17,6 +17,7 @@ import (
 // give the values that it accepts.
 type Setting struct {
 	Key, Value, Help string
+	Group            string   // the part of Recipe that has it, such as Network
 	Choices          []string // empty where the value is free
 	quoted           bool
 }
@@ -42,6 +43,7 @@ func (r Recipe) List() []Setting {
 		settings = append(settings, Setting{
 			Key: field.Tag.Get("json"), Value: fmt.Sprint(reflect.ValueOf(r).FieldByIndex(field.Index)),
 			Help: field.Tag.Get("help"), Choices: choicesOf(field.Tag), quoted: field.Type.Kind() == reflect.String,
+			Group: reflect.TypeFor[Recipe]().Field(field.Index[0]).Name,
 		})
 	}
 	return settings
@@ -146,8 +148,8 @@ func (r Recipe) OwnNetworkSettings() []string {
 	}
 	var keys []string
 	for i, ours := range r.List() {
-		_, ofNetwork := reflect.TypeFor[Network]().FieldByName(settingFields()[i].Name)
-		if ofNetwork && !slices.ContainsFunc(known, func(theirs []Setting) bool { return theirs[i].Value == ours.Value }) {
+		same := func(theirs []Setting) bool { return theirs[i].Value == ours.Value }
+		if ours.Group == "Network" && !slices.ContainsFunc(known, same) {
 			keys = append(keys, ours.Key)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"hearsay/internal/dataset"
 	"hearsay/internal/report"
 	"hearsay/submission"
 	"hearsay/task"
@@ -37,10 +38,26 @@ func SplitPage(
 	name string, figures submission.Figures, predicted submission.Probabilities,
 	threads []thread.Thread, reasons map[string][]thread.Reason,
 ) report.Split {
+	gold := predicted.TaskOf().Gold(threads)
 	return report.Split{
 		Name: name, Figures: figures, Platforms: byPlatform(predicted, threads),
-		Mistakes: mistakes(predicted, threads, reasons), Outcomes: Outcomes(predicted, predicted.TaskOf().Gold(threads)),
+		Floors:   []report.Floor{ConstantFloor(predicted, gold)},
+		Mistakes: mistakes(predicted, threads, reasons), Outcomes: Outcomes(predicted, gold),
 	}
+}
+
+// ConstantFloor is the floor that every split has: always answering its commonest label.
+func ConstantFloor(like submission.Probabilities, gold map[string]string) report.Floor {
+	label, figures := floor(like, gold)
+	return report.Floor{Name: "always " + label, Figures: figures}
+}
+
+// SampleWarning is empty unless the sample is all of the data.
+func SampleWarning(data ...string) string {
+	if !slices.Equal(data, []string{dataset.Sample}) {
+		return ""
+	}
+	return "The sample is invented and tiny, so these figures mean nothing."
 }
 
 func byPlatform(predicted submission.Probabilities, threads []thread.Thread) map[string]submission.Figures {
@@ -57,13 +74,18 @@ func byPlatform(predicted submission.Probabilities, threads []thread.Thread) map
 	return figures
 }
 
-// confidence is the probability of an item's label.
-func confidence(predicted submission.Probabilities, id, label string) float64 {
+// answerTo returns the confidence that an item's answer states, and the label that this is of. A verdict has one of
+// true or false, also where it reads as unverified.
+func answerTo(predicted submission.Probabilities, id, label string) (of string, confidence float64) {
 	p := predicted.Items[id].P
-	if class := slices.Index(predicted.Classes, label); class >= 0 {
-		return p[class]
+	if predicted.TaskOf().Verdicts {
+		verdict := submission.VerdictOf(predicted.Classes, p)
+		return verdict.Label, verdict.Confidence
 	}
-	return slices.Max(p)
+	if class := slices.Index(predicted.Classes, label); class >= 0 {
+		return label, p[class]
+	}
+	return label, slices.Max(p)
 }
 
 // Outcomes pairs each answer's confidence with whether it was right.
@@ -71,7 +93,8 @@ func Outcomes(predicted submission.Probabilities, gold map[string]string) (all [
 	labels := predicted.Labels()
 	for _, id := range slices.Sorted(maps.Keys(gold)) {
 		if label, found := labels[id]; found {
-			all = append(all, report.Outcome{Confidence: confidence(predicted, id, label), Right: label == gold[id]})
+			label, confidence := answerTo(predicted, id, label)
+			all = append(all, report.Outcome{Confidence: confidence, Right: label == gold[id]})
 		}
 	}
 	return all
@@ -83,7 +106,9 @@ func mistakes(
 	labels, gold := predicted.Labels(), predicted.TaskOf().Gold(threads)
 	add := func(m report.Mistake) {
 		if m.Gold, m.Predicted = gold[m.ID], labels[m.ID]; m.Gold != "" && m.Predicted != "" && m.Gold != m.Predicted {
-			m.Confidence = confidence(predicted, m.ID, m.Predicted)
+			if m.Leaning, m.Confidence = answerTo(predicted, m.ID, m.Predicted); m.Leaning == m.Predicted {
+				m.Leaning = ""
+			}
 			wrong = append(wrong, m)
 		}
 	}

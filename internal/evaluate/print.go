@@ -73,10 +73,10 @@ func (r Result) Print(w io.Writer) error {
 // Page writes the result as a page that works offline, with the most confident mistakes.
 func (r Result) Page(w io.Writer) error {
 	split := r.split
-	split.Floor, split.Tables = &r.Floor, r.tables()
+	split.Tables = r.tables()
 	floor := fmt.Sprintf("The floor is what always answering %s, the data's commonest label, would score.", r.FloorLabel)
 	return report.RunPage(w, report.Run{
-		Kind: PageKind, Title: r.title(), Splits: []report.Split{split},
+		Kind: PageKind, Title: r.title(), Splits: []report.Split{split}, Warning: SampleWarning(r.Data),
 		About: []report.Setting{{Name: "Model", Value: r.Model}, {Name: "Data", Value: r.Data}},
 		Notes: append(FigureNotes(r.task), floor, r.TrainedOn.sentence()),
 	})

@@ -95,7 +95,8 @@ func TestRunPage(t *testing.T) {
 	write := func(w io.Writer) error { return RunPage(w, trainingRun()) }
 	page := written(t, write)
 	expectInOrder(
-		t, page, "not a fact check", "0.5833", "[0.4000, 0.8000]", "floor 0.2500", "Missing: 2", `class="heat4 right">4`,
+		t, page, "not a fact check", "0.5833", "[0.4000, 0.8000]", ">floor 0.2500 (bag)",
+		"worse than the floor 0.6250", "worse than the floor 0.5000", "Missing: 2", `class="heat4 right">4`,
 		">reddit<", ">twitter<", `alt="Reliability`, "The ferry runs", "Nobody denies it", "&lt;script&gt;",
 		`alt="Training loss`, `alt="Held-out macro-F1`, `alt="Early detection`, "<dt>seed</dt><dd>1</dd>", "</html>",
 	)
@@ -104,6 +105,14 @@ func TestRunPage(t *testing.T) {
 	}
 	if empty := written(t, func(w io.Writer) error { return RunPage(w, Run{}) }); strings.Contains(empty, "<h2") {
 		t.Errorf("a run with nothing in it has sections:\n%s", empty)
+	}
+}
+
+func TestAPlotOfOnePointIsLeftOut(t *testing.T) {
+	run := trainingRun()
+	run.Splits[0].Outcomes = run.Splits[0].Outcomes[:30]
+	if strings.Contains(written(t, func(w io.Writer) error { return RunPage(w, run) }), "Reliability") {
+		t.Error("30 predictions make a reliability plot")
 	}
 }
 

@@ -43,7 +43,8 @@ func figures() submission.Figures {
 
 func trainingRun() Run {
 	split := Split{
-		Name: "dev", Figures: figures(), Floor: &submission.Figures{MacroF1: 0.25, Accuracy: 0.375},
+		Name: "dev", Figures: figures(),
+		Floors:    []Floor{{"bag", submission.Figures{MacroF1: 0.25, Accuracy: 0.625, RMSE: new(0.5)}}},
 		Platforms: map[string]submission.Figures{"twitter": figures(), "reddit": figures()},
 		Mistakes: []Mistake{
 			{ID: "1", Text: hostile, Gold: thread.True, Predicted: thread.False, Confidence: 0.6},

@@ -30,6 +30,7 @@ var templates = sync.OnceValue(func() *template.Template { return template.Must(
 type Run struct {
 	Title     string
 	Caveat    string
+	Warning   string // why the figures mean little
 	Settings  []Setting
 	Curves    []Curve
 	DevFigure string // names Curve.Dev; macro-F1 where empty
@@ -53,11 +54,17 @@ type Curve struct {
 type Split struct {
 	Name      string
 	Figures   submission.Figures
-	Floor     *submission.Figures // a simple baseline on the same labels
+	Floors    []Floor
 	Platforms map[string]submission.Figures
 	Mistakes  []Mistake // in any order; the 20 most confident are shown
 	Outcomes  []Outcome // for the reliability plot
 	Tables    []Breakdown
+}
+
+// Floor is a simple baseline, scored on the same labels.
+type Floor struct {
+	Name    string
+	Figures submission.Figures
 }
 
 // Breakdown is a further table of a split.
@@ -71,6 +78,7 @@ type Breakdown struct {
 type Mistake struct {
 	ID, Text, Gold, Predicted string
 	Confidence                float64
+	Leaning                   string // what Confidence is of, where that is not Predicted
 	Reasons                   []string
 	// Source and Parent are what a reply stands under. Parent is empty where it is the source.
 	Source, Parent string
@@ -176,24 +184,31 @@ type splitView struct{ Split }
 
 type statView struct {
 	headline
-	Floor, Better string
+	Better string
+	Floors []floorView
 }
 
-// Stats returns the headline figures, each with the floor's.
+type floorView struct {
+	Name, Value string
+	Ahead       bool // of the model
+}
+
+// Stats returns the headline figures, each with the floors'.
 func (v splitView) Stats() []statView {
 	var stats []statView
-	var floor []headline
-	if v.Floor != nil {
-		floor = headlines(*v.Floor)
-	}
 	for i, line := range headlines(v.Figures) {
-		stats = append(stats, statView{headline: line, Better: "higher is better"})
+		stat, sign := statView{headline: line, Better: "higher is better"}, 1
 		if line.Name == rmseName {
-			stats[i].Better = "lower is better"
+			stat.Better, sign = "lower is better", -1
 		}
-		if i < len(floor) {
-			stats[i].Floor = floor[i].Value
+		for _, floor := range v.Floors {
+			if theirs := headlines(floor.Figures); i < len(theirs) {
+				// All have one digit before the point, so they compare as text, and as the reader sees them.
+				ahead := cmp.Compare(theirs[i].Value, line.Value) == sign
+				stat.Floors = append(stat.Floors, floorView{floor.Name, theirs[i].Value, ahead})
+			}
 		}
+		stats = append(stats, stat)
 	}
 	return stats
 }
@@ -230,12 +245,13 @@ func (v splitView) Heat(gold, count int) int {
 	return int(math.Ceil(heatSteps * float64(count) / float64(max(total, 1))))
 }
 
-// Reliability returns the reliability plot, where there are outcomes.
+// Reliability returns the reliability plot, where the outcomes fill more than one bin.
 func (v splitView) Reliability() ([]picture, error) {
-	if len(v.Outcomes) == 0 {
+	chart := reliability(v.Outcomes)
+	if len(chart.Series[0].X) < 2 {
 		return nil, nil
 	}
-	return pictures(reliability(v.Outcomes))
+	return pictures(chart)
 }
 
 // Worst returns the most confident mistakes.

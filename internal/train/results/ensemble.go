@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -165,6 +166,7 @@ func (mean averaged) addTo(page *report.Run) {
 	page.About = append(page.About, report.Setting{Name: title + ", runs", Value: strings.Join(mean.runs, ", ")})
 	if record, err := rundir.ReadRecord(rundir.At(mean.runs[0])); err == nil && record.Data != "" {
 		page.About = append(page.About, report.Setting{Name: title + ", data", Value: strings.Join(record.Paths(), ", ")})
+		page.Warning = cmp.Or(page.Warning, evaluate.SampleWarning(record.Paths()...))
 	}
 	for _, name := range model.Splits {
 		figures := mean.Metrics.Of(name)
@@ -179,11 +181,13 @@ func (mean averaged) addTo(page *report.Run) {
 			}
 		}
 		split := report.Split{
-			Name: title + ", " + name, Figures: *figures, Floor: mean.members[0].Floors[BagFloor].Of(name),
+			Name: title + ", " + name, Figures: *figures,
+			Floors: append([]report.Floor{evaluate.ConstantFloor(mean.Predicted[name], mean.Gold[name])},
+				bagFloor(mean.members[0], name)...),
 			Tables: []report.Breakdown{members}, Outcomes: evaluate.Outcomes(mean.Predicted[name], mean.Gold[name]),
 		}
 		page.Splits = append(page.Splits, split)
-		for _, note := range readingNotes(mean.Predicted[name].TaskOf(), split.Floor != nil) {
+		for _, note := range readingNotes(mean.Predicted[name].TaskOf(), len(split.Floors) > 1) {
 			if !slices.Contains(page.Notes, note) {
 				page.Notes = append(page.Notes, note)
 			}

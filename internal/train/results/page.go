@@ -19,12 +19,10 @@ func (r Run) page(m model.Metrics, charts map[string]report.Chart) report.Run {
 	page := report.Run{
 		Title: fmt.Sprintf("Task %s, recipe %s", r.Recipe.Task().Name, r.Recipe.Name),
 		About: r.about(), Notes: readingNotes(r.Recipe.Task(), hasFloor),
+		Warning: evaluate.SampleWarning(r.Data.Request.Data...), Settings: r.usedSettings(),
 	}
 	if !r.Recipe.Task().Posts {
 		page.Caveat = model.Caveat(m)
-	}
-	for _, s := range r.Recipe.List() {
-		page.Settings = append(page.Settings, report.Setting{Name: s.Key, Value: s.Value})
 	}
 	for _, s := range m.Stages {
 		page.Curves = append(page.Curves, curvesOf(s)...)
@@ -40,7 +38,7 @@ func (r Run) page(m model.Metrics, charts map[string]report.Chart) report.Run {
 		}
 		predicted, _ := Pooled(r.Stages, name)
 		split := evaluate.SplitPage(name, *figures, predicted, threads, reasons)
-		split.Floor = m.Floors[BagFloor].Of(name)
+		split.Floors = append(split.Floors, bagFloor(m, name)...)
 		if changed := change(m); changed.Rows != nil && page.Splits == nil {
 			split.Tables = append(split.Tables, changed)
 		}
@@ -70,12 +68,20 @@ func (r Run) about() []report.Setting {
 	return about
 }
 
-func readingNotes(t task.Task, hasFloor bool) []string {
-	if !hasFloor {
-		return evaluate.FigureNotes(t)
+// bagFloor is empty where the run scored none.
+func bagFloor(m model.Metrics, split string) []report.Floor {
+	if figures := m.Floors[BagFloor].Of(split); figures != nil {
+		return []report.Floor{{Name: BagFloor, Figures: *figures}}
 	}
-	return append(evaluate.FigureNotes(t), "The floor is the recipe bag, a linear model on words that is trained and scored "+
-		"on the same threads. A model that does not beat it has learnt little.")
+	return nil
+}
+
+func readingNotes(t task.Task, hasBag bool) []string {
+	floors := "A floor is what always answering the commonest label would score."
+	if hasBag {
+		floors += " The other floor is the recipe bag, a linear model on words that is trained and scored on the same threads."
+	}
+	return append(evaluate.FigureNotes(t), floors+" A model that does not beat a floor has learnt little.")
 }
 
 func curvesOf(s model.StageMetrics) []report.Curve {
