@@ -21,6 +21,7 @@ def predict(
     out: StrPath | None = None,
     binary: StrPath | None = None,
     server: str | None = None,
+    secret: str | None = None,
 ) -> Result:
     """Give each post a stance and each thread a verdict.
 
@@ -33,6 +34,7 @@ def predict(
         out: A folder that keeps finished parts, so that the same call goes on after a stop.
         binary: The path of ``pipeline``. By default ``$HEARSAY_BINARY``, or else the one in this package.
         server: The address of a ``pipeline serve`` to ask in place of the binary.
+        secret: That server's secret, where it asks users to sign in. By default ``$HEARSAY_SECRET``.
 
     Raises:
         HearsayError: With the message of the binary or the server. A frame's row N is its "line N", from 1.
@@ -51,7 +53,7 @@ def predict(
             if server is None:
                 result, remarks = _binary.predict(binary, paths, options, models, out)
             else:
-                readings, remarks = _server.predict(server, paths, options)
+                readings, remarks = _server.predict(server, secret, paths, options)
                 result = to_frames(readings)
         except HearsayError as error:
             raise HearsayError(as_given(str(error))) from None

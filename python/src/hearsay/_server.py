@@ -1,5 +1,6 @@
 """Predicting with a server."""
 
+import os
 import re
 import sys
 import time
@@ -19,19 +20,23 @@ _TRIES = 10  # while the server's queue is full
 _TIMEOUT = httpx.Timeout(60, read=None)
 
 
-def predict(server: str, paths: list[str], options: Options) -> tuple[list[Reading], list[str]]:
+def predict(server: str, secret: str | None, paths: list[str], options: Options) -> tuple[list[Reading], list[str]]:
     """Return the readings, and the remarks on the input."""
     url = (server if "://" in server else f"http://{server}").rstrip("/") + "/v1/predict"
+    secret = (secret or os.environ.get("HEARSAY_SECRET", "")).strip()
+    headers = {"Authorization": f"Bearer {secret}"} if secret else {}
     try:
-        response = _post(url, paths, options)
+        response = _post(url, headers, paths, options)
         for _ in range(_TRIES - 1):
             wait = response.headers.get("Retry-After", "")
             if response.status_code != httpx.codes.TOO_MANY_REQUESTS or not wait.isdecimal():
                 break
             time.sleep(int(wait))
-            response = _post(url, paths, options)
+            response = _post(url, headers, paths, options)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise HearsayError(f"no answer from {server}: {error}") from error
+    if response.status_code == httpx.codes.UNAUTHORIZED and not secret:
+        raise HearsayError(f"{server} asks for its secret: give secret=, or set HEARSAY_SECRET")
     try:
         answer = response.json()
     except ValueError:
@@ -49,7 +54,7 @@ def predict(server: str, paths: list[str], options: Options) -> tuple[list[Readi
     return answer["threads"], remarks
 
 
-def _post(url: str, paths: list[str], options: Options) -> httpx.Response:
+def _post(url: str, headers: dict[str, str], paths: list[str], options: Options) -> httpx.Response:
     parts: list[tuple[str, tuple[str | None, IO[bytes] | str]]] = []
     with ExitStack() as files:
         for path in paths:
@@ -62,4 +67,4 @@ def _post(url: str, paths: list[str], options: Options) -> httpx.Response:
                 parts.append(("file", (Path(path).name, files.enter_context(open(path, "rb")))))
             except OSError as error:
                 raise HearsayError(f"{path}: {error.strerror}") from error
-        return httpx.post(url, data=options.given(), files=parts, timeout=_TIMEOUT)
+        return httpx.post(url, headers=headers, data=options.given(), files=parts, timeout=_TIMEOUT)
