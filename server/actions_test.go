@@ -1,15 +1,12 @@
 package server
 
 import (
-	"context"
-	"fmt"
 	"net/http"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	mouse "github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -22,28 +19,6 @@ const (
 	marked = `[...document.querySelectorAll(".judge [aria-pressed=true]")].map(b => b.value)`
 	said   = "#bar [role=status]"
 )
-
-// doubleClick clicks twice on one spot, as a mouse does, with some steps between the two.
-func doubleClick(selector string, between ...step) step {
-	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		at, err := chromedp.Run(ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(
-			`(e => (e.scrollIntoView({block: "center"}), (r => [r.x + r.width/2, r.y + r.height/2])(e.getBoundingClientRect())))`+
-				`(document.querySelector(%q))`, selector)))
-		if err != nil {
-			return err
-		}
-		press := func(count int64) (steps []step) {
-			for _, kind := range []mouse.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
-				event := mouse.DispatchMouseEventParams{Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: count}
-				steps = append(steps, browsertest.Command(mouse.DispatchMouseEvent, event))
-			}
-			return steps
-		}
-		return chromedp.Do(ctx, append(append(press(1), between...), press(2)...)...)
-	})
-}
-
-func waitFor(selector string) step { return chromedp.WaitVisible(chromedp.CSS(selector)) }
 
 // startFlaky returns a server that drops every request while down is set.
 func startFlaky(t *testing.T, options Options) (s site, down *atomic.Bool) {

@@ -16,8 +16,6 @@ func press(tab browsertest.Tab, keys, told string) {
 	tab.Await(shows(said, told), "true")
 }
 
-func typeIn(selector, text string) step { return chromedp.SendKeys(chromedp.CSS(selector), text) }
-
 func TestCorrectingInABrowser(t *testing.T) {
 	s, tab := startDesk(t), browsertest.Open(t)
 	tab.Do(browsertest.Screen(browsertest.Phone, "dark"))

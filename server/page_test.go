@@ -17,7 +17,7 @@ import (
 
 type step = chromedp.Action[chromedp.Void]
 
-func click(selector string) step { return chromedp.Click(chromedp.CSS(selector)) }
+var click, doubleClick, typeIn, waitFor = browsertest.Click, browsertest.DoubleClick, browsertest.Type, browsertest.WaitFor
 
 func fill(selector, text string) step { return chromedp.SetValue(chromedp.CSS(selector), text) }
 

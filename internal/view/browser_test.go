@@ -23,13 +23,7 @@ func medium(name string) chromedp.Action[chromedp.Void] {
 	})
 }
 
-func click(selector string) chromedp.Action[chromedp.Void] {
-	return chromedp.Click(chromedp.CSS(selector))
-}
-
-func waitFor(selector string) chromedp.Action[chromedp.Void] {
-	return chromedp.WaitVisible(chromedp.CSS(selector))
-}
+var click, waitFor = browsertest.Click, browsertest.WaitFor
 
 // visibleText is the text of all that matches a selector and can be seen.
 func visibleText(selector string) string {

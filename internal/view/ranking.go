@@ -73,10 +73,8 @@ func (r *ranking) spill() error {
 			return fmt.Errorf("sorting the threads: %w", err)
 		}
 		r.file = file
-		// Without a name, the file is gone however the process ends.
-		if err := os.Remove(file.Name()); err != nil {
-			return fmt.Errorf("sorting the threads: %w", err)
-		}
+		// Without a name, the file is gone however the process ends. Windows removes none that is open.
+		_ = os.Remove(file.Name())
 	}
 	n, err := r.held.WriteTo(r.file)
 	r.spilled += n
@@ -103,5 +101,6 @@ func (r *ranking) writeSorted(w io.Writer) error {
 func (r *ranking) release() {
 	if r.file != nil {
 		r.file.Close()
+		_ = os.Remove(r.file.Name())
 	}
 }

@@ -67,13 +67,16 @@ async function refresh(post = "", whole = false) {
 }
 
 let changes = Promise.resolve();
-let waiting = 0;
+let waiting = 0; // changes that the page does not show yet
+let unsent = 0; // those of them that the server has not answered
 
 // inTurn runs work after the changes before it, shows the page as it then is, and tells what work returned.
 function inTurn(work, post) {
   waiting++;
+  unsent++;
   changes = changes.then(async () => {
     const said = await work().catch((failure) => void refuse("page", wordsOf(failure)));
+    unsent--;
     const stale = await refresh(post).catch((failure) => failure);
     waiting--;
     if (said) tell(said);
@@ -146,7 +149,7 @@ document.addEventListener("click", async (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if (waiting > 0 || noteSeen !== null) event.preventDefault();
+  if (unsent > 0 || noteSeen !== null) event.preventDefault();
 });
 // Going back may bring a page from the browser's memory. Those with a way to correct, or a list, may be out of date.
 addEventListener("pageshow", ({ persisted }) => {

@@ -103,7 +103,7 @@ document.addEventListener("input", ({ target }) => {
   if (target.id === "note") noteSeen ??= Number(caseOf(target).version);
 });
 document.addEventListener("change", ({ target }) => {
-  if (target.id === "note") saveNote();
+  if (target.id === "note" && noteSeen !== null) saveNote();
 });
 document.addEventListener("refreshed", () => {
   const box = byID("note");
