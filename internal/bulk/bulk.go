@@ -1,7 +1,7 @@
 // Package bulk predicts a large input into a folder of numbered parts.
 //
 // Which threads make a part follows from the input alone, and a part appears whole
-// or not at all. So the parts that exist are all the state that a stopped job needs.
+// or not at all. So the parts that exist, and are still whole, are all the state that a stopped job needs.
 package bulk
 
 import (
@@ -43,20 +43,21 @@ type Job struct {
 
 // Run writes those of the shard's parts that the folder lacks.
 func (j Job) Run(ctx context.Context) error {
-	dir := folder{j.Dir, manifest{Layout: layout, Format: j.Format.ending, Model: j.Model, Shards: j.Shard.Count}}
+	dir := folder{j.Dir, j.Format, manifest{Layout: layout, Format: j.Format.ending, Model: j.Model, Shards: j.Shard.Count}}
 	if err := errors.Join(dir.checkApart(j.Inputs), dir.check()); err != nil { // before the reading, which may be long
 		return err
 	}
 	j.Log.Notef("reading the input")
-	threads, err := newSpool(j.Shard, j.Read)
+	spooling, release := context.WithCancel(context.WithoutCancel(ctx))
+	defer release()
+	threads, err := newSpool(spooling, j.Shard, j.Read)
 	if err != nil {
 		return err
 	}
-	defer threads.close()
 	dir.plan(threads)
 	w := &worker{Job: j, threads: threads, meter: j.Log.Meter("posts")}
 	defer w.close()
-	if !dir.has(manifestFile) { // a model that cannot be opened must not get the folder
+	if dir.isNew() { // a model that cannot be opened must not get the folder
 		if err := w.open(); err != nil {
 			return err
 		}
@@ -83,7 +84,7 @@ func (j Job) Run(ctx context.Context) error {
 			return fmt.Errorf("%w; %d of %d parts are kept, and the same command goes on from there", err, w.kept, len(parts))
 		}
 	}
-	missing, err := dir.finish()
+	missing, err := dir.finish(j.Shard.Index, threads.sizes)
 	if missing > 0 {
 		j.Log.Notef("this shard is done; %s still lacks parts of the others: %d", j.Dir, missing)
 	} else if err == nil {

@@ -174,19 +174,49 @@ func TestAJobStoppedAtAnyThreadGoesOn(t *testing.T) {
 	}
 }
 
-func TestOnlyAMissingPartIsDoneAgain(t *testing.T) {
-	model := &fake{}
-	j := newJob(t.TempDir(), invented(40), model)
+func TestOnlyAMissingOrCutPartIsDoneAgain(t *testing.T) {
+	for _, format := range []Format{JSONLines, CSV, Parquet} {
+		model := &fake{}
+		j := newJob(t.TempDir(), invented(40), model)
+		j.Format = format
+		want, name := run(t, j), "part-00002."+format.ending
+		path, whole := filepath.Join(j.Dir, name), want[name]
+		lastLine := strings.LastIndex(whole[:len(whole)-1], "\n") + 1
+		for _, kept := range []int{-1, 0, len(whole) / 2, lastLine, len(whole) - 1} {
+			if must(0, os.Remove(path)); kept >= 0 {
+				must(0, os.WriteFile(path, []byte(whole[:kept]), 0o666))
+			}
+			model.calls = 0
+			if got := run(t, j); !maps.Equal(got, want) || model.calls == 0 || model.calls > 12 {
+				t.Errorf("%s with %d bytes: %d threads were read again", name, kept, model.calls)
+			}
+		}
+		j.Open = func() (Model, error) { return nil, errors.New("a finished job needs no model") }
+		run(t, j)
+	}
+}
+
+func TestOnlyPartsHaveContentInAParquetFolder(t *testing.T) {
+	j := newJob(t.TempDir(), invented(20), &fake{})
+	j.Format = Parquet
 	want := run(t, j)
-	if err := os.Remove(filepath.Join(j.Dir, "part-00002.jsonl")); err != nil {
-		t.Fatal(err)
+	for name, content := range want {
+		if content != "" && !strings.HasSuffix(name, ".parquet") {
+			t.Errorf("Polars would refuse %s", name)
+		}
 	}
-	model.calls = 0
-	if got := run(t, j); !maps.Equal(got, want) || model.calls != strings.Count(want["part-00002.jsonl"], "\n") {
-		t.Errorf("%d threads were read again", model.calls)
+	other := newJob(j.Dir, invented(21), &fake{})
+	refuse(t, other, "another format (parquet, not jsonl)")
+	other.Format = Parquet
+	refuse(t, other, "another input")
+
+	// The first release kept the manifest as JSON there too.
+	stored := run(t, newJob(t.TempDir(), invented(20), &fake{}))[manifestFile]
+	j.Dir = t.TempDir()
+	must(0, os.WriteFile(filepath.Join(j.Dir, manifestFile), []byte(strings.Replace(stored, "jsonl", "parquet", 1)), 0o666))
+	if got := run(t, j); got["part-00001.parquet"] != want["part-00001.parquet"] {
+		t.Errorf("the folder holds %v", slices.Sorted(maps.Keys(got)))
 	}
-	j.Open = func() (Model, error) { return nil, errors.New("a finished job needs no model") }
-	run(t, j)
 }
 
 func TestShardsShareAFolderAndNoThread(t *testing.T) {

@@ -23,7 +23,8 @@ const (
 
 // folder is where the shards of one job put their parts.
 type folder struct {
-	dir string
+	dir    string
+	format Format
 	manifest
 }
 
@@ -46,8 +47,8 @@ func (f folder) partName(shard, number int) string {
 func (f folder) parts(shard int, sizes []int) []part {
 	parts := f.cut(sizes)
 	for i := range parts {
-		name := f.partName(shard, i)
-		parts[i].path, parts[i].done = f.path(name), f.has(name)
+		parts[i].path = f.path(f.partName(shard, i))
+		parts[i].done = f.format.holds(parts[i])
 	}
 	return parts
 }
@@ -66,13 +67,26 @@ func (f folder) checkApart(inputs []string) error {
 	return err
 }
 
+func (f folder) isNew() bool { return !f.has(manifestFile) && f.marked() == nil }
+
+// marked returns the manifest that is in the name of a file, if there is one.
+func (f folder) marked() *manifest {
+	entries, _ := os.ReadDir(f.dir) // check reports a failure
+	for _, entry := range entries {
+		if m, isMark := parseMark(entry.Name()); isMark {
+			return &m
+		}
+	}
+	return nil
+}
+
 // check refuses a folder that holds anything but this job.
 func (f folder) check() error {
 	entries, err := os.ReadDir(f.dir) // first, since another shard may be starting, and its parts follow its manifest
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("--out takes a folder: %w", err)
 	}
-	if !f.has(manifestFile) {
+	if f.isNew() {
 		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 			return !strings.HasPrefix(entry.Name(), ".") && entry.Name() != "lost+found"
 		}) {
@@ -80,11 +94,14 @@ func (f folder) check() error {
 		}
 		return nil
 	}
-	var stored manifest
-	if err := rundir.ReadJSON(rundir.At(f.dir), manifestFile, &stored); err != nil {
-		return err
+	stored, wanted := f.marked(), f.short()
+	if f.has(manifestFile) {
+		stored, wanted = &manifest{}, f.manifest
+		if err := rundir.ReadJSON(rundir.At(f.dir), manifestFile, stored); err != nil {
+			return err
+		}
 	}
-	if difference := stored.difference(f.manifest); difference != "" {
+	if difference := stored.difference(wanted); difference != "" {
 		return fmt.Errorf("%s holds the parts of %s; choose another --out, or delete it", f.dir, difference)
 	}
 	return nil
@@ -115,8 +132,10 @@ func (f folder) enter() error {
 		return fmt.Errorf("locking %s: %w", f.dir, err)
 	}
 	defer lock.Close()
-	if err := f.check(); err != nil || f.has(manifestFile) {
+	if err := f.check(); err != nil || !f.isNew() {
 		return err
+	} else if f.Format == Parquet.ending {
+		return os.WriteFile(f.path(f.mark()), nil, 0o666)
 	}
 	f.sweep(manifestFile)
 	return rundir.WriteJSON(f.path(manifestFile), f.manifest)
@@ -146,7 +165,7 @@ func (f folder) unfinish() error {
 }
 
 // finish marks the folder if it lacks no part.
-func (f folder) finish() (missing int, err error) {
+func (f folder) finish(ours int, sizes map[int][]int) (missing int, err error) {
 	for shard, count := range f.Parts {
 		for number := range count {
 			if !f.has(f.partName(shard, number)) {
@@ -154,8 +173,13 @@ func (f folder) finish() (missing int, err error) {
 			}
 		}
 	}
+	for shard := 0; shard < len(f.Parts) && missing == 0; shard++ { // reading the others' parts takes longer
+		if shard != ours {
+			missing += len(slices.DeleteFunc(f.parts(shard, sizes[shard]), func(p part) bool { return p.done }))
+		}
+	}
 	if missing > 0 {
-		return missing, nil
+		return missing, f.unfinish()
 	}
 	return 0, os.WriteFile(f.path(successFile), nil, 0o666)
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
@@ -46,6 +47,27 @@ func (m *manifest) plan(threads *spool) {
 	for shard := range len(threads.sizes) {
 		m.Parts = append(m.Parts, len(m.cut(threads.sizes[shard])))
 	}
+}
+
+const markLayout = "_job %d %s %s %d %s %d %d"
+
+// mark is the name of the empty file that stands for the manifest beside Parquet parts, since Polars
+// refuses a folder in which any other kind of file has content.
+func (m manifest) mark() string {
+	m = m.short()
+	return strings.ReplaceAll(fmt.Sprintf(markLayout, m.Layout, m.Format, m.Model, m.Shards, m.Input, m.Posts, m.PartPosts), " ", "-")
+}
+
+func parseMark(name string) (m manifest, isMark bool) {
+	_, err := fmt.Sscanf(strings.ReplaceAll(name, "-", " "), markLayout,
+		&m.Layout, &m.Format, &m.Model, &m.Shards, &m.Input, &m.Posts, &m.PartPosts)
+	return m, err == nil
+}
+
+// short is what a mark keeps. The parts follow from the rest.
+func (m manifest) short() manifest {
+	m.Model, m.Input, m.Parts = fmt.Sprintf("%.16s", m.Model), fmt.Sprintf("%.16s", m.Input), nil
+	return m
 }
 
 // part is a run of a shard's threads.

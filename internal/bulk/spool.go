@@ -1,85 +1,58 @@
 package bulk
 
 import (
-	"bufio"
+	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"hearsay/internal/disksort"
 	"hearsay/internal/shard"
 	"hearsay/thread"
 )
 
-// spool keeps a shard's threads in a nameless file. With the whole input read first, a fault
+// spool keeps a shard's threads on disk. With the whole input read first, a fault
 // in it costs no prediction, the time left is known, and a pipe is recognised like a file.
 type spool struct {
-	file    *os.File
-	decoder *jsontext.Decoder
-
+	threads  *disksort.Sorter
 	checksum string        // of all threads
 	sizes    map[int][]int // the posts of each thread, by shard
 }
 
 // A field that is added to threads leaves the checksum of inputs without it as it was.
-var spoolOptions = json.JoinOptions(json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
+var spoolOptions = json.JoinOptions(json.OmitZeroStructFields(true), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 
-func newSpool(ours shard.Shard, read func(visit func(thread.Thread) error) error) (_ *spool, err error) {
-	file, err := os.CreateTemp("", "hearsay-threads-")
-	if err != nil {
-		return nil, spoolError(err)
-	}
-	s := &spool{file: file, sizes: map[int][]int{}}
-	defer func() {
-		if err != nil {
-			s.close()
-		}
-	}()
-	if err := os.Remove(file.Name()); err != nil { // so that a kill leaves nothing
-		return nil, spoolError(err)
-	}
-	out, sum, count := bufio.NewWriter(file), sha256.New(), 0
-	err = read(func(t thread.Thread) error {
-		to := io.Writer(sum)
-		if ours.Has(count) {
-			to = io.MultiWriter(sum, out)
+// newSpool holds its file until ctx is done.
+func newSpool(ctx context.Context, ours shard.Shard, read func(visit func(thread.Thread) error) error) (*spool, error) {
+	s, sum, count := &spool{threads: disksort.New(ctx), sizes: map[int][]int{}}, sha256.New(), 0
+	err := read(func(t thread.Thread) error {
+		record, err := json.Marshal(&t, spoolOptions)
+		if sum.Write(record); err == nil && ours.Has(count) {
+			err = s.threads.Add(disksort.Key{}, record)
 		}
 		s.sizes[count%ours.Count] = append(s.sizes[count%ours.Count], size(t))
 		count++
-		return spoolError(json.MarshalWrite(to, &t, spoolOptions))
+		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	if err = out.Flush(); err == nil {
-		_, err = file.Seek(0, io.SeekStart)
-	}
-	s.checksum, s.decoder = fmt.Sprintf("%x", sum.Sum(nil)), jsontext.NewDecoder(bufio.NewReader(file))
-	return s, spoolError(err)
+	s.checksum = fmt.Sprintf("%x", sum.Sum(nil))
+	return s, err
 }
 
 func (s *spool) next() (t thread.Thread, err error) {
-	err = json.UnmarshalDecode(s.decoder, &t)
-	return t, spoolError(err)
+	record, err := s.threads.Next()
+	if err == nil {
+		err = json.Unmarshal(record, &t)
+	}
+	return t, err
 }
 
 func (s *spool) skip(threads int) (err error) {
 	for i := 0; i < threads && err == nil; i++ {
-		_, err = s.decoder.ReadValue()
+		_, err = s.threads.Next()
 	}
-	return spoolError(err)
-}
-
-func (s *spool) close() { _ = s.file.Close() } // nothing in it is needed again
-
-func spoolError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("keeping the threads in %s, which TMPDIR can change: %w", os.TempDir(), err)
+	return err
 }
 
 // size counts the posts that get a row.

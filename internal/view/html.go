@@ -64,7 +64,7 @@ func (h *htmlWriter) Write(reading thread.Reading) error { return h.list.add(rea
 
 func (h *htmlWriter) Close() error {
 	defer h.list.release()
-	threads := len(h.list.entries)
+	threads := h.list.threads
 	title := plain.Counted(threads, "thread", "threads")
 	if threads == 1 {
 		title = plain.Cut(h.list.first.Claim(), 60)
@@ -108,7 +108,7 @@ type listView struct {
 }
 
 func (h *htmlWriter) writeList() error {
-	view := listView{Threads: len(h.list.entries), Posts: h.list.posts, Caveats: h.list.caveats, Order: h.list.order()}
+	view := listView{Threads: h.list.threads, Posts: h.list.posts, Caveats: h.list.caveats, Order: h.list.order()}
 	for _, verdict := range plain.Ordered(h.list.verdicts, thread.Veracities) {
 		view.Verdicts = append(view.Verdicts, share{Label: verdict, Count: h.list.verdicts[verdict]})
 	}

@@ -2,30 +2,25 @@ package view
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
+	"context"
 	"io"
-	"os"
+	"math"
 	"slices"
 
 	"hearsay/evidence"
+	"hearsay/internal/disksort"
 	"hearsay/thread"
 )
 
-// maxHeld is how many rendered bytes a ranking keeps in memory.
-const maxHeld = 4 << 20
-
 // ranking collects the rendered entries of a list, to give them back with the
-// most disputed first. Past maxHeld they wait in a temporary file, so that a
-// thread costs only its place in the order.
+// most disputed first. Those of a long list wait on disk.
 type ranking struct {
 	render  func(w io.Writer, d *digest, index int) error
 	first   *digest // for the view of a lone thread
-	entries []entry
-	held    bytes.Buffer
-	file    *os.File
-	spilled int64
+	entries *disksort.Sorter
+	cancel  context.CancelFunc
 
+	threads  int
 	posts    int
 	verdicts map[string]int
 	caveats  []string
@@ -39,57 +34,33 @@ func (r *ranking) order() string {
 	return "the most disputed first"
 }
 
-type entry struct {
-	dispute      float64
-	offset, size int64
-}
-
 func (r *ranking) add(reading thread.Reading) error {
 	d := newDigest(reading)
 	if r.first == nil {
-		r.first, r.verdicts = d, map[string]int{}
+		ctx, cancel := context.WithCancel(context.Background())
+		r.first, r.verdicts, r.entries, r.cancel = d, map[string]int{}, disksort.New(ctx), cancel
 	}
 	r.posts += len(reading.Posts)
 	r.verdicts[reading.Veracity]++
 	if reading.Caveat != "" && !slices.Contains(r.caveats, reading.Caveat) {
 		r.caveats = append(r.caveats, reading.Caveat)
 	}
-	before := r.held.Len()
-	if err := r.render(&r.held, d, len(r.entries)+1); err != nil {
+	var entry bytes.Buffer
+	r.threads++
+	if err := r.render(&entry, d, r.threads); err != nil {
 		return err
 	}
-	offset, size := r.spilled+int64(before), int64(r.held.Len()-before)
-	r.entries = append(r.entries, entry{evidence.Dispute(d.Reading), offset, size})
-	if r.held.Len() > maxHeld {
-		return r.spill()
-	}
-	return nil
-}
-
-func (r *ranking) spill() error {
-	if r.file == nil {
-		file, err := os.CreateTemp("", "hearsay-report-")
-		if err != nil {
-			return fmt.Errorf("sorting the threads: %w", err)
-		}
-		r.file = file
-		// Without a name, the file is gone however the process ends. Windows removes none that is open.
-		_ = os.Remove(file.Name())
-	}
-	n, err := r.held.WriteTo(r.file)
-	r.spilled += n
-	return err
+	// Floats that are not negative sort as their bits do.
+	calm := math.MaxInt64 - math.Float64bits(max(evidence.Dispute(d.Reading), 0))
+	return r.entries.Add(disksort.Key{int(calm)}, entry.Bytes())
 }
 
 // writeSorted writes every entry; equally disputed ones keep their order.
 func (r *ranking) writeSorted(w io.Writer) error {
-	slices.SortStableFunc(r.entries, func(a, b entry) int { return cmp.Compare(b.dispute, a.dispute) })
-	for _, e := range r.entries {
-		var err error
-		if e.offset < r.spilled {
-			_, err = io.Copy(w, io.NewSectionReader(r.file, e.offset, e.size))
-		} else {
-			_, err = w.Write(r.held.Bytes()[e.offset-r.spilled:][:e.size])
+	for range r.threads {
+		entry, err := r.entries.Next()
+		if err == nil {
+			_, err = w.Write(entry)
 		}
 		if err != nil {
 			return err
@@ -99,8 +70,7 @@ func (r *ranking) writeSorted(w io.Writer) error {
 }
 
 func (r *ranking) release() {
-	if r.file != nil {
-		r.file.Close()
-		_ = os.Remove(r.file.Name())
+	if r.cancel != nil {
+		r.cancel()
 	}
 }

@@ -56,7 +56,7 @@ func (t *terminal) Write(reading thread.Reading) error {
 
 func (t *terminal) Close() error {
 	defer t.list.release()
-	switch threads := len(t.list.entries); {
+	switch threads := t.list.threads; {
 	case threads == 1:
 		t.thread(t.list.first)
 	case threads > 1:
