@@ -110,9 +110,10 @@ type Thread struct {
 	// Restated and Note are the user's claim and note, where the input is a saved reading.
 	Restated string `json:",omitempty"`
 	Note     string `json:",omitempty"`
-	// Model and Story are those of a saved reading.
-	Model string `json:",omitempty"`
-	Story string `json:",omitempty"`
+	// Model, ModelVersion and Story are those of a saved reading.
+	Model        string `json:",omitempty"`
+	ModelVersion string `json:",omitempty"`
+	Story        string `json:",omitempty"`
 }
 
 // Edge is one step of a cascade. From and To number its nodes, the source being 0.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -33,11 +34,12 @@ func (TypedText) Read(in *format.Input, p format.Piece) error {
 	}
 	claim := strings.TrimSpace(in.Options.Claim)
 	t, copied := fromPage(lines, claim != "", &in.Account)
-	if !copied && claim != "" && strings.TrimSpace(lines[0]) != claim {
-		lines = append([]string{claim}, lines...)
-	}
 	if !copied {
-		t = fromLines(lines)
+		posts := typedPosts(text)
+		if claim != "" && (len(posts) == 0 || strings.TrimSpace(posts[0]) != claim) {
+			posts = append([]string{claim}, posts...)
+		}
+		t = fromLines(posts)
 	}
 	d := in.Open(p.Place, format.Scoped{Scope: p.Scope(), ID: t.ID})
 	d.SourceID = t.ID
@@ -58,7 +60,42 @@ func readText(in *format.Input, p format.Piece) (string, error) {
 	return in.Text(p.File, string(content))
 }
 
-// fromLines makes a thread of typed text, a post a line. The first is the
+var (
+	lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	blankLine = regexp.MustCompile(`\n[\s\pZ]*\n`)
+	bullet    = regexp.MustCompile(`(?m)^([\t\pZ]*)(?:[•◦▪‣·*–-]|\(?\d{1,3}[.)])[\t\pZ]+(\S)`)
+)
+
+// typedPosts parts text into posts, each with its indent. Blank lines part them where there are any, and else each
+// line is one. A line with a bullet, a number or another indent always begins one.
+func typedPosts(text string) (posts []string) {
+	text = strings.TrimRightFunc(lineFeeds.Replace(text), unicode.IsSpace)
+	hasParagraphs, isList := blankLine.MatchString(strings.TrimSpace(text)), len(bullet.FindAllString(text, 2)) > 1
+	var lines []string
+	flush := func() {
+		if len(lines) > 0 {
+			posts, lines = append(posts, strings.Join(lines, "\n")), nil
+		}
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		isItem, isBlank := isList && bullet.MatchString(line), strings.TrimSpace(line) == ""
+		if isItem {
+			line = bullet.ReplaceAllString(line, "$1$2")
+		}
+		if isItem || isBlank || !hasParagraphs || len(lines) > 0 && indentOf(line) != indentOf(lines[0]) {
+			flush()
+		}
+		if len(lines) > 0 {
+			lines = append(lines, strings.TrimSpace(line))
+		} else if !isBlank {
+			lines = []string{strings.TrimRightFunc(line, unicode.IsSpace)}
+		}
+	}
+	flush()
+	return posts
+}
+
+// fromLines makes a thread of typed posts. The first is the
 // source; any other answers the nearest reply above it that is indented less,
 // or else the source. Posts are numbered from 1.
 func fromLines(lines []string) thread.Thread {

@@ -104,6 +104,7 @@ func (BlueskyThreads) Read(in *format.Input, p format.Piece) error {
 			return err
 		}
 		walk.root = cmp.Or(post.Record.Reply.Root.URI, post.URI)
+		walk.keepAncestors(p.Inner(p.Get("reply")))
 		return walk.add(blueskyNode{Post: &post}, "")
 	}
 	answer, err := format.Decode[struct {
@@ -175,7 +176,22 @@ func (w blueskyWalk) add(node blueskyNode, parent string) error {
 		w.in.Skipped["missing Bluesky post"]++
 		return nil
 	}
-	p := node.Post
+	return w.in.AddPost(w.entry(node.Post, parent))
+}
+
+// keepAncestors keeps the root and the parent that a feed gives with a reply, in case no other record has them.
+func (w blueskyWalk) keepAncestors(reply format.Piece) {
+	for _, m := range reply.Members {
+		post, err := format.Decode[blueskyPost](m.Value, json.MatchCaseInsensitiveNames(true))
+		if err == nil && reply.Inner(m.Value).HasObject("record") && !post.isHidden() {
+			if e := w.entry(&post, ""); format.CheckPost(e.Post) == nil {
+				w.in.Spare[e.Key(e.ID)] = e
+			}
+		}
+	}
+}
+
+func (w blueskyWalk) entry(p *blueskyPost, parent string) format.Entry {
 	post := thread.Post{
 		ID: p.URI, Parent: cmp.Or(p.Record.Reply.Parent.URI, parent), Text: p.text(), Author: p.Author.Handle,
 		// The author's app writes createdAt, and not always well.
@@ -191,8 +207,7 @@ func (w blueskyWalk) add(node blueskyNode, parent string) error {
 	if post.Author == "handle.invalid" { // shared by all whose handle no longer resolves
 		post.Author = p.Author.DID
 	}
-	e := format.Entry{Post: post, At: w.at, Platform: format.Bluesky, Root: w.root, Replies: p.Replies.Amount()}
-	return w.in.AddPost(e)
+	return format.Entry{Post: post, At: w.at, Platform: format.Bluesky, Root: w.root, Replies: p.Replies.Amount()}
 }
 
 const hiddenLabel = "!no-unauthenticated"

@@ -27,7 +27,12 @@ type OwnThread struct {
 	Corpus   format.Optional      `json:"corpus"`
 	Claim    format.Optional      `json:"claim"`
 	Posts    format.List[ownPost] `json:"posts"`
-	// These are a saved reading's.
+	SavedThread
+}
+
+// SavedThread is what a saved reading adds.
+type SavedThread struct {
+	Version  format.Optional `json:"model_version"`
 	Restated format.Optional `json:"restated"`
 	Note     format.Optional `json:"note"`
 	Model    format.Optional `json:"model"`
@@ -97,7 +102,7 @@ func isAnotherThread(in *format.Input, d *format.Pooled, entries []format.Entry)
 // entries checks every post before any is added, so that a bad record can be skipped whole.
 func (own OwnThread) entries(in *format.Input, p format.Piece) ([]format.Entry, error) {
 	if !p.Has("caveat") { // in any other record, these names mean what its writer chose
-		own.Restated, own.Note, own.Model, own.Story = format.Optional{}, format.Optional{}, format.Optional{}, format.Optional{}
+		own.SavedThread = SavedThread{}
 	} else {
 		own.Claim = format.Optional{} // the model's guess
 	}
@@ -138,7 +143,8 @@ func (own OwnThread) Facts(o format.Options) (*format.Facts, error) {
 	return &format.Facts{
 		Label: label, Split: split, Event: norm.NFC.String(own.Event.Present()),
 		Corpus: strings.ToLower(own.Corpus.Present()), Claim: own.Claim.Answer(),
-		Restated: own.Restated.Trimmed(), Note: own.Note.Trimmed(), Model: own.Model.Trimmed(), Story: own.Story.Trimmed(),
+		Restated: own.Restated.Trimmed(), Note: own.Note.Trimmed(),
+		Model: own.Model.Trimmed(), ModelVersion: own.Version.Trimmed(), Story: own.Story.Trimmed(),
 	}, cmp.Or(labelErr, splitErr)
 }
 

@@ -7,8 +7,9 @@ import (
 
 // Formats returns the readers for one input, in the order in which they are tried.
 func Formats() []format.Format {
+	api := newXAPI()
 	return []format.Format{
 		newConvoKit(), newXArchive(), telegram{}, zeeschuimer{}, ownJSON{}, RedditListings{}, redditDumps{},
-		snscrape{}, xSite{}, tweets{}, newXAPI(), MastodonStatuses{}, BlueskyThreads{}, newYouTube(),
+		snscrape{}, xSite{api}, tweets{}, api, MastodonStatuses{}, BlueskyThreads{}, newYouTube(),
 	}
 }

@@ -80,6 +80,7 @@ func (x *telegramExport) readChat() error {
 		}
 		return err
 	})
+	chat.findTopics()
 	for i, m := range chat.messages {
 		chat.messages[i] = nil
 		if err := x.in.Bad(m.at, "record", x.in.AddPost(chat.entry(m))); err != nil {
@@ -101,9 +102,10 @@ type telegramMessage struct {
 	Parent    format.Scalar  `json:"reply_to_message_id"`
 	Elsewhere format.Scalar  `json:"reply_to_peer_id"`
 	Text      jsontext.Value `json:"text"` // a string, or a list of strings and of marked parts
+	Rich      jsontext.Value `json:"rich_message"`
 	Sticker   string         `json:"sticker_emoji"`
 	Poll      struct {
-		Question format.Scalar `json:"question"`
+		Question jsontext.Value `json:"question"`
 	} `json:"poll"`
 	Reactions format.List[struct {
 		Count format.Scalar `json:"count"`
@@ -126,6 +128,10 @@ func (x *telegramExport) readMessage(chat *telegramChat) error {
 		chat.services[m.ID] = true
 		return nil
 	}
+	if m.Type == "unsupported" {
+		x.in.Skipped["message that Telegram could not export"]++
+		return nil
+	}
 	m.at, chat.messages = at, append(chat.messages, &m)
 	return nil
 }
@@ -140,8 +146,13 @@ func (chat *telegramChat) entry(m *telegramMessage) format.Entry {
 		Author: cmp.Or(string(m.From), string(m.FromID), chat.name),
 		Meta:   thread.Meta{Edited: new(m.Edited.TimeOrZero().Year() > 1970)},
 	}
-	post.Text, post.Meta.Links = telegramText(m.Text)
-	post.Text = cmp.Or(post.Text, string(m.Poll.Question), m.Sticker)
+	var text telegramText
+	for _, raw := range []jsontext.Value{m.Text, m.Rich, m.Poll.Question} {
+		if text.Len() == 0 {
+			text.add(raw, "", 0)
+		}
+	}
+	post.Text, post.Meta.Links = cmp.Or(strings.TrimSpace(text.String()), m.Sticker), format.Distinct(text.links)
 	likes := 0
 	for _, reaction := range m.Reactions {
 		likes += reaction.Count.Amount()
@@ -154,23 +165,21 @@ func (chat *telegramChat) entry(m *telegramMessage) format.Entry {
 	return format.Entry{Post: post, At: m.at, Platform: "telegram", Scope: chat.scope}
 }
 
-func telegramText(raw jsontext.Value) (string, []string) {
-	if raw.Kind() != '[' {
-		return string(format.ScalarOf(raw)), nil
+// findTopics marks the topics of a forum whose opening lies before the exported range. Every message of a topic
+// answers that opening, so it is an absent message, far older than the rest, that several answer.
+func (chat *telegramChat) findTopics() {
+	if !strings.HasSuffix(chat.kind, "_supergroup") || len(chat.messages) == 0 {
+		return
 	}
-	var text strings.Builder
-	var links []string
-	parts, _ := format.Decode[format.List[jsontext.Value]](raw)
-	for _, part := range parts {
-		marked := format.Piece{Members: format.MembersOf(part)}
-		text.WriteString(string(cmp.Or(format.ScalarOf(part), marked.Text("text"))))
-		link := string(marked.Text("href"))
-		if marked.Text("type") == "link" {
-			if link = string(marked.Text("text")); !strings.Contains(link, "://") { // as it was typed
-				link = "https://" + link
-			}
+	const farOlder = 1000 // messages
+	first, answers := chat.messages[0].ID.Amount(), map[format.Scalar]int{}
+	for _, m := range chat.messages {
+		first = min(first, m.ID.Amount())
+		answers[m.Parent]++
+	}
+	for parent, n := range answers {
+		if id := parent.Amount(); n > 1 && id > 0 && id < max(first/2, first-farOlder) {
+			chat.services[parent] = true
 		}
-		links = append(links, link)
 	}
-	return text.String(), format.Distinct(links)
 }

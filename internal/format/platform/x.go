@@ -147,11 +147,14 @@ func (api *xAPI) add(in *format.Input, at format.Place, x xPost, users map[forma
 		in.Skipped[format.SkippedRetweet]++
 		return nil
 	}
-	e := x.entry(at, users)
+	return api.hold(x.entry(at, users), x.versions())
+}
+
+func (api *xAPI) hold(e format.Entry, versions []format.Scalar) error {
 	if err := format.CheckPost(e.Post); err != nil {
 		return err
 	}
-	api.edits.note(e.ID, x.versions())
+	api.edits.note(e.ID, versions)
 	api.posts = append(api.posts, &e)
 	return nil
 }

@@ -28,7 +28,7 @@ func (zeeschuimer) Read(in *format.Input, p format.Piece) error {
 
 // xSite reads the JSON that X's own site loads: GraphQL's timelines, the older
 // adaptive ones, and the single posts that tools cut out of either.
-type xSite struct{}
+type xSite struct{ api *xAPI } // which makes one post of its versions
 
 // xResult is a post of the API 1.1 under "legacy", with what was added later around it.
 type xResult struct {
@@ -54,6 +54,22 @@ type xResult struct {
 			} `json:"result"`
 		} `json:"note_tweet_results"`
 	} `json:"note_tweet"`
+	Article struct {
+		Results struct {
+			Result struct {
+				Title   string `json:"title"`
+				Preview string `json:"preview_text"`
+			} `json:"result"`
+		} `json:"article_results"`
+	} `json:"article"`
+	Edits struct {
+		xVersions
+		Initial xVersions `json:"edit_control_initial"`
+	} `json:"edit_control"`
+}
+
+type xVersions struct {
+	IDs format.List[format.Scalar] `json:"edit_tweet_ids"`
 }
 
 // xSiteUser has had its fields moved out of "legacy" one by one.
@@ -87,22 +103,22 @@ func (xSite) Matches(p format.Piece) bool {
 			(bytes.Contains(p.Raw, []byte(`"tweet_results"`)) || bytes.Contains(p.Raw, []byte(`"tweetResult"`)))
 }
 
-func (xSite) Read(in *format.Input, p format.Piece) error {
+func (site xSite) Read(in *format.Input, p format.Piece) error {
 	switch {
 	case isXResult(p):
 		result, err := format.Decode[xResult](p.Raw)
 		if err != nil {
 			return err
 		}
-		return result.add(in, p.Place)
+		return site.add(in, p.Place, result)
 	case p.Has("globalobjects"):
 		return readAdaptive(in, p)
 	}
-	return cmp.Or(format.CheckRecord(p.Raw), readTimeline(in, p))
+	return cmp.Or(format.CheckRecord(p.Raw), site.readTimeline(in, p))
 }
 
 // readTimeline looks for posts at any depth, since each page of the site nests them in its own way.
-func readTimeline(in *format.Input, p format.Piece) error {
+func (site xSite) readTimeline(in *format.Input, p format.Piece) error {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(p.Raw), format.Lenient)
 	for entryID := ""; ; {
 		token, err := decoder.ReadToken()
@@ -131,7 +147,7 @@ func readTimeline(in *format.Input, p format.Piece) error {
 				Result xResult `json:"result"`
 			}](raw)
 			if err == nil {
-				err = results.Result.add(in, p.Place)
+				err = site.add(in, p.Place, results.Result)
 			}
 			if err := in.Bad(p.Place, "record", err); err != nil {
 				return err
@@ -140,10 +156,10 @@ func readTimeline(in *format.Input, p format.Piece) error {
 	}
 }
 
-func (x xResult) add(in *format.Input, at format.Place) error {
+func (site xSite) add(in *format.Input, at format.Place, x xResult) error {
 	switch {
 	case x.Inner != nil:
-		return x.Inner.add(in, at)
+		return site.add(in, at, *x.Inner)
 	case x.Legacy == nil:
 		in.Skipped["unavailable X post"]++
 		return nil
@@ -165,7 +181,10 @@ func (x xResult) add(in *format.Input, at format.Place) error {
 	if note := x.Note.Results.Result; note.Text != "" {
 		e.Text, e.Meta.Links = textio.Unescape(note.Text), format.Distinct(append(note.Entities.links(), e.Meta.Links...))
 	}
-	return in.AddPost(e)
+	if article := x.Article.Results.Result; article.Title != "" { // the post itself is only a link to it
+		e.Text = format.JoinTitle(article.Title, article.Preview)
+	}
+	return site.api.hold(e, slices.Concat(x.Edits.IDs, x.Edits.Initial.IDs))
 }
 
 func readAdaptive(in *format.Input, p format.Piece) error {

@@ -85,7 +85,9 @@ func (s *sheet) probabilities(row int) (p map[string]float64) {
 
 func (s *sheet) addSavedFacts(in *format.Input, own *platform.OwnThread, row int) {
 	cell := func(key string) format.Optional { return format.Optional{Scalar: s.Cell(row, key)} }
-	own.Restated, own.Note, own.Model, own.Story = cell("restated"), cell("note"), cell("model"), cell("story")
+	own.SavedThread = platform.SavedThread{
+		Restated: cell("restated"), Note: cell("note"), Model: cell("model"), Version: cell("modelversion"), Story: cell("story"),
+	}
 	guess := cell("veracity").Present()
 	if !s.Has("veracity") && cell("confidence").Present() != "" { // some files have it only as the label
 		guess = own.Label.Present()

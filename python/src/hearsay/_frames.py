@@ -34,6 +34,8 @@ _THREAD_HEAD = {
 }
 _THREAD_TAIL = {
     "missing_replies": "int64",
+    "skipped_rows": "int64",
+    "orphans": "int64",
     "declined": "string",
     "claim": "boolean",
     "restated": "string",
@@ -99,6 +101,8 @@ def _thread_row(reading: Reading) -> dict[str, object]:
         "leaning": reading.get("leaning") or None,
         "replies": replies.total(),
         "missing_replies": coverage["total"] - coverage["read"],
+        "skipped_rows": coverage.get("skipped", 0),
+        "orphans": coverage.get("orphans", 0),
         "warnings": " ".join(reading.get("warnings", ())) or None,
         "reasons": reading.get("reasons", []),
         "evidence": reading.get("evidence", {}),
