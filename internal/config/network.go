@@ -4,7 +4,7 @@ package config
 type Network struct {
 	Model     string `json:"model" help:"what is trained"`
 	Device    string `json:"device" oneof:"auto cpu cuda" help:"auto takes a GPU where there is one"`
-	Precision string `json:"precision" oneof:"auto fp32 bf16 int8" help:"of the large products; auto is bf16 on a GPU, int8 with AVX2, else fp32"`
+	Precision string `json:"precision" oneof:"auto fp32 bf16 int8" help:"of the large matmuls; auto is bf16 on a GPU, int8 with AVX2, else fp32"`
 
 	Backbone    string `json:"backbone" help:"a model on the Hugging Face hub, or its folder"`
 	Layers      int    `json:"layers" min:"0" help:"how many of the backbone's layers, or of plan's twelve, are used, at most; 0 is all"`
@@ -29,8 +29,8 @@ type Network struct {
 	WordWidth      int    `json:"word_width" min:"0" max:"4096" help:"without vectors, learn word vectors of this width from scratch; 0 starts from the backbone's table"`
 	Width          int    `json:"width" min:"8" help:"of esim, clahi and its baselines; a multiple of 4"`
 	PostEncoder    string `json:"post_encoder" oneof:"bilstm sentence" help:"for clahi and bigcn; sentence is the frozen backbone"`
-	PostPooling    string `json:"post_pooling" oneof:"last sum" help:"a post is its BiLSTM's last states, or the sum of all over the root of their number"`
-	Graph          string `json:"graph" oneof:"undirected+siblings undirected directed+siblings directed" help:"whom a post hears in clahi"`
+	PostPooling    string `json:"post_pooling" oneof:"last sum" help:"a post is its BiLSTM's last states, or the sum of all states over the square root of their number"`
+	Graph          string `json:"graph" oneof:"undirected+siblings undirected directed+siblings directed" help:"which posts a post attends to in clahi"`
 	Claim          string `json:"claim" oneof:"gate concat none" help:"how the source guides each post in clahi"`
 	GraphAttention bool   `json:"graph_attention" help:"off turns clahi's layers into graph convolutions"`
 	EventAttention bool   `json:"event_attention" help:"clahi's inference attention over a thread's posts"`
@@ -39,7 +39,7 @@ type Network struct {
 	Batch          int     `json:"batch" min:"1" help:"rows a step for a transformer, chains for esim, threads for clahi and its baselines"`
 	Rate           float64 `json:"rate" min:"0" help:"AdamW's peak learning rate"`
 	HeadRate       float64 `json:"head_rate" min:"0" help:"the same for a transformer's head, added tokens and word vectors"`
-	WordRate       float64 `json:"word_rate" min:"0" help:"train word vectors by Adagrad at this rate, and only those that a step meets; 0 leaves them to AdamW"`
+	WordRate       float64 `json:"word_rate" min:"0" help:"train word vectors by Adagrad at this rate, updating only those in the batch; 0 leaves them to AdamW"`
 	Warmup         float64 `json:"warmup" min:"0" max:"1" help:"the share of steps in which the rate rises"`
 	LinearDecay    bool    `json:"linear_decay" help:"let the rate fall to zero after the warm-up"`
 	WeightDecay    float64 `json:"weight_decay" min:"0" help:"decoupled, on matrices alone"`
