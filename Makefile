@@ -172,7 +172,7 @@ CHECKSUMS := cd dist && sha256sum hearsay-* > SHA256SUMS
 portable: python-venv
 	rm -rf dist
 	tools/dist/build.sh $(VERSION) $(CHECKERS)/bin/python $(PLATFORMS)
-	$(CHECKSUMS)
+	$(if $(PLATFORMS),$(CHECKSUMS))
 
 test-platforms:
 	tools/dist/test.sh
