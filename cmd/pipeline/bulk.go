@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearsay/internal/bulk"
+	"hearsay/internal/bulk/shard"
 	"hearsay/internal/model"
-	"hearsay/internal/shard"
 	"hearsay/thread"
 )
 

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"hearsay/internal/atomicfile"
+	"hearsay/internal/bulk/shard"
 	"hearsay/internal/infer/schedule"
 	"hearsay/internal/progress"
-	"hearsay/internal/shard"
 	"hearsay/thread"
 )
 

@@ -19,10 +19,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"hearsay/internal/bulk/shard"
 	"hearsay/internal/model"
 	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
-	"hearsay/internal/shard"
 	"hearsay/thread"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"hearsay/internal/bulk/shard"
 	"hearsay/internal/disksort"
-	"hearsay/internal/shard"
 	"hearsay/thread"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"hearsay/internal/config"
 	"hearsay/internal/model"
-	"hearsay/internal/wordvec"
+	"hearsay/models/reader/wordvec"
 	"hearsay/preprocess"
 	"hearsay/thread"
 )

@@ -15,9 +15,9 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"hearsay/internal/bulk/shard"
 	"hearsay/internal/config"
 	"hearsay/internal/rundir"
-	"hearsay/internal/shard"
 	"hearsay/internal/train/experiment"
 	"hearsay/internal/train/partition"
 )
