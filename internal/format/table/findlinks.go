@@ -40,7 +40,7 @@ func (m *mapping) idRank(c *column) int {
 func (m *mapping) mayName(c *column) bool {
 	ofSubject := c.has(subjectWords, threadWords) && !c.has(commentWords) && !c.isAny(usualNames("id"))
 	return c.isAny("id commentid cid") && c.kind != empty || (c.mayBeID() || c.kind == date && c.length < 12) &&
-		(!c.has(personWords, countWords, timeWords, otherWords, settingWords) && !c.says("parent") || c.is("name") && c.all(hasDigit)) &&
+		(!c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords) && !c.says("parent") || c.is("name") && c.all(hasDigit)) &&
 		!(ofSubject && m.first("text").has(commentWords, replyWords) && c.variety() == 1 && m.cover(c) == 1 && !m.Has("parentid"))
 }
 
@@ -183,8 +183,8 @@ func (m *mapping) likeliestID(candidates []*index) *index {
 
 // namesParent judges by the name alone.
 func (c *column) namesParent() bool {
-	counted := c.has(countWords) || c.leaf == "replies" || c.leaf == "answers" || c.leaf == "reply" && c.isSmall() ||
-		c.says("is") || c.says("has")
+	counted := c.has(countWords) || c.says("is") || c.says("has") || c.leaf == "reply" && c.isSmall() ||
+		c.endsIn(wordsOf("replies answers responses")) || c.says("number") && len(c.words) == 2
 	return c.isAny(usualNames("parent")) || c.has(parentWords) && !counted && !c.has(personWords, otherWords, settingWords, timeWords)
 }
 
@@ -230,13 +230,15 @@ func (r *reference) links(row int) bool {
 	return found
 }
 
+func (r *reference) names(row, target int) bool { return r.links(row) && r.to[row] == target }
+
 // liesAbove reports whether the column names, wherever both are filled, the parent or one of its ancestors.
 func (r *reference) liesAbove(parent *reference) bool {
 	both, agree := 0, 0
 	for row, above := range parent.to {
 		if target, found := r.to[row]; found {
 			both++
-			agree += format.One(target == above || r.links(above) && r.to[above] == target)
+			agree += format.One(target == above || r.names(above, target) || parent.names(above, target))
 		}
 	}
 	return float64(agree) >= nearlyAll*float64(both)
@@ -287,7 +289,7 @@ func (m *mapping) referenceOf(c *column, x *index) *reference {
 func (r *reference) hasManyCycles() bool {
 	cycles := 0
 	for row, target := range r.to {
-		cycles += format.One(r.links(target) && r.to[target] == row)
+		cycles += format.One(r.names(target, row))
 	}
 	return 2*cycles > len(r.to)
 }

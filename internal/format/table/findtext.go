@@ -19,14 +19,15 @@ func (c *column) mayBeText() bool {
 // isOtherProse reports whether the name says that the words are not a post's.
 func (c *column) isOtherProse() bool {
 	return c.foreign() || c.has(personWords, otherWords, settingWords, timeWords, titleWords) || c.says("parent") ||
-		c.says("translated") || c.says("translation") || c.says("to")
+		c.says("translated") || c.says("translation") || c.says("to") || c.says("is") || c.says("has")
 }
 
 // chooseText finds the prose that differs from row to row. It returns two columns between which it cannot choose.
 func (m *mapping) chooseText() (rivals []*column) {
 	m.takeFirst("title", keepIf(m.named(usualNames("title")), (*column).mayBeText))
 	m.takeFirst("title", m.free(func(c *column) bool {
-		return c.mayBeText() && c.endsIn(titleWords) && !c.foreign() && !c.has(personWords, settingWords)
+		return c.mayBeText() && c.endsIn(titleWords) && !c.foreign() && !c.has(personWords, settingWords) ||
+			c.isProse() && len(c.words) == 2 && c.words[1] == "name" && c.has(subjectWords, threadWords)
 	}))
 	if m.settled("text") {
 		return nil
@@ -61,13 +62,32 @@ func (m *mapping) chooseText() (rivals []*column) {
 	return nil
 }
 
+// checkTitle drops a title that is only the start of its row's text, or that is of something attached to a few rows.
+func (m *mapping) checkTitle() {
+	title, text := m.first("title"), m.first("text")
+	if _, given := m.given["title"]; given || !m.maps("title") || text.kind == empty {
+		return
+	}
+	starts := 0
+	for _, row := range m.probe {
+		start := strings.TrimRight(title.value(row), ".… ")
+		starts += format.One(start != "" && strings.HasPrefix(text.value(row), start))
+	}
+	isStart := starts > 1 && float64(starts) >= nearlyAll*float64(len(title.values)) && m.cover(title) >= nearlyAll
+	if isStart || title.has(commentWords) || len(title.outer) > len(text.outer) && m.cover(title) < nearlyAll {
+		delete(m.fields, "title")
+	}
+}
+
 // textTiers returns the candidates: with a usual name, with a word for text in it, with a rare name, and with any.
 // Each candidate is a group of columns that mean the same.
 func (m *mapping) textTiers() [][][]*column {
 	var usual [][]*column
 	for keys := range strings.SplitSeq(fields[0].usual, ",") {
 		if group := keepIf(m.named(keys), (*column).mayBeText); len(group) > 0 {
-			usual = append(usual, group)
+			// A namesake further inside is another post's, such as the one that this answers.
+			depth := len(slices.MinFunc(group, func(a, b *column) int { return len(a.outer) - len(b.outer) }).outer)
+			usual = append(usual, keepIf(group, func(c *column) bool { return len(c.outer) == depth || strings.Contains(keys, c.key) }))
 		}
 	}
 	slices.SortStableFunc(usual, func(a, b []*column) int { return len(a[0].outer) - len(b[0].outer) })
@@ -124,11 +144,25 @@ func (m *mapping) chooseSource() {
 		switch {
 		case !shared(c) || c.isOtherProse() || c.variety() == 1 && !m.maps("thread") || m.cover(c) < 0.5:
 			return false
+		case c.is("source"): // on X, the app
+			return c.wordCount >= 5
 		case c.endsIn(textWords) || c.isAny("caption captiontext tweet") || c.has(subjectWords) && c.isProse():
 			return c.variety() < 0.7 || c.variety() < m.first("text").variety() || c.has(subjectWords) || c.is("caption")
 		}
 		// With no name to go by, it must tell the threads apart.
 		return c.isProse() && c.wordCount >= 4 && c.variety() < 1 && !m.maps("title") &&
-			(m.maps("thread") && 2*c.groups() > thread.groups() || !m.maps("thread") && c.inRuns() && c.variety() <= 0.5)
+			(m.maps("thread") && 2*c.groups() > thread.groups() ||
+				!m.maps("thread") && c.inRuns() && c.variety() <= 0.5 && (m.ofComments() || c.groups() > 1 && !m.ofMessages()))
 	}), func(c *column) int { return format.One(c.has(subjectWords, textWords)) }))
+}
+
+// dropSharedByAll gives up a guess at the threads' sources where it would give several threads one.
+func (m *mapping) dropSharedByAll(names ...string) {
+	for _, name := range names {
+		c := m.first(name)
+		if _, given := m.given[name]; !given && c.groups() == 1 && m.first("thread").groups() > 1 && m.cover(c) == 1 &&
+			!c.isAny(usualNames("source")+" claim") {
+			delete(m.fields, name)
+		}
+	}
 }

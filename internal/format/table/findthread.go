@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"hearsay/internal/format"
+	"hearsay/internal/format/platform"
 )
 
 // threadRank is 3 for a column named for what comments are on, 2 for one named for their thread,
@@ -14,8 +15,9 @@ func threadRank(c *column) int {
 		return 0
 	case c.isAny(usualNames("thread")):
 		return 2 + format.One(!c.has(threadWords))
-	case c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords, commentWords, replyWords) ||
-		c.says("parent") && !c.has(subjectWords):
+	case c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords) || c.says("to"):
+		return 0
+	case (c.has(commentWords, replyWords) || c.says("parent")) && !anyOf(c.words[max(len(c.words)-2, 0):], subjectWords, threadWords):
 		return 0
 	case c.has(threadWords) && (c.endsIn(addressWords) || c.kind == number) || c.key == "id":
 		return 2
@@ -95,7 +97,7 @@ func (m *mapping) chooseThread() {
 		switch isParent := slices.Contains(m.fields["parent"], c); {
 		case c.taken && (!isParent || rank < 2) || rank == 0 || !c.mayBeID() && !(usual && c.kind == phrase):
 			return false
-		case !usual && m.cover(c) < nearlyAll && !isParent || !m.agrees(c, parents):
+		case !usual && m.cover(c) < nearlyAll && !isParent && !m.fillsTops(c, tops) || !m.agrees(c, parents):
 			return false
 		case rank == 2 && namesRows(c) && m.ofComments() && !c.says("conversation"):
 			return false // it names the comment at the top of a branch
@@ -106,7 +108,8 @@ func (m *mapping) chooseThread() {
 	})
 	m.takeFirst("thread", ranked(candidates, func(c *column) int {
 		// Of equals the finest, and an id before an address.
-		return 1e7*threadRank(c) + 1e6*format.One(c.isAny(usualNames("thread"))) + 2*c.groups() + format.One(c.kind != link)
+		return 1e7*threadRank(c) + 1e6*format.One(c.isAny(usualNames("thread"))) + 2*c.groups() +
+			format.One(c.kind != link || c.all(platform.RedditThreadInLink.MatchString))
 	}))
 	if thread := m.first("thread"); slices.Contains(m.fields["parent"], thread) {
 		if m.fields["parent"] = keepIf(m.fields["parent"], func(c *column) bool { return c != thread }); !m.maps("parent") {
@@ -115,12 +118,17 @@ func (m *mapping) chooseThread() {
 	}
 }
 
+// fillsTops allows for replies that lie inside their parents, and so need not name their thread.
+func (m *mapping) fillsTops(c *column, tops []int) bool {
+	return m.nesting != nil && !slices.ContainsFunc(tops, func(row int) bool { return c.value(row) == "" })
+}
+
 // agrees reports whether replies have their parent's value.
 func (m *mapping) agrees(c *column, parents map[int]int) bool {
 	same, named := 0, threadRank(c) > 1 // and so may be empty for a source
 	for row, parent := range parents {
 		here, above := plainID(c.At(row)), plainID(c.At(parent))
-		same += format.One(here == above || here == "" || meansNone(above) && named)
+		same += format.One(here == above || here == "" || meansNone(above) && named && here == plainID(m.get(parent, "id")))
 	}
 	return float64(same) >= nearlyAll*float64(len(parents))
 }

@@ -175,12 +175,14 @@ func (m *mapping) choose() *format.ColumnsError {
 	}
 	m.chooseByName("stance", "label", "event", "split", "platform", "corpus", "claim", "basis", "tags")
 	texts := m.chooseText()
+	m.checkTitle()
 	if !m.maps("text") && !m.maps("title") {
 		return nil
 	}
 	parents := m.chooseLinks()
 	m.chooseThread()
 	m.chooseSource()
+	m.dropSharedByAll("title", "source")
 	m.chooseByName("likes", "reposts", "reply_count", "comment_count", "url", "source_time", "source_author",
 		"source_likes", "source_url", "links", "followers", "account_created", "verified", "retweet", "kind")
 	m.chooseTime()
@@ -196,6 +198,9 @@ func (m *mapping) choose() *format.ColumnsError {
 func (m *mapping) chooseByName(names ...string) {
 	for _, name := range names {
 		m.takeFirst(name, keepIf(m.named(usualNames(name)), func(c *column) bool {
+			if c.kind == nested && name != "links" && name != "tags" { // such as replies, which may be a count or a list
+				return false
+			}
 			// What says how a post is labelled must not be a namesake inside some object.
 			return len(c.outer) == 0 || c.kind == number || c.kind == link ||
 				slices.Contains(strings.Fields(usualNames(name)), c.key)
@@ -222,7 +227,9 @@ func (m *mapping) chosen() map[string]string {
 		for _, c := range columns {
 			names = append(names, c.Name)
 		}
-		chosen[name] = strings.Join(names, "+")
+		if joined := strings.Join(names, "+"); !strings.HasPrefix(joined, wrapperMark) {
+			chosen[name] = joined
+		}
 	}
 	return chosen
 }

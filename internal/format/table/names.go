@@ -26,7 +26,7 @@ func wordsOf(list string, others ...words) words {
 
 // What a word in a name suggests. The values decide what a column can be, and these choose among those that can.
 var (
-	idWords      = wordsOf("id ids cid no nr number key pk ref uuid guid uri urn code shortcode")
+	idWords      = wordsOf("id ids cid no nr number key pk ref uuid guid uri urn code shortcode ts")
 	addressWords = wordsOf("url link permalink href", idWords)
 	textWords    = wordsOf("text body content comment message reply response review")
 	titleWords   = wordsOf("title headline subject")
@@ -43,12 +43,12 @@ var (
 		"poster creator speaker profile handle account member person reviewer uploader who uid login name")
 	countWords = wordsOf("count total num likes like score votes upvotes downvotes ups downs views shares " +
 		"reactions rating stars followers length size width height duration depth level rank position golds")
-	timeWords  = wordsOf("time date datetime timestamp ts created create published posted utc ctime at")
+	timeWords  = wordsOf("time date datetime timestamp created create published posted utc ctime at")
 	laterWords = wordsOf("updated update modified modify edited edit last deleted scraped scrape crawl crawled " +
 		"fetched collected retrieved query export exported")
 	// Another post that a row names, and does not answer.
 	otherWords = wordsOf("quote quoted quotes retweet retweeted repost reposted reblog share shared forward " +
-		"forwarded fwd next prev previous last first pinned copy duplicate accepted best mention mentions edit")
+		"forwarded fwd next prev previous last first pinned copy duplicate accepted best mention mentions edit max min latest")
 	// What many threads have in common, or a post has attached.
 	settingWords = wordsOf("chat channel peer guild group subreddit server forum board page category community " +
 		"lang language location country place geo music query keyword search type kind label sentiment batch run " +
@@ -57,7 +57,7 @@ var (
 	// An object or a list under such a name is no part of the conversation.
 	foreignWords = wordsOf("parent replied reference referenced embeds embed attachments attachment entities "+
 		"reactions stickers poll history versions related chapters subtitles captions formats tags labels users "+
-		"includes action card translation translated", personWords, otherWords, settingWords)
+		"includes action card webpage preview document suggested blocks fragments runs translation translated", personWords, otherWords, settingWords)
 )
 
 // name is a column's, taken apart.
@@ -74,7 +74,7 @@ var (
 	inEnglish  = strings.NewReplacer(
 		"评论", " comment ", "内容", " text ", "正文", " text ", "用户", " user ", "作者", " author ", "昵称", " nickname ",
 		"时间", " time ", "点赞", " like ", "回复", " reply ", "上级", " parent ", "父", " parent ", "视频", " video ",
-		"微博", " post ", "笔记", " note ", "标题", " title ", "数", " count ", "属地", " location ", "_", " ")
+		"微博", " post ", "笔记", " note ", "标题", " title ", "数", " count ", "属地", " location ", "名", " name ", "_", " ")
 	translations = map[string]string{
 		"kommentar": "comment", "comentario": "comment", "comentário": "comment", "commentaire": "comment",
 		"komentar": "comment", "комментарий": "comment", "texto": "text", "texte": "text", "текст": "text",

@@ -68,6 +68,10 @@ func (m *mapping) unfold(in *format.Input) error {
 	if m.unfoldObjects() {
 		m.reset()
 	}
+	if folded := m.foldReplies(); folded != nil && m.list.key == "" {
+		m.Table = folded
+		m.reset()
+	}
 	if len(m.free(func(c *column) bool { return c.kind == nested })) == 0 {
 		return nil
 	}
@@ -103,10 +107,10 @@ func (m *mapping) isWrapperOf(list *mapping) bool {
 	switch {
 	case list.list.endsIn(wordsOf("messages")) && list.maps("parent"):
 		return true
-	case m.maps("title"):
-		return false
+	case m.maps("title"): // that of a forum's topic belongs to its first post
+		return list.list.leaf == "posts" && !m.maps("text")
 	case text.is("message"): // as in "success"
-		return text.wordCount < 3 && m.Len() == 1
+		return text.groups() == 1 && !m.maps("author") && (!m.maps("time") || text.wordCount < 3)
 	}
 	return !text.isAny(usualNames("text")+" "+rareTexts) && !list.list.has(commentWords, replyWords) && m.Len() == 1
 }
@@ -166,21 +170,34 @@ func (s *sheet) leave(wrapper *sheet) {
 		return
 	}
 	s.aboveSheet = nil
-	if s.settled("thread") || !s.ofComments() {
+	isTopic := wrapper.maps("title") && s.list.leaf == "posts"
+	if isTopic && !s.settled("title") {
+		s.takeFromWrapper("title", wrapper.first("title"))
+	}
+	if s.settled("thread") || !s.ofComments() && !isTopic {
 		return
 	}
 	names := ranked(keepIf(slices.Clone(wrapper.columns), func(c *column) bool {
 		return c.mayBeID() && (threadRank(c) > 1 || c.isAny("url link"))
 	}), threadRank)
-	if c := s.AddColumn("thread"); len(names) > 0 && c != nil {
-		for row, holder := range s.above {
-			if holder >= 0 {
-				s.Set(c, row, names[0].value(int(holder)))
-			}
-		}
-		s.take("thread", newColumn(c, s.probe, s.Len()))
-		s.wrapped = true
-	} else {
-		s.Drop(c)
+	if isTopic {
+		names = append(names, wrapper.first("title"))
+	}
+	if len(names) > 0 {
+		s.takeFromWrapper("thread", names[0])
 	}
 }
+
+func (s *sheet) takeFromWrapper(name string, from *column) {
+	if c := s.AddColumn(wrapperMark + name); c != nil {
+		for row, holder := range s.above {
+			if holder >= 0 {
+				s.Set(c, row, from.value(int(holder)))
+			}
+		}
+		s.take(name, newColumn(c, s.probe, s.Len()))
+	}
+}
+
+// wrapperMark opens the name of a column that the file does not have, and that no flag can name.
+const wrapperMark = "(wrapper's) "

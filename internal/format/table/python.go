@@ -65,7 +65,7 @@ func unescapePython(text string) string {
 		if out.WriteString(plain); !escaped {
 			return out.String()
 		}
-		if c, _, tail, err := strconv.UnquoteChar(`\`+rest, 0); err == nil {
+		if c, _, tail, err := strconv.UnquoteChar(text[len(plain):], 0); err == nil {
 			out.WriteRune(c)
 			rest = tail
 		}

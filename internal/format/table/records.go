@@ -25,6 +25,8 @@ func (flatRecords) Read(in *format.Input, p format.Piece) error {
 		t.Fail(t.AddRow(p.Line), err)
 	case isByColumns(p):
 		addColumns(p)
+	case len(p.Members) <= 3 && p.Get("columns").Kind() == '[' && p.Get("data").Kind() == '[':
+		addSplit(p)
 	case isKeyed(p.Members):
 		addElements(t, p.Line, p.Raw)
 	default:
@@ -54,6 +56,19 @@ func addColumns(p format.Piece) {
 			}
 			t.Set(c, rows[number], cellOf(value))
 		})
+	}
+}
+
+// addSplit reads what pandas writes with orient="split": the header, and then the rows.
+func addSplit(p format.Piece) {
+	t := p.Batch.Table
+	header, _ := format.Decode[[]format.Optional](p.Get("columns")) // any value fits
+	rows, _ := format.Decode[[][]jsontext.Value](p.Get("data"))     // what is no row leaves none
+	for _, cells := range rows {
+		row := t.AddRow(p.Line)
+		for i, cell := range cells[:min(len(cells), len(header))] {
+			t.Set(t.Column(header[i].Trimmed()), row, cellOf(cell))
+		}
 	}
 }
 

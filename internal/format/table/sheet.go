@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +17,6 @@ type sheet struct {
 	above      []int32
 	joined     []place
 	below      []*sheet
-	wrapped    bool // its column of threads was made of a wrapper's
 
 	platform string
 	scope    string
@@ -83,80 +81,9 @@ func (s *sheet) link() {
 		parent, _ := s.parentOf(s.index, row)
 		s.parents[row], linked = int32(parent), linked || parent >= 0
 	}
-	if !linked && !s.linkByAuthor() && s.first("parent").kind == empty {
-		s.linkByDepth()
+	if _, given := s.given["parent"]; !linked && (!given || s.maps("parent")) {
+		s.linkByOrder()
 	}
-}
-
-// linkByAuthor reads a column of parents that names people: a row answers that person's latest.
-func (s *sheet) linkByAuthor() bool {
-	latest, found, named := map[[2]string]int32{}, slices.Clone(s.parents), 0
-	person := func(row int, name string) [2]string {
-		return [2]string{s.get(row, "thread").Trimmed(), strings.TrimPrefix(s.get(row, name).Present(), "@")}
-	}
-	for row := 0; row < s.Len() && s.maps("parent") && s.maps("author"); row++ {
-		if answered := person(row, "parent"); !meansNone(answered[1]) {
-			earlier, seen := latest[answered]
-			if named += 2*format.One(seen) - 1; seen {
-				found[row] = earlier
-			}
-		}
-		latest[person(row, "author")] = int32(row)
-	}
-	if named > 0 {
-		s.parents, s.byOrder = found, true
-	}
-	return named > 0
-}
-
-var replyKind = regexp.MustCompile(`(?i)^(sub.?comment|.*\brepl(y|ies)|(comment.)?reply|child|二级评论|子评论|回复)$`)
-
-// linkByDepth reads a tree that is written as an outline: each row has its depth, or says that it is a reply.
-func (s *sheet) linkByDepth() {
-	for _, c := range s.columns {
-		var depthOf func(value string) int
-		switch {
-		case c.kind == number && c.endsIn(wordsOf("depth level indent")) && !c.has(personWords):
-			depthOf = func(value string) int { return format.Scalar(value).Amount() }
-		case c.isAny("isreply reply ischild") && c.all(func(value string) bool { return format.Scalar(value).Answer() != nil }):
-			depthOf = func(value string) int {
-				return format.One(value != "" && *cmp.Or(format.Scalar(value).Answer(), new(false)))
-			}
-		case c.isKind() && !s.ofMessages():
-			depthOf = func(value string) int { return format.One(replyKind.MatchString(value)) }
-		default:
-			continue
-		}
-		if parents := s.outline(c, depthOf); parents != nil {
-			s.parents, s.byOrder = parents, true
-			return
-		}
-	}
-}
-
-// outline is nil where the depths are not those of rows in the order of their tree.
-func (s *sheet) outline(c *column, depthOf func(string) int) []int32 {
-	parents, top, linked := slices.Clone(s.parents), depthOf(c.value(0)), false
-	var path []int32
-	for row := range parents {
-		depth := depthOf(c.value(row)) - top
-		if depth < 0 || depth > len(path) || depth > 0 && s.get(row, "thread") != s.get(row-1, "thread") {
-			s.doubtOrder(c)
-			return nil
-		}
-		if path = append(path[:depth], int32(row)); depth > 0 {
-			parents[row], linked = path[depth-1], true
-		}
-	}
-	if !linked {
-		return nil
-	}
-	return parents
-}
-
-func (s *sheet) doubtOrder(c *column) {
-	s.file.Doubt("The column " + strconv.Quote(c.Name) + " says that some rows answer others, but not which, " +
-		"so all were read as answers to the source.")
 }
 
 // judgeTops decides what the rows that answer no other row are.
@@ -200,10 +127,10 @@ func (s *sheet) judgeTops(in *format.Input) {
 	s.oneThread = s.isLinked() && !s.maps("thread") && !s.ownTitles && !s.ofPosts && (s.platform == format.YouTube ||
 		tops > 1 && (comments || s.byOrder && !s.ofMessages() || s.platform == "" && in.Options.Claim != ""))
 	// The first row of a forum's topic is its opening post.
-	opened := thread.has(threadWords) && s.first("id").has(postWords) && s.platform == "" && !thread.says("conversation")
-	s.sourceless = !opened && (!s.isLinked() || s.global && s.platform != "" || s.wrapped || tops > len(threads) ||
+	s.opened = (thread.has(threadWords) && s.first("id").has(postWords) || s.maps("thread") && s.list.leaf == "posts") &&
+		s.platform == "" && !thread.says("conversation") && !s.maps("source") && s.aboveSheet == nil && !s.ownTitles
+	s.sourceless = !s.opened && (!s.isLinked() || s.global && s.platform != "" || thread.says("wrapper") || tops > len(threads) ||
 		thread.has(subjectWords) && (comments || !thread.has(postWords)) || thread.kind == link || comments && s.paths)
-	s.opened = opened && !s.maps("source") && !s.maps("title")
 }
 
 // isLinked reports whether the table can say that a row answers another.

@@ -97,7 +97,7 @@ func (s *sheet) tell(in *format.Input) {
 		return
 	}
 	maps.DeleteFunc(chosen, func(field, _ string) bool {
-		return s.maps(field) && s.first(field).kind == empty || field == "thread" && s.wrapped
+		return s.maps(field) && s.first(field).kind == empty
 	})
 	if s.list.key != "" {
 		name += fmt.Sprintf(", list %.40q", s.list.key)
@@ -150,7 +150,7 @@ func (all *tables) addRow(in *format.Input, s *sheet, row int) (*format.Pooled, 
 	d := all.homeOf(in, place{s, row})
 	e.Parent = s.parentID(row, d)
 	if s.opens(row) {
-		e.Text, e.Parent = format.JoinTitle(s.text(row, "title"), cmp.Or(e.Text, s.text(row, "source"))), ""
+		e.Text, e.Parent = withTitle(s.text(row, "title"), cmp.Or(e.Text, s.text(row, "source"))), ""
 	}
 	if s.opens(row) || s.first("id").is("postid") || s.first("text").isAny("posttext post") {
 		e.Post = s.withPostColumns(row, e.Post)
@@ -164,6 +164,14 @@ func (all *tables) addRow(in *format.Input, s *sheet, row int) (*format.Pooled, 
 		err = format.CheckLength(*d.Beside)
 	}
 	return d, cmp.Or(err, in.AddTo(d, e))
+}
+
+// withTitle does not repeat a title that was made of the text.
+func withTitle(title, text string) string {
+	if strings.HasPrefix(text, title) {
+		return text
+	}
+	return format.JoinTitle(title, text)
 }
 
 // knownHome returns the thread of a bad row, if its cells still tell.
@@ -240,7 +248,7 @@ func (s *sheet) sharesThread(row, parent int) bool {
 func (all *tables) open(in *format.Input, s *sheet, row int) *format.Pooled {
 	at, id, threadID := s.file.AtLine(s.Line(row)), s.postID(row), s.threadOf(row)
 	key := format.Scoped{Scope: s.scope, ID: threadID}
-	source := format.JoinTitle(s.text(row, "title"), s.text(row, "source"))
+	source := withTitle(s.text(row, "title"), s.text(row, "source"))
 	isOrphan := s.parents[row] >= 0 || s.absentParent(row) != ""
 	sourceID := ""
 	switch {
@@ -251,11 +259,16 @@ func (all *tables) open(in *format.Input, s *sheet, row int) *format.Pooled {
 		if sourceID, source = id, ""; s.within != nil && s.within != s.first("thread") {
 			key.Scope += " " + s.within.value(row)
 		}
+	case threadID != "" && s.opened && !isOrphan:
+		d := in.Open(at, key)
+		d.TopLevel, d.SourceID = true, cmp.Or(d.SourceID, id)
+		if d.SourceID == id && !strings.HasPrefix(s.text(row, "text"), source) {
+			d.Title = source
+		}
+		return d
 	case threadID != "":
 		if source != "" || s.sourceless || s.sources[s.absentParent(row)] {
 			sourceID = threadID
-		} else if s.opened && !isOrphan {
-			sourceID = id
 		}
 		// The replies in a table of pairs may be numbered as their sources are.
 		if twin := s.index.find(row, threadID); twin >= 0 && sourceID == threadID && s.threadOf(twin) == threadID && !s.opens(twin) &&

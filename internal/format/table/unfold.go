@@ -49,22 +49,22 @@ func (m *mapping) unfoldObjects() (unfolded bool) {
 	for _, c := range m.free(func(c *column) bool { return c.kind == nested }) {
 		// The API of X lists a post's parent among the posts that it refers to, each with a type.
 		typed := c.says("referenced")
-		if first := jsonOf(c.sample[0]); !typed && (first.Kind() != '{' || isKeyed(format.MembersOf(first))) {
+		// GraphQL has a list even for the one caption of a post.
+		if first := jsonOf(c.sample[0]); !typed && !c.says("caption") && (first.Kind() != '{' || isKeyed(format.MembersOf(first))) {
 			continue
 		}
 		m.Drop(c.Column)
 		unfolded = true
 		for row := range m.Len() {
 			raw := jsonOf(c.value(row))
-			if raw.Kind() == '{' {
-				setMembers(m.Table, row, c.Name+".", format.MembersOf(raw), 1)
-			} else if typed {
-				_ = format.EachElement(raw, func(element jsontext.Value) error { // which returns no error
-					other := format.Piece{Members: format.MembersOf(element)}
-					m.Set(m.Column(fmt.Sprintf("%s.%.20s.id", c.Name, other.Text("type"))), row, string(other.Text("id")))
-					return nil
-				})
-			}
+			_ = format.EachElement(raw, func(element jsontext.Value) error { // which returns no error
+				if object := (format.Piece{Members: format.MembersOf(element)}); typed && raw.Kind() == '[' {
+					m.Set(m.Column(fmt.Sprintf("%s.%.20s.id", c.Name, object.Text("type"))), row, string(object.Text("id")))
+				} else {
+					setMembers(m.Table, row, c.Name+".", object.Members, 1)
+				}
+				return nil
+			})
 		}
 	}
 	return unfolded
