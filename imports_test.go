@@ -11,7 +11,7 @@ func TestWhatPackagesDependOn(t *testing.T) {
 	const reading = ". ./corpus ./evidence ./server ./internal/bulk ./internal/dataset ./internal/evaluate"
 	for _, rule := range []struct{ packages, forbidden string }{
 		{"./...", "gotch hearsay/internal/torch"},
-		{"-tags libtorch " + reading, "gotch hearsay/internal/torch hearsay/internal/train/"},
+		{"-tags libtorch " + reading, "gotch hearsay/internal/torch hearsay/internal/train/ hearsay/expand"},
 		{"-tags libtorch ./models", "hearsay/internal/train/allocator"},
 		{"./internal/model ./internal/train/learner", "hearsay/corpus"},
 		{"./internal/progress", "hearsay/internal/report"},

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"hearsay/expand"
 	"hearsay/thread"
 )
 
@@ -86,7 +85,7 @@ func (l Layout) threadChains(t thread.Thread, training bool) []Chain {
 	}
 	sources, contents := words[:1], [][]string{slices.Concat(words[1:]...)}
 	if l.Slice {
-		sources, contents = expand.Slices(words[0], sliceSourceWords), branchSlices(t.Parents(), words, training)
+		sources, contents = sliceUp(words[0], sliceSourceWords), branchSlices(t.Parents(), words, training)
 	}
 	var features []int
 	if l.Features != nil {
@@ -138,13 +137,22 @@ func branchSlices(parents []int, words [][]string, training bool) [][]string {
 				branch = append(branch, words[post]...)
 			}
 		}
-		cut := expand.Slices(branch, sliceWords)
+		cut := sliceUp(branch, sliceWords)
 		if !training {
 			cut = cut[:1]
 		}
 		all = append(all, cut...)
 	}
 	return all
+}
+
+// sliceUp cuts words into runs of size, the last of which may be shorter. There
+// is always a first slice, even of no words. A size below 1 cuts nothing.
+func sliceUp(words []string, size int) [][]string {
+	if len(words) == 0 || size < 1 {
+		return [][]string{words}
+	}
+	return slices.Collect(slices.Chunk(words, size))
 }
 
 // join fits parts into ChainTokens and sets delimiters between them.

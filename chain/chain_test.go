@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"hearsay/thread"
 )
 
@@ -210,4 +212,17 @@ func TestALongPostKeepsBothEnds(t *testing.T) {
 	if got["t1"] != "(abfg)(012789)" || got["t2"] != "(abfg)(xyz)" {
 		t.Errorf("got %v", got)
 	}
+}
+
+func TestSlicesLoseNoWord(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		words, size := rapid.SliceOf(rapid.StringN(1, 2, -1)).Draw(t, "words"), rapid.IntRange(1, 8).Draw(t, "size")
+		got := sliceUp(words, size)
+		if len(got) != max(1, (len(words)+size-1)/size) || !slices.Equal(slices.Concat(got...), words) {
+			t.Fatalf("got %q", got)
+		}
+		if slices.ContainsFunc(got[:len(got)-1], func(slice []string) bool { return len(slice) != size }) {
+			t.Fatalf("a slice before the last is not full: %q", got)
+		}
+	})
 }

@@ -142,28 +142,3 @@ func TestAgreed(t *testing.T) {
 		}
 	}
 }
-
-func TestTable(t *testing.T) {
-	train := []thread.Thread{{Posts: []thread.Post{{Stance: thread.Support}, {}, {Stance: thread.Comment}}}}
-	added := []Kept{{Candidate: Candidate{Stance: thread.Support}}, {Candidate: Candidate{Stance: thread.Query}}}
-	want := []Row{
-		{thread.Support, 1, 0.5, 1, 2, 0.5}, {Class: thread.Deny}, {thread.Query, 0, 0, 1, 1, 0.25},
-		{thread.Comment, 1, 0.5, 0, 1, 0.25},
-	}
-	if got := Table(train, added); !slices.Equal(got, want) {
-		t.Errorf("got %v", got)
-	}
-}
-
-func TestSlicesLoseNoWord(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		words, size := rapid.SliceOf(rapid.StringN(1, 2, -1)).Draw(t, "words"), rapid.IntRange(1, 8).Draw(t, "size")
-		got := Slices(words, size)
-		if len(got) != max(1, (len(words)+size-1)/size) || !slices.Equal(slices.Concat(got...), words) {
-			t.Fatalf("got %q", got)
-		}
-		if slices.ContainsFunc(got[:len(got)-1], func(slice []string) bool { return len(slice) != size }) {
-			t.Fatalf("a slice before the last is not full: %q", got)
-		}
-	})
-}

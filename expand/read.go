@@ -1,5 +1,5 @@
 // Package expand makes more training examples, as Yang et al. (2019) do: from
-// outside data sets for stance, and by slicing long threads for veracity.
+// outside data sets for stance.
 package expand
 
 import (

@@ -210,7 +210,7 @@ func TestOnlyPartsHaveContentInAParquetFolder(t *testing.T) {
 	other.Format = Parquet
 	refuse(t, other, "another input")
 
-	// The first release kept the manifest as JSON there too.
+	// Older folders keep the manifest as JSON there too.
 	stored := run(t, newJob(t.TempDir(), invented(20), &fake{}))[manifestFile]
 	j.Dir = t.TempDir()
 	must(0, os.WriteFile(filepath.Join(j.Dir, manifestFile), []byte(strings.Replace(stored, "jsonl", "parquet", 1)), 0o666))

@@ -1,6 +1,6 @@
 package desk
 
-// schema1 is the first release's.
+// schema1 is the oldest schema that a desk can have.
 const schema1 = `
 CREATE TABLE cases (
 	id       INTEGER PRIMARY KEY AUTOINCREMENT, -- a deleted case's address is never another's

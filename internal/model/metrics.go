@@ -1,7 +1,6 @@
 package model
 
 import (
-	"hearsay/expand"
 	"hearsay/internal/rundir"
 	"hearsay/submission"
 	"hearsay/thread"
@@ -30,7 +29,7 @@ type Metrics struct {
 	Floors    map[string]Scores `json:"floors,omitempty"`
 	Stages    []StageMetrics    `json:"stages,omitempty"`
 	Early     *Early            `json:"early,omitempty"`
-	Expansion []expand.Row      `json:"expansion,omitempty"`
+	Expansion []ExpandedClass   `json:"expansion,omitempty"`
 	From      *Origin           `json:"from,omitempty"`
 	// PeakMemory is the most that the finishing process held at once, in MiB.
 	PeakMemory int `json:"peak_memory_mib,omitempty"`
@@ -100,4 +99,14 @@ func (m Metrics) Headline() (*submission.Figures, string) {
 		}
 	}
 	return nil, ""
+}
+
+// ExpandedClass is one row of BLCU_NLP's table 1. Shares are of all classes together.
+type ExpandedClass struct {
+	Class         string  `json:"class"`
+	Original      int     `json:"original"`
+	OriginalShare float64 `json:"original_share"`
+	Added         int     `json:"added"`
+	Sum           int     `json:"sum"`
+	SumShare      float64 `json:"sum_share"`
 }

@@ -14,7 +14,7 @@ import (
 	"hearsay/thread"
 )
 
-// TrainedFile lies beside a manifest, and holds a model's Trained, sorted. Models of the first release lack it.
+// TrainedFile lies beside a manifest, and holds a model's Trained, sorted. Older models lack it.
 const TrainedFile = "trained-on.bin"
 
 // digest is short, since the binary embeds some 100,000. One new reply in ten million is then taken for a known one.

@@ -25,8 +25,8 @@ func Balance(labels []int, weights []float64) []float64 {
 	return balanced
 }
 
-// GroupWeights makes a group count as the root of its size, since its items
-// repeat one another. An item of the empty group stands alone. The mean is 1.
+// GroupWeights gives a group a total weight of the square root of its size, since
+// its items repeat one another. An item of the empty group stands alone. The mean is 1.
 func GroupWeights(groups []string) []float64 {
 	weights := make([]float64, len(groups))
 	for _, members := range gather(groups) {

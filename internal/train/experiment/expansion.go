@@ -26,7 +26,7 @@ const (
 // expansion is what the two filters let through.
 type expansion struct {
 	Added []expand.Kept
-	Table []expand.Row
+	Table []model.ExpandedClass
 }
 
 func expands(r config.Recipe, data *partition.Data) bool { return r.Expand && len(data.Sets) > 0 }
@@ -49,7 +49,7 @@ func (t *trainer) expand(ctx context.Context, p plan) ([]thread.Thread, error) {
 		t.Notef("%s: candidates: %s; %d are near a training post",
 			p.name, dataset.SpellCounts(counts.Candidates), len(near))
 		added, err := t.judge(ctx, p, near)
-		return expansion{added, expand.Table(p.train, added)}, err
+		return expansion{added, expansionTable(p.train, added)}, err
 	})
 	threads := make([]thread.Thread, len(e.Added))
 	for i, kept := range e.Added {
@@ -144,4 +144,35 @@ func checkJudge(log progress.Log, r config.Recipe, folds bool) error {
 		log.Notef("warning: the judge %s may have trained on threads that this run scores", r.Judge)
 	}
 	return nil
+}
+
+// expansionTable counts the labelled training posts before and after expansion, in the
+// order of thread.Stances.
+func expansionTable(train []thread.Thread, added []expand.Kept) []model.ExpandedClass {
+	before, extra := map[string]int{}, map[string]int{}
+	labelled := 0
+	for _, t := range train {
+		for _, post := range t.Posts {
+			if post.Stance != "" && !post.StandIn {
+				before[post.Stance]++
+				labelled++
+			}
+		}
+	}
+	for _, candidate := range added {
+		extra[candidate.Stance]++
+	}
+	rows := make([]model.ExpandedClass, len(thread.Stances))
+	for i, class := range thread.Stances {
+		sum := before[class] + extra[class]
+		rows[i] = model.ExpandedClass{
+			Class:         class,
+			Original:      before[class],
+			OriginalShare: float64(before[class]) / float64(max(labelled, 1)),
+			Added:         extra[class],
+			Sum:           sum,
+			SumShare:      float64(sum) / float64(max(labelled+len(added), 1)),
+		}
+	}
+	return rows
 }

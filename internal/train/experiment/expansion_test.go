@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"hearsay/expand"
+	"hearsay/internal/model"
 	"hearsay/thread"
 )
 
@@ -34,5 +36,20 @@ func TestMingleSpreadsEveryAddedExampleOnce(t *testing.T) {
 		if slices.Sort(added); len(added) != count || len(slices.Compact(added)) != count {
 			t.Errorf("%d added, but got %v", count, added)
 		}
+	}
+}
+
+func TestExpansionTable(t *testing.T) {
+	train := []thread.Thread{{Posts: []thread.Post{{Stance: thread.Support}, {}, {Stance: thread.Comment}}}}
+	added := make([]expand.Kept, 2)
+	added[0].Stance, added[1].Stance = thread.Support, thread.Query
+	want := []model.ExpandedClass{
+		{Class: thread.Support, Original: 1, OriginalShare: 0.5, Added: 1, Sum: 2, SumShare: 0.5},
+		{Class: thread.Deny},
+		{Class: thread.Query, Added: 1, Sum: 1, SumShare: 0.25},
+		{Class: thread.Comment, Original: 1, OriginalShare: 0.5, Sum: 1, SumShare: 0.25},
+	}
+	if got := expansionTable(train, added); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

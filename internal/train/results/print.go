@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"hearsay/expand"
 	"hearsay/internal/evaluate"
 	"hearsay/internal/model"
 	"hearsay/internal/report"
@@ -45,7 +44,7 @@ func Print(w io.Writer, m model.Metrics) error {
 }
 
 // printExpansion writes the BLCU paper's table 1.
-func printExpansion(w io.Writer, classes []expand.Row) error {
+func printExpansion(w io.Writer, classes []model.ExpandedClass) error {
 	var rows [][]string
 	for _, row := range classes {
 		rows = append(rows, []string{

@@ -5,7 +5,6 @@ package results
 import (
 	"maps"
 
-	"hearsay/expand"
 	"hearsay/internal/config"
 	"hearsay/internal/model"
 	"hearsay/internal/train/partition"
@@ -22,7 +21,7 @@ type Run struct {
 	Data          *partition.Data
 	Stages, Floor []Stage
 	From          *model.Origin // nil unless it went on from another model
-	Expansion     []expand.Row
+	Expansion     []model.ExpandedClass
 }
 
 // Stage is what one trained model made of the threads that it did not train on.
