@@ -14,6 +14,8 @@ func TestWhatPackagesDependOn(t *testing.T) {
 		{"-tags libtorch " + reading, "gotch hearsay/internal/torch hearsay/internal/train/ hearsay/expand"},
 		{"-tags libtorch ./models", "hearsay/internal/train/allocator"},
 		{"./internal/model ./internal/train/learner", "hearsay/corpus"},
+		// A published rating would give away the answer of subtask B.
+		{"-tags libtorch . ./models/... ./internal/train/...", "hearsay/internal/match/factcheck"},
 		{"./internal/progress", "hearsay/internal/report"},
 	} {
 		list := exec.Command("go", append([]string{"list", "-deps"}, strings.Fields(rule.packages)...)...)

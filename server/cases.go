@@ -27,6 +27,7 @@ type change struct {
 	Note    *string `json:"note"`
 	Claim   *string `json:"claim"`
 	Minutes *int    `json:"minutes"`
+	With    int64   `json:"with"`
 	By      string  `json:"by"`
 }
 
@@ -62,7 +63,7 @@ func (s *service) listCases(r *http.Request) (desk.List, error) {
 }
 
 func (s *service) getCase(r *http.Request) (desk.Case, error) {
-	return s.desk.Case(r.Context(), caseID(r))
+	return s.openCase(r.Context(), caseID(r))
 }
 
 func (s *service) seenBefore(r *http.Request) ([]desk.Seen, error) {

@@ -57,7 +57,10 @@ func TestOpenAPIIsWhole(t *testing.T) {
 	var check func(name string, kind reflect.Type)
 	check = func(name string, kind reflect.Type) {
 		var fields []string
-		for field := range kind.Fields() {
+		for _, field := range reflect.VisibleFields(kind) {
+			if field.Anonymous {
+				continue
+			}
 			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
 				fields = append(fields, key)
 			}
@@ -78,7 +81,8 @@ func TestOpenAPIIsWhole(t *testing.T) {
 		"Result": reflect.TypeFor[result](), "Error": reflect.TypeFor[refusal](),
 		"Reading": reflect.TypeFor[thread.Reading](),
 		"Case":    reflect.TypeFor[desk.Case](), "List": reflect.TypeFor[desk.List](), "Seen": reflect.TypeFor[desk.Seen](),
-		"Doubt": reflect.TypeFor[desk.Doubt](),
+		"Doubt": reflect.TypeFor[desk.Doubt](), "Story": reflect.TypeFor[desk.Story](),
+		"JudgedStory": reflect.TypeFor[deskStory](),
 	} {
 		check(name, kind)
 	}

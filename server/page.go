@@ -67,6 +67,7 @@ type page struct {
 
 	frame    view.Frame
 	readings []thread.Reading
+	story    *thread.Story
 	err      error // the first failure to render
 }
 
@@ -104,7 +105,11 @@ func render[T any](p *page, name string, it T) template.HTML {
 func (p *page) write(w http.ResponseWriter, top template.HTML) {
 	p.frame.Top = top
 	var body bytes.Buffer
-	if err := errors.Join(writeAll(view.NewFramedHTML(&body, p.frame), p.readings), p.err); err != nil {
+	out := view.NewFramedHTML(&body, p.frame)
+	if p.story != nil {
+		p.err = errors.Join(p.err, out.WriteStory(*p.story))
+	}
+	if err := errors.Join(writeAll(out, p.readings), p.err); err != nil {
 		writeError(w, err)
 		return
 	}

@@ -38,6 +38,12 @@ func (s *service) routes() map[string]http.HandlerFunc {
 func (s *service) deskRoutes() map[string]http.HandlerFunc {
 	return map[string]http.HandlerFunc{
 		"GET /cases/{id}":             s.showCase,
+		"GET /stories":                s.showStories,
+		"GET /stories/{id}":           s.showStory,
+		"GET /v1/stories":             api(s.listStories),
+		"GET /v1/cases/{id}/story":    api(s.getStory),
+		"PUT /v1/cases/{id}/story":    api(s.mergeStories),
+		"DELETE /v1/cases/{id}/story": api(s.takeOut),
 		"GET /teach":                  s.showTeach,
 		"GET /v1/cases":               api(s.listCases),
 		"GET /v1/cases/{id}":          api(s.getCase),

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"hearsay/internal/desk"
+	"hearsay/internal/match/factcheck"
+	logs "hearsay/internal/progress"
 	"hearsay/thread"
 )
 
@@ -51,6 +53,8 @@ type Options struct {
 	Limits Limits // the zero value stands for DefaultLimits
 	// Desk is the folder in which cases are kept.
 	Desk string
+	// FactChecks is a folder that `pipeline fact-checks add` has filled. It is read once, by New.
+	FactChecks string
 	// AllowLinks has the server fetch Bluesky and Mastodon posts, from public addresses alone.
 	AllowLinks bool
 	// Access says who may use the server. By default, only this machine may.
@@ -77,7 +81,10 @@ func New(ctx context.Context, p Predictor, options Options) (_ *Server, err erro
 	options.Limits = cmp.Or(options.Limits, DefaultLimits)
 	s, server := newService(p, options), &Server{}
 	ctx, server.stop = context.WithCancel(ctx)
-	if options.Desk != "" {
+	if options.FactChecks != "" {
+		s.checks, err = factcheck.Open(ctx, options.FactChecks, logs.To(nil))
+	}
+	if err == nil && options.Desk != "" {
 		s.desk, err = desk.Open(ctx, options.Desk)
 		server.desk = s.desk
 	}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -13,6 +14,7 @@ import (
 
 	"hearsay/corpus"
 	"hearsay/internal/desk"
+	"hearsay/internal/match/factcheck"
 	"hearsay/thread"
 )
 
@@ -20,8 +22,9 @@ import (
 type service struct {
 	Options
 	predictor Predictor
-	desk      *desk.Desk   // nil where nothing is kept
-	client    *http.Client // for links
+	desk      *desk.Desk       // nil where nothing is kept
+	checks    *factcheck.Store // nil without any
+	client    *http.Client     // for links
 	links     *rate.Limiter
 	gate      *gate // nil where nobody signs in
 	progress  progress
@@ -108,14 +111,14 @@ func (s *service) answer(r *http.Request) (result, input, error) {
 	answer := resultOf(parsed)
 	if s.desk != nil {
 		err = s.keepSent(r, in, parsed.Threads, &answer)
-		return answer, in, err
+		return answer, in, cmp.Or(err, s.checkAll(r.Context(), answer))
 	}
 	answer.Threads, err = s.predict(r.Context(), parsed.Threads, s.progress.of(r))
 	for i := range answer.Threads {
 		restore(&answer.Threads[i], parsed.Threads[i])
 	}
 	in.addNote(answer.Threads)
-	return answer, in, err
+	return answer, in, cmp.Or(err, s.checkAll(r.Context(), answer))
 }
 
 func (s *service) parse(ctx context.Context, in input) (*corpus.Corpus, error) {

@@ -44,8 +44,12 @@ type Reading struct {
 	Note   string `json:"note,omitempty"`
 	NoteBy string `json:"note_by,omitempty"`
 	// Status is that of the thread's case on a desk.
-	Status string        `json:"status,omitempty"`
-	Posts  []PostReading `json:"posts"`
+	Status string `json:"status,omitempty"`
+	// Story is the id that the threads on one rumour share, where stories were asked for.
+	Story        string        `json:"story,omitempty"`
+	StoryVerdict *StoryVerdict `json:"story_verdict,omitempty"`
+	Matches
+	Posts []PostReading `json:"posts"`
 	// Caveat says that a verdict is no fact check, with the model's measured figure.
 	Caveat string `json:"caveat"`
 	// Classes are the stances of a model with classes of its own, in its order; see StanceClasses.

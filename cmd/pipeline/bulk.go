@@ -27,7 +27,7 @@ func (b *bulkFlags) registerBulk(cmd *cobra.Command) {
 	flags.StringVar(&b.shard, "shard", "", "with --out, do share I of N of the threads, as `I/N` with I from 0")
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))
 	cmd.MarkFlagsMutuallyExclusive("json", "csv", "parquet")
-	for _, view := range []string{"trees", "brief", "note", "html", "xlsx"} {
+	for _, view := range []string{"trees", "brief", "note", "stories", "html", "xlsx"} {
 		cmd.MarkFlagsMutuallyExclusive("out", view)
 	}
 }
@@ -64,5 +64,6 @@ func (p prediction) predictParts(cmd *cobra.Command, inputs []string) (err error
 	if job.Model, err = bulk.Fingerprint(model.BuiltIn, p.runs); err != nil {
 		return err
 	}
+	job.Model += p.checks.Fingerprint()
 	return job.Run(cmd.Context())
 }

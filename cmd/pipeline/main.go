@@ -61,7 +61,8 @@ func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) 
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		predictCommand(), serveCommand(), runCommand(), sweepCommand(), ensembleCommand(), keepCommand(),
+		predictCommand(), serveCommand(), factChecksCommand(),
+		runCommand(), sweepCommand(), ensembleCommand(), keepCommand(),
 		evaluateCommand(), scoreCommand(), compareCommand(), inspectCommand(), recipesCommand(), versionCommand(),
 	}
 }

@@ -12,6 +12,9 @@ import (
 	"hearsay/corpus"
 	"hearsay/internal/dataset"
 	"hearsay/internal/infer/schedule"
+	"hearsay/internal/match"
+	"hearsay/internal/match/factcheck"
+	"hearsay/internal/match/story"
 	"hearsay/internal/view"
 	"hearsay/thread"
 )
@@ -25,6 +28,9 @@ type prediction struct {
 	asJSON, asCSV, trees, brief bool
 	pages, workbooks            []string
 	note, claim                 string
+	stories                     bool
+	checksDir                   string
+	checks                      *factcheck.Store
 }
 
 func predictCommand() *cobra.Command {
@@ -38,6 +44,7 @@ func predictCommand() *cobra.Command {
   pipeline predict thread.json --brief > brief.md
   pipeline predict comments.xlsx --columns text=Kommentar --claim "The ferry has sunk."
   pipeline predict export.jsonl.gz --html threads.html
+  pipeline predict export.jsonl --stories --fact-checks checks
   pipeline predict export.jsonl --model runs/a --csv > to-correct.csv
   pipeline predict RS.zst RC.zst --out parts --parquet`,
 		Args: cobra.MinimumNArgs(1),
@@ -54,12 +61,17 @@ func predictCommand() *cobra.Command {
 	flags.StringVar(&p.note, "note", "", "your own note, for the brief")
 	flags.StringArrayVar(&p.pages, "html", nil, "also write a page that works offline, to this `file`")
 	flags.StringArrayVar(&p.workbooks, "xlsx", nil, "also write a workbook for Excel, to this `file`")
+	flags.BoolVar(&p.stories, "stories", false, "group the threads by their rumour, and give each story a verdict")
+	registerFactChecks(cmd, &p.checksDir)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv", "trees", "brief")
 	p.registerBulk(cmd)
 	return cmd
 }
 
-func (p *prediction) run(cmd *cobra.Command, inputs []string) error {
+func (p *prediction) run(cmd *cobra.Command, inputs []string) (err error) {
+	if p.checks, err = openFactChecks(cmd, p.checksDir); err != nil {
+		return err
+	}
 	if inBulk(cmd) {
 		return p.predictParts(cmd, inputs)
 	}
@@ -71,6 +83,14 @@ func (p *prediction) run(cmd *cobra.Command, inputs []string) error {
 	views := []view.Writer{p.view(cmd, len(files) > 0)}
 	for _, file := range files {
 		views = append(views, file)
+	}
+	if p.stories {
+		sorter, err := story.NewSorter()
+		if err != nil {
+			return err
+		}
+		defer sorter.Close()
+		views = []view.Writer{storyViews{sorter, cmd, views}}
 	}
 	return p.predict(cmd, inputs, views...)
 }
@@ -103,12 +123,21 @@ func (p prediction) stream(cmd *cobra.Command, inputs []string, to func(thread.T
 	return dataset.Stream(cmd.Context(), options, inputs, to)
 }
 
-func (p prediction) load(cmd *cobra.Command) (*hearsay.Model, error) {
-	return hearsay.Load(cmd.Context(), hearsay.Options{Runs: p.runs, Progress: cmd.ErrOrStderr()})
+func (p prediction) load(cmd *cobra.Command) (*checkedModel, error) {
+	if p.stories { // a download that fails must not wait until all is read
+		if _, err := match.Open(cmd.Context(), cmd.ErrOrStderr()); err != nil {
+			return nil, err
+		}
+	}
+	model, err := hearsay.Load(cmd.Context(), hearsay.Options{Runs: p.runs, Progress: cmd.ErrOrStderr()})
+	if err != nil {
+		return nil, err
+	}
+	return &checkedModel{model, p.checks}, nil
 }
 
 func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...view.Writer) error {
-	var model *hearsay.Model
+	var model *checkedModel
 	predict := func(ctx context.Context, t thread.Thread) (thread.Reading, error) { return model.Predict(ctx, t) }
 	queue := schedule.NewQueue(cmd.Context(), predict, func(_ thread.Thread, reading thread.Reading) (err error) {
 		reading.Note = p.note

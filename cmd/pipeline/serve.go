@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearsay"
+	"hearsay/internal/match"
 	"hearsay/server"
 )
 
@@ -35,6 +36,11 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			defer model.Close()
+			if options.Desk != "" || options.FactChecks != "" { // here, where the download can be followed
+				if _, err := match.Open(cmd.Context(), cmd.ErrOrStderr()); err != nil {
+					console(cmd).Notef("warning: %v", err)
+				}
+			}
 			handler, err := server.New(cmd.Context(), model, options)
 			if err != nil {
 				return err
@@ -54,6 +60,7 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Desk, "desk", "", "keep cases and corrections in this folder (default: keep nothing)")
 	cmd.Flags().BoolVar(&options.AllowLinks, "allow-links", false,
 		"fetch the Bluesky and Mastodon links that users send, from public addresses alone")
+	registerFactChecks(cmd, &options.FactChecks)
 	access.register(cmd, &options)
 	cobra.CheckErr(cmd.MarkFlagDirname("desk"))
 	return cmd

@@ -87,6 +87,18 @@ func columns(classes []string) []column {
 	)
 }
 
+// checkColumns are those of a thread's best fact-check.
+func checkColumns() []column {
+	best := func(r row) thread.Check { return append(slices.Clip(r.FactChecks), thread.Check{})[0] }
+	return []column{
+		text("fact_check", func(r row) string { return best(r).Claim }),
+		text("fact_check_by", func(r row) string { return best(r).Publisher }),
+		text("fact_check_rating", func(r row) string { return best(r).Rating }),
+		text("fact_check_date", func(r row) string { return best(r).Date }),
+		text("fact_check_url", func(r row) string { return best(r).URL }),
+	}
+}
+
 // orderedGroup keeps the columns' order, where parquet.Group has the alphabet's.
 type orderedGroup struct {
 	parquet.Group
@@ -108,8 +120,10 @@ type parquetWriter struct {
 
 func newParquet(w io.Writer) view.Writer { return &parquetWriter{to: w} }
 
-func (p *parquetWriter) start(classes []string) {
-	p.columns = columns(classes)
+func (p *parquetWriter) start(classes []string, checked bool) {
+	if p.columns = columns(classes); checked {
+		p.columns = append(p.columns, checkColumns()...)
+	}
 	group := orderedGroup{parquet.Group{}, p.columns}
 	for _, c := range p.columns {
 		group.Group[c.name] = parquet.Optional(c.node)
@@ -120,7 +134,7 @@ func (p *parquetWriter) start(classes []string) {
 
 func (p *parquetWriter) Write(reading thread.Reading) error {
 	if p.out == nil {
-		p.start(reading.StanceClasses())
+		p.start(reading.StanceClasses(), reading.FactChecks != nil)
 	}
 	rows := make([]parquet.Row, len(reading.Posts))
 	for i := range reading.Posts {
@@ -138,7 +152,7 @@ func (p *parquetWriter) Write(reading thread.Reading) error {
 
 func (p *parquetWriter) Close() error {
 	if p.out == nil {
-		p.start(thread.Stances)
+		p.start(thread.Stances, false)
 	}
 	return p.out.Close()
 }

@@ -8,15 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	json "github.com/go-json-experiment/json/v1"
-	_ "modernc.org/sqlite" // the driver
+
+	"hearsay/internal/sqlite"
 )
 
 const fileName = "desk.sqlite"
@@ -33,7 +32,8 @@ type Desk struct {
 	db  *sql.DB
 	dir string
 	// last is the case that was last changed, which its page asks for next. A long one is slow to join again.
-	last atomic.Pointer[Case]
+	last        atomic.Pointer[Case]
+	comparisons comparisons
 }
 
 // Exists reports whether a path is a desk's folder.
@@ -44,26 +44,15 @@ func Exists(dir string) bool {
 
 // Open opens the desk in a folder, and makes both where they are absent.
 func Open(ctx context.Context, dir string) (*Desk, error) {
-	path, err := filepath.Abs(filepath.Join(dir, fileName))
-	if err != nil {
-		return nil, err
-	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("the desk needs a folder: %w", err)
 	}
 	// With a rollback journal and secure_delete, the desk is one file, which holds nothing of a deleted case.
-	settings := url.Values{
-		"_pragma": {"busy_timeout(10000)", "foreign_keys(on)", "secure_delete(on)", "synchronous(extra)"},
-		"_txlock": {"immediate"},
-	}
-	// On Windows too, the path of a URL starts with a slash: file:///C:/desk.
-	address := url.URL{Scheme: "file", RawQuery: settings.Encode()}
-	address.Path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-	db, err := sql.Open("sqlite", address.String())
+	path := filepath.Join(dir, fileName)
+	db, err := sqlite.Open(path, "busy_timeout(10000)", "foreign_keys(on)", "secure_delete(on)", "synchronous(extra)")
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(1)
 	d := &Desk{db: db, dir: dir}
 	if err := d.migrate(ctx, migrations); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())

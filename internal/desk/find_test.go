@@ -70,7 +70,7 @@ func TestSeenBefore(t *testing.T) {
 		{"Leave the valley http://water.example/dam/", "a", "1 false 1;"},
 		{"Police confirm a flood in Westby", "a", ""},
 		{"BREAKING: the mayor has resigned", "https://water.example/other", ""},
-		{"听说北镇大坝决堤了", "a", "3 true 0;"},
+		{"听说北镇大坝决堤了", "a", "3 true 0;1 true 0;"}, // case 1 says the same in English
 		{"?", "a", ""},
 	} {
 		expect(t, c.claim, seen(b.keep(pasted(c.claim, c.reply))), c.want)

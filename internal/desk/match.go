@@ -10,9 +10,9 @@ import (
 	"hearsay/thread"
 )
 
-// match returns, for each sent post, its place among the old ones, or -1. Where ids are mere numbers of lines, which
-// shift when one is added, posts are known by their author and words: first with the words that they answer.
-func match(old, sent []thread.Post) []int {
+// matchPosts returns, for each sent post, its place among the old ones, or -1. Where ids are mere numbers of lines,
+// which shift when one is added, posts are known by their author and words: first with the words that they answer.
+func matchPosts(old, sent []thread.Post) []int {
 	places, taken := make([]int, len(sent)), make([]bool, len(old))
 	for i := range places[1:] {
 		places[i+1] = -1

@@ -40,7 +40,7 @@ func merge(old thread.Reading, sent thread.Thread, now time.Time) merger {
 	before := m.thread
 	posts, present, ids := slices.Clone(before.Posts), map[string]bool{}, map[string]string{}
 	newID := idsBeside(before.Posts)
-	for i, place := range match(before.Posts, sent.Posts) {
+	for i, place := range matchPosts(before.Posts, sent.Posts) {
 		post := sent.Posts[i]
 		if place < 0 {
 			ids[post.ID] = newID(post.ID)

@@ -12,7 +12,8 @@ import (
 	"hearsay/thread"
 )
 
-// schema2 lets a case grow, and names who changed it. From here on, a case's key is the id of its thread.
+// schema2 lets a case grow, names who changed it, and sorts cases into stories. From here on, a case's key is the id
+// of its thread.
 const schema2 = `
 ALTER TABLE cases ADD COLUMN source TEXT NOT NULL DEFAULT ''; -- a hash of the first post's words
 ALTER TABLE cases ADD COLUMN claim_version INTEGER NOT NULL DEFAULT 0; -- when the stances' subject last changed
@@ -41,8 +42,21 @@ CREATE TABLE watches (
 	failure  TEXT NOT NULL DEFAULT ''
 );
 
+CREATE TABLE claims (
+	case_id       INTEGER PRIMARY KEY REFERENCES cases ON DELETE CASCADE,
+	claim_version INTEGER NOT NULL, -- of the case, when this was made
+	pages         TEXT NOT NULL,    -- that the first post links to, a line each
+	embedding     BLOB NOT NULL
+);
+
+-- Cases with one pin are one story, and those with two never are.
+CREATE TABLE pins (
+	case_id INTEGER PRIMARY KEY REFERENCES cases ON DELETE CASCADE,
+	pin     INTEGER NOT NULL
+);
+
 DROP TABLE words;
-CREATE VIRTUAL TABLE words USING fts5 (gist, claim, text, tokenize = ascii);
+CREATE VIRTUAL TABLE words USING fts5 (claim, text, tokenize = ascii);
 INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
 `
 

@@ -1,11 +1,9 @@
 package desk
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -92,34 +90,6 @@ func bestMatch(posts []thread.PostReading, phrases []string) (best string) {
 	return plain.Excerpt(strings.Join(fields, " "), mostShown)
 }
 
-// common are frequent words of some languages, and of rumours, which say nothing of a claim.
-var common = strings.Fields(`the and are was were has have had been being not for with that this from will its they
-	their there you your but just all out about after into over now what who how can does did says said say new any
-	breaking true false fake news los las del por para con una que dos das nao com uma les des est pas pour dans sur
-	qui der die und ist nicht ein eine den dem von mit hat wird`)
-
-// gist returns the stems of a claim's telling words: their first letters, or pairs of unspaced letters.
-func gist(claim string) map[string]bool {
-	const mostCharacters, shortest, stem = 400, 3, 5
-	fields := slices.DeleteFunc(strings.Fields(start(claim, mostCharacters)), func(field string) bool {
-		return field[0] == '@' || strings.Contains(field, "://")
-	})
-	stems, before := map[string]bool{}, ""
-	for _, word := range words(strings.Join(fields, " ")) {
-		if first, _ := utf8.DecodeRuneInString(word); copies.Unspaced(first) {
-			if before != "" {
-				stems[before+word] = true
-			}
-			before = word
-			continue
-		}
-		if before = ""; utf8.RuneCountInString(word) >= shortest && !slices.Contains(common, word) {
-			stems[start(strings.TrimSuffix(word, "s"), stem)] = true
-		}
-	}
-	return stems
-}
-
 func start(text string, characters int) string {
 	for at := range text {
 		if characters--; characters < 0 {
@@ -135,7 +105,6 @@ func (t *transaction) indexWords(s stored) {
 		texts = append(append(append(texts, post.Author, post.Text), post.Links...), post.History.Earlier...)
 	}
 	t.exec("DELETE FROM words WHERE rowid = ?", s.ID)
-	t.exec("INSERT INTO words (rowid, gist, claim, text) VALUES (?, ?, ?, ?)", s.ID,
-		strings.Join(slices.Sorted(maps.Keys(gist(claim(s.Reading)))), " "),
+	t.exec("INSERT INTO words (rowid, claim, text) VALUES (?, ?, ?)", s.ID,
 		strings.Join(words(claim(s.Reading)), " "), strings.Join(words(strings.Join(texts, " ")), " "))
 }

@@ -19,8 +19,10 @@ type briefWriter struct {
 // NewBrief returns a Writer of Markdown for an editor: a page a thread, in the order given.
 func NewBrief(w io.Writer) Writer { return &briefWriter{w: w} }
 
-func (b *briefWriter) Write(reading thread.Reading) error {
-	text := newDigest(reading).Brief().Markdown()
+func (b *briefWriter) Write(reading thread.Reading) error { return b.write(newDigest(reading).Brief()) }
+
+func (b *briefWriter) write(page brief) error {
+	text := page.Markdown()
 	if b.started {
 		text = "\n---\n\n" + text
 	}
@@ -30,6 +32,8 @@ func (b *briefWriter) Write(reading thread.Reading) error {
 }
 
 func (*briefWriter) Close() error { return nil }
+
+const readingTitle, coverageTitle = "The reading", "Coverage"
 
 // brief is one page, to be set as Markdown or as HTML.
 type brief []part
@@ -60,8 +64,9 @@ func (d *digest) Brief() brief {
 	cautions := slices.DeleteFunc(d.cautions(), func(caution string) bool { return slices.Contains(leftOut, caution) })
 	b := brief{
 		{Title: d.Heading(), Lines: append(paragraphs(d.Restated), source)},
+		d.briefChecks(),
 		{Title: "Status", Lines: paragraphs(d.Status)},
-		{Title: "The reading", Lines: append(d.briefVerdict(), paragraphs(cautions...)...)},
+		{Title: readingTitle, Lines: append(d.briefVerdict(), paragraphs(cautions...)...)},
 	}
 	for _, l := range d.Listings() {
 		b = append(b, briefListing(l))
@@ -80,7 +85,7 @@ func (d *digest) Brief() brief {
 		note += ", by " + d.NoteBy
 	}
 	b = append(b, links,
-		part{Title: "Coverage", Lines: paragraphs(covered, plain.Joined("Thread "+d.ID, d.Platform, d.Event, d.Reader()))},
+		part{Title: coverageTitle, Lines: paragraphs(covered, plain.Joined("Thread "+d.ID, d.Platform, d.Event, d.Reader()))},
 		part{Title: note, Lines: paragraphs(strings.Split(d.Note, "\n")...)},
 		part{Title: "Caveat", Lines: paragraphs(d.Caveat)})
 	return slices.DeleteFunc(b, func(p part) bool { return len(p.Lines) == 0 })

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"regexp"
+	"strconv"
 
 	"hearsay/internal/view/plain"
 	"hearsay/thread"
@@ -42,6 +43,8 @@ func (c cell) csv() string {
 	switch {
 	case c.kind == ofProbability:
 		return plain.Decimal(c.number)
+	case c.kind == ofCount:
+		return strconv.Itoa(int(c.number))
 	case c.kind == ofID && longNumber.MatchString(c.text):
 		return "'" + c.text
 	}

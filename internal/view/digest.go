@@ -29,6 +29,7 @@ type digest struct {
 type node struct {
 	thread.PostReading
 	Number   int // from 1 among the replies; 0 for the source
+	Member   int // in a story, the number of its thread, from 1
 	Level    int // 0 for the source
 	Above    *node
 	Children []*node

@@ -30,7 +30,7 @@ var sheetNames = []string{"Posts", "Threads", "Evidence", "Links"}
 
 var columnWidths = map[string]float64{
 	"text": 70, "first_post": 60, "quote": 70, "summary": 50, "address": 50, "about": 45, "cited": 35,
-	"warnings": 35, "coverage": 30, "time": 21, "author": 20, "site": 24,
+	"warnings": 35, "coverage": 30, "time": 21, "author": 20, "site": 24, "fact_check": 50,
 }
 
 type excelWriter struct {
@@ -53,11 +53,17 @@ type worksheet struct {
 func NewExcel(w io.Writer) Writer {
 	x := &excelWriter{w: w, book: excelize.NewFile()}
 	x.err = x.open()
-	x.add(threadSheet, texts("thread", "first_post", "verdict", "summary", "warnings", "coverage", "language", "model",
-		"replies", "note", "caveat", "status"))
 	x.add(evidenceSheet, texts("thread", "role", "rank", "quote", "author", "about", "address", "reply"))
 	x.add(linkSheet, texts("thread", "site", "kind", "people", "cited", "address"))
 	return x
+}
+
+// headThreads waits for the first reading, which tells whether there are stories and fact-checks.
+func (x *excelWriter) headThreads() {
+	if x.err == nil && x.sheets[threadSheet].rows == 0 {
+		x.add(threadSheet, append(texts("thread", "first_post", "verdict", "summary", "warnings", "coverage", "language", "model",
+			"replies", "note", "caveat", "status"), texts(x.posts.matches...)...))
+	}
 }
 
 func (x *excelWriter) open() error {
@@ -85,8 +91,10 @@ func (x *excelWriter) Write(reading thread.Reading) error {
 	d := newDigest(reading)
 	count := func(n int) []cell { return []cell{{kind: ofCount, number: float64(n)}} }
 	x.add(postSheet, x.posts.rows(d)...)
+	x.headThreads()
 	x.add(threadSheet, slices.Concat(
-		texts(d.ID, d.Claim(), d.Veracity), d.aboutCells(), count(len(d.Replies)), texts(d.Note, d.Caveat, d.Status)))
+		texts(d.ID, d.Claim(), d.Veracity), d.aboutCells(), count(len(d.Replies)), texts(d.Note, d.Caveat, d.Status),
+		d.matchCells(x.posts.matches)))
 	for _, l := range d.Listings() {
 		for rank, q := range l.Quotes {
 			n := q.Reply
@@ -152,6 +160,7 @@ func (x *excelWriter) value(c cell, s *worksheet, column int) excelize.Cell {
 func (x *excelWriter) Close() error {
 	defer x.book.Close()
 	x.add(postSheet, x.posts.end()...)
+	x.headThreads()
 	for _, s := range x.sheets {
 		if x.err == nil {
 			x.err = s.stream.Flush()

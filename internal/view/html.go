@@ -39,12 +39,17 @@ type Frame struct {
 type Controls struct {
 	Thread func(*thread.Reading) template.HTML
 	Post   func(*thread.Reading, thread.PostReading) template.HTML
+	Story  template.HTML // stands above a story's threads
 }
 
 type htmlWriter struct {
 	out   *bufio.Writer
 	frame Frame
 	list  ranking
+
+	stories    ranking
+	firstStory storyView
+	told       int // the threads of all stories
 }
 
 // NewHTML returns a Writer of one page that needs no network, and its script only to search
@@ -52,10 +57,10 @@ type htmlWriter struct {
 func NewHTML(w io.Writer) Writer { return NewFramedHTML(w, Frame{}) }
 
 // NewFramedHTML is NewHTML for a page that holds more, such as a server's form.
-func NewFramedHTML(w io.Writer, frame Frame) Writer {
+func NewFramedHTML(w io.Writer, frame Frame) StoryWriter {
 	h := &htmlWriter{out: bufio.NewWriter(w), frame: frame}
 	h.list.render = func(w io.Writer, d *digest, index int) error {
-		return templates().ExecuteTemplate(w, "entry", threadView{d, index, &h.frame})
+		return templates().ExecuteTemplate(w, "entry", threadView{d, h.told + index, &h.frame})
 	}
 	return h
 }
@@ -64,9 +69,12 @@ func (h *htmlWriter) Write(reading thread.Reading) error { return h.list.add(rea
 
 func (h *htmlWriter) Close() error {
 	defer h.list.release()
+	defer h.stories.release()
 	threads := h.list.threads
 	title := plain.Counted(threads, "thread", "threads")
-	if threads == 1 {
+	if h.told > 0 {
+		title = plain.Counted(h.stories.threads, "story", "stories")
+	} else if threads == 1 {
 		title = plain.Cut(h.list.first.Claim(), 60)
 	}
 	h.frame.Title = cmp.Or(h.frame.Title, title)
@@ -76,6 +84,8 @@ func (h *htmlWriter) Close() error {
 	}
 	var err error
 	switch {
+	case h.told > 0:
+		err = h.writeStories()
 	case threads == 1:
 		err = templates().ExecuteTemplate(h.out, "lone", threadView{h.list.first, 1, &h.frame})
 	case threads > 1 || h.frame.Top == "":

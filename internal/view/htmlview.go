@@ -101,6 +101,15 @@ func (v threadView) Filters() []share { return first(mostFilters, v.Shares) }
 // Others counts the replies that a filter leaves out.
 func (v threadView) Others(s share) int { return len(v.Replies) - s.Count }
 
+// timelineView is a timeline with the page's tones.
+type timelineView struct {
+	threadView
+	Table *timeline
+}
+
+// Timed puts a timeline on the page.
+func (v threadView) Timed(t *timeline) timelineView { return timelineView{v, t} }
+
 // postView is a post on a page.
 type postView struct {
 	*node
@@ -111,7 +120,7 @@ type postView struct {
 func (v threadView) View(n *node) postView { return postView{n, v} }
 
 // Anchor is the post's id in the page. It owes nothing to the input.
-func (p postView) Anchor() string { return fmt.Sprintf("t%d-%d", p.Thread.Index, p.Number) }
+func (p postView) Anchor() string { return fmt.Sprintf("t%d-%d", p.Thread.Index+p.Member, p.Number) }
 
 // Controls are what the frame adds to the post.
 func (p postView) Controls() template.HTML {

@@ -37,21 +37,28 @@ func (r *ranking) order() string {
 func (r *ranking) add(reading thread.Reading) error {
 	d := newDigest(reading)
 	if r.first == nil {
-		ctx, cancel := context.WithCancel(context.Background())
-		r.first, r.verdicts, r.entries, r.cancel = d, map[string]int{}, disksort.New(ctx), cancel
+		r.first, r.verdicts = d, map[string]int{}
 	}
 	r.posts += len(reading.Posts)
 	r.verdicts[reading.Veracity]++
 	if reading.Caveat != "" && !slices.Contains(r.caveats, reading.Caveat) {
 		r.caveats = append(r.caveats, reading.Caveat)
 	}
+	return r.keep(evidence.Dispute(d.Reading), func(w io.Writer) error { return r.render(w, d, r.threads) })
+}
+
+// keep holds what render writes, to stand before all that is less disputed.
+func (r *ranking) keep(dispute float64, render func(io.Writer) error) error {
+	if r.threads++; r.entries == nil {
+		ctx, cancel := context.WithCancel(context.Background())
+		r.entries, r.cancel = disksort.New(ctx), cancel
+	}
 	var entry bytes.Buffer
-	r.threads++
-	if err := r.render(&entry, d, r.threads); err != nil {
+	if err := render(&entry); err != nil {
 		return err
 	}
 	// Floats that are not negative sort as their bits do.
-	calm := math.MaxInt64 - math.Float64bits(max(evidence.Dispute(d.Reading), 0))
+	calm := math.MaxInt64 - math.Float64bits(max(dispute, 0))
 	return r.entries.Add(disksort.Key{int(calm)}, entry.Bytes())
 }
 

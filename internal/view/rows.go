@@ -130,10 +130,24 @@ func (d *digest) aboutCells() []cell {
 }
 
 // postTable gives the rows of any number of readings one header, with the stances of the first.
-type postTable struct{ classes []string }
+type postTable struct {
+	classes []string
+	matches []string // the columns of the story and the fact-check
+}
 
 func (t *postTable) rows(d *digest) [][]cell {
-	return append(t.start(d.classes), d.postRows(t.classes)...)
+	if t.classes == nil {
+		t.matches = d.matchHeader()
+	}
+	header := t.start(d.classes)
+	rows, matches := d.postRows(t.classes), d.matchCells(t.matches)
+	for i := range rows {
+		rows[i], matches = append(rows[i], matches...), make([]cell, len(matches))
+		if slices.Contains(t.matches, "story") { // on every row, to group posts by
+			matches[0].text = d.Story
+		}
+	}
+	return append(header, rows...)
 }
 
 // start returns the header if it is still to be written.
@@ -142,7 +156,7 @@ func (t *postTable) start(classes []string) [][]cell {
 		return nil
 	}
 	t.classes = classes
-	return [][]cell{postHeader(classes)}
+	return [][]cell{append(postHeader(classes), texts(t.matches...)...)}
 }
 
 // end returns the header of a table that got no reading.

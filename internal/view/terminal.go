@@ -36,7 +36,9 @@ type terminal struct {
 
 // NewTerminal returns a Writer for people at a terminal. One thread is shown in
 // full; several make a list with the most disputed first.
-func NewTerminal(w io.Writer, options TerminalOptions) Writer {
+func NewTerminal(w io.Writer, options TerminalOptions) Writer { return newTerminal(w, options) }
+
+func newTerminal(w io.Writer, options TerminalOptions) *terminal {
 	options.Width = min(max(cmp.Or(options.Width, defaultWidth), leastWidth), mostWidth)
 	t := &terminal{out: bufio.NewWriter(w), options: options}
 	t.list.render = t.listEntry
@@ -48,7 +50,7 @@ func (t *terminal) Write(reading thread.Reading) error {
 		return t.list.add(reading)
 	}
 	if t.trees++; t.trees > 1 {
-		fmt.Fprintf(t.out, "\n%s\n\n", t.paint(color.Faint, strings.Repeat("─", t.options.Width)))
+		t.rule()
 	}
 	t.thread(newDigest(reading))
 	return t.out.Flush()
@@ -83,7 +85,7 @@ func (t *terminal) listEntry(w io.Writer, d *digest, _ int) error {
 	indent := strings.Repeat(" ", plain.Cells.StringWidth(lead+sure))
 	room := t.options.Width - len(indent)
 	fmt.Fprintln(w, t.paint(colourOf(d.Veracity), lead)+sure+plain.Cut(d.Claim(), room))
-	for _, sentence := range slices.Concat([]string{d.Finding()}, d.Notices()) {
+	for _, sentence := range slices.Concat(d.checkLines(), []string{d.Finding()}, d.Notices()) {
 		for _, line := range plain.Wrap(sentence, room) {
 			if line != "" {
 				fmt.Fprintln(w, indent+line)
@@ -105,6 +107,7 @@ func (t *terminal) listEntry(w io.Writer, d *digest, _ int) error {
 // thread ends with the evidence and the verdict, which so stay on screen below a long tree.
 func (t *terminal) thread(d *digest) {
 	t.paragraph(color.Bold, plain.Joined("Thread "+d.ID, d.Facts()))
+	t.checks(d)
 	fmt.Fprintln(t.out)
 	t.tree(d)
 	t.shares(d)
@@ -198,6 +201,10 @@ func (t *terminal) indented(lead string, colour color.Attribute, text string) {
 		fmt.Fprintln(t.out, lead+line)
 		lead = strings.Repeat(" ", size)
 	}
+}
+
+func (t *terminal) rule() {
+	fmt.Fprintf(t.out, "\n%s\n\n", t.paint(color.Faint, strings.Repeat("─", t.options.Width)))
 }
 
 func (t *terminal) heading(title string) {

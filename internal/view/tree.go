@@ -63,7 +63,12 @@ func (t *terminal) post(d *digest, n *node, first, rest, answers string) {
 
 // Label names a post by its number.
 func (n *node) Label() string {
-	if n.Number == 0 {
+	switch {
+	case n.Member > 0 && n.Number == 0:
+		return fmt.Sprint("thread ", n.Member)
+	case n.Member > 0:
+		return fmt.Sprintf("thread %d #%d", n.Member, n.Number)
+	case n.Number == 0:
 		return "source"
 	}
 	return fmt.Sprintf("#%d", n.Number)

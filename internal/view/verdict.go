@@ -181,7 +181,7 @@ func (d *digest) subject() string {
 func (d *digest) cautions() []string {
 	unsaid := slices.DeleteFunc(d.leftOut(), func(sentence string) bool { return slices.Contains(d.Warnings, sentence) })
 	return plain.NonEmpty(
-		slices.Concat(unsaid, d.Warnings, d.Staged(), []string{d.absent(), d.subject(), d.Corrections()}))
+		slices.Concat(unsaid, d.Warnings, d.Staged(), []string{d.Disagreement(), d.absent(), d.subject(), d.Corrections()}))
 }
 
 // Notices are all that a reader must know before trusting the verdict.

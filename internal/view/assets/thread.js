@@ -150,7 +150,10 @@ const actions = {
 };
 
 document.addEventListener("click", async ({ target }) => {
-  const reply = document.getElementById(target.closest("a[href^='#']")?.hash.slice(1));
+  const anchor = target.closest("a[href^='#']")?.hash.slice(1);
+  const entry = document.getElementById(anchor?.split("-")[0]); // a story quotes threads that are still waiting
+  if (entry?.matches(".entry")) inflate(entry);
+  const reply = document.getElementById(anchor);
   if (reply) unfold(reply);
   const button = target.closest(".action[data-do]");
   const status = button?.parentElement.querySelector("[role=status]");

@@ -18,6 +18,8 @@ def predict(
     claim: str | None = None,
     columns: Mapping[str, str] | None = None,
     skip_bad: bool = False,
+    stories: bool = False,
+    fact_checks: StrPath | None = None,
     out: StrPath | None = None,
     binary: StrPath | None = None,
     server: str | None = None,
@@ -31,6 +33,8 @@ def predict(
         claim: The claim that the replies speak of, where the input lacks it.
         columns: The column that holds a field, such as ``{"text": "Kommentar"}``, where its name is unusual.
         skip_bad: Leave out a bad record with a warning, and go on.
+        stories: Group the threads by their rumour, which adds ``story`` and ``story_verdict``.
+        fact_checks: A folder that ``pipeline fact-checks add`` has filled, which adds each thread's best match.
         out: A folder that keeps finished parts, so that the same call goes on after a stop.
         binary: The path of ``pipeline``. By default ``$HEARSAY_BINARY``, or else the one in this package.
         server: The address of a ``pipeline serve`` to ask in place of the binary.
@@ -42,6 +46,11 @@ def predict(
     models = [model] if isinstance(model, str | os.PathLike) else list(model)
     if server is not None and (models or out is not None or binary is not None):
         raise ValueError("a server has its own model and keeps no parts: give it no model, out or binary")
+    flags = ["--stories"] if stories else []
+    if fact_checks is not None:
+        flags.append(f"--fact-checks={os.path.expanduser(fact_checks)}")
+    if server is not None and flags:
+        raise ValueError("a server has its own stories and fact-checks: give it no stories or fact_checks")
     options = Options(claim, ",".join(f"{field}={name}" for field, name in (columns or {}).items()), skip_bad)
     with tempfile.TemporaryDirectory(prefix="hearsay-") as folder:
 
@@ -51,7 +60,7 @@ def predict(
         paths = to_paths(data, Path(folder))
         try:
             if server is None:
-                result, remarks = _binary.predict(binary, paths, options, models, out)
+                result, remarks = _binary.predict(binary, paths, options, models, out, flags)
             else:
                 readings, remarks = _server.predict(server, secret, paths, options)
                 result = to_frames(readings)

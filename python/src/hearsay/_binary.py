@@ -19,10 +19,15 @@ _REMARKS = ("warning: ", "repaired: ", "skipped: ")
 
 
 def predict(
-    binary: StrPath | None, paths: list[str], options: Options, models: list[StrPath], out: StrPath | None
+    binary: StrPath | None,
+    paths: list[str],
+    options: Options,
+    models: list[StrPath],
+    out: StrPath | None,
+    flags: list[str],
 ) -> tuple[Result, list[str]]:
     """Return the result, and the remarks on the input."""
-    command = [find(binary), "predict", "--json"]
+    command = [find(binary), "predict", "--json", *flags]
     command += [f"--model={os.path.expanduser(model)}" for model in models]
     command += [f"--{name.replace('_', '-')}={value}" for name, value in options.given().items()]
     folder = None if out is None else Path(out).expanduser()

@@ -48,6 +48,16 @@ _THREAD_TAIL = {
     "evidence": "object",
     "caveat": "string",
 }
+# These are there only where stories, or fact-checks, were asked for.
+_STORY = {"story": "string", "story_verdict": "string", "story_threads": "Int64", "story_claim": "string"}
+_CHECK_FIELDS = {
+    "fact_check": "claim",
+    "fact_check_by": "publisher",
+    "fact_check_rating": "rating",
+    "fact_check_date": "date",
+    "fact_check_url": "url",
+}
+_CHECKS = dict.fromkeys(_CHECK_FIELDS, "string") | {"fact_check_disagrees": "boolean", "fact_checks": "object"}
 
 
 class Result(NamedTuple):
@@ -65,17 +75,21 @@ def to_frames(readings: Iterable[Reading]) -> Result:
     posts, threads = _Table(), _Table()
     stances: dict[str, None] = {}  # as ordered sets
     verdicts: dict[str, None] = {}
+    matches: dict[str, str] = {}
     for reading in readings:
+        matches |= (_STORY if "story" in reading else {}) | (_CHECKS if "fact_checks" in reading else {})
         stances |= dict.fromkeys(_stances(reading))
         verdicts |= dict.fromkeys(reading.get("probabilities", ()))
         for post in reading["posts"]:
             posts.add(_post_row(reading["id"], post))
-        threads.add(_thread_row(reading))
+        threads.add(_thread_row(reading) | _match_row(reading))
     classes = list(stances) or _STANCES
     counts = dict.fromkeys(["replies", *(f"n_{name}" for name in classes)], "int64")
     return Result(
         posts.frame(_POST_HEAD | {f"p_{name}": "float64" for name in classes} | _POST_TAIL),
-        threads.frame(_THREAD_HEAD | {f"p_{name}": "float64" for name in verdicts} | counts | _THREAD_TAIL),
+        threads.frame(
+            _THREAD_HEAD | matches | {f"p_{name}": "float64" for name in verdicts} | counts | _THREAD_TAIL,
+        ),
     )
 
 
@@ -109,6 +123,17 @@ def _thread_row(reading: Reading) -> dict[str, object]:
     }
     row |= {f"p_{name}": p for name, p in reading.get("probabilities", {}).items()}
     return row | {f"n_{name}": replies[name] for name in _stances(reading)}
+
+
+def _match_row(reading: Reading) -> dict[str, object]:
+    row: dict[str, object] = {}
+    if story := reading.get("story_verdict"):
+        row = {"story": reading["story"], "story_verdict": story["veracity"]}
+        row |= {"story_threads": story["threads"], "story_claim": story["claim"]}
+    if checks := reading.get("fact_checks"):
+        row |= {column: checks[0].get(field) for column, field in _CHECK_FIELDS.items()}
+        row["fact_check_disagrees"] = any(check.get("disagrees") for check in checks)
+    return row | {"fact_checks": checks}
 
 
 class _Table:
