@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
 	"hearsay/internal/format"
 	"hearsay/internal/format/research"
 	"hearsay/internal/testenv"
+	"hearsay/internal/view/census"
 	"hearsay/thread"
 )
 
@@ -76,7 +76,7 @@ func TestRumourEval(t *testing.T) {
 			"20,rumoureval,twitter,test,zoo,false",
 		},
 	)
-	equal(t, "stances", Summarise(c).Stances, map[string]int{"support": 1, "deny": 1, "query": 1})
+	equal(t, "stances", census.Summarise(c).Stances, map[string]int{"support": 1, "deny": 1, "query": 1})
 	equal(
 		t,
 		"repairs",
@@ -109,7 +109,7 @@ func TestRumourEval(t *testing.T) {
 			Meta: thread.Meta{Kind: "t3", HasSelfText: new(true), Edited: new(true), URL: "https://www.reddit.com/comments/aa/"},
 		},
 	)
-	equal(t, "blank posts", Summarise(c).BlankPosts, 2)
+	equal(t, "blank posts", census.Summarise(c).BlankPosts, 2)
 
 	keyFirst := must(Read(t.Context(), filepath.Join(root, "final-eval-key.json"), filepath.Join(root, "data")))
 	equal(t, "with the key apart", keyFirst.Threads, c.Threads)
@@ -233,46 +233,42 @@ func TestTwitter15And16(t *testing.T) {
 
 func TestSample(t *testing.T) {
 	c := must(Read(t.Context(), "../sample/threads.jsonl", "../sample/dev-key.json"))
-	s := Summarise(c)
+	s := census.Summarise(c)
 	equal(t, "size", []int{s.Threads, s.Posts, s.Events, len(s.Repairs), len(s.Warnings)}, []int{24, 192, 4, 0, 0})
 	for _, split := range format.Splits {
 		equal(t, split+" classes", []int{len(s.Splits[split].Stances), len(s.Splits[split].Labels)}, []int{4, 3})
 	}
-	equal(t, "one thread", Summarise(must(Read(t.Context(), "../sample/thread.json"))).Posts, 30)
+	equal(t, "one thread", census.Summarise(must(Read(t.Context(), "../sample/thread.json"))).Posts, 30)
 }
 
 func TestRealRumourEval(t *testing.T) {
 	c := must(Read(t.Context(), testenv.Shared(t, "data/rumoureval2019.tar.bz2")))
-	s := Summarise(c)
+	s := census.Summarise(c)
 	equal(
 		t,
 		"size",
 		[]int{s.Threads, s.Posts, s.BlankPosts, s.LargestThread, len(s.Depths)},
 		[]int{446, 8529, 153, 268, 25},
 	)
-	equal(t, "train", *s.Splits[thread.Train], Counts{
-		327,
-		5217,
-		map[string]int{"support": 925, "deny": 378, "query": 395, "comment": 3519},
-		map[string]int{"true": 144, "false": 79, "unverified": 104},
+	equal(t, "train", *s.Splits[thread.Train], census.Counts{
+		Threads: 327, Posts: 5217,
+		Stances: map[string]int{"support": 925, "deny": 378, "query": 395, "comment": 3519},
+		Labels:  map[string]int{"true": 144, "false": 79, "unverified": 104},
 	})
 	equal(t, "dev and test", []int{s.Splits[thread.Dev].Posts, s.Splits[thread.Test].Posts}, []int{1485, 1827})
-	labelled := slices.DeleteFunc(c.Threads, func(t thread.Thread) bool { return t.Split == thread.Test })
-	equal(t, "last fold", slices.Max(must(Folds(labelled, testenv.Shared(t, "data/event-folds.tsv"), 0, 0))), 2)
 }
 
 func TestRealRumourCorpora(t *testing.T) {
-	s := Summarise(must(Read(t.Context(), testenv.Shared(t, "data/pheme-veracity.tsv"),
+	s := census.Summarise(must(Read(t.Context(), testenv.Shared(t, "data/pheme-veracity.tsv"),
 		testenv.Shared(t, "data/pheme-rnr-dataset.tar.xz"), testenv.Shared(t, "data/twitter15-16.tar.xz"))))
 	equal(
 		t,
 		"PHEME",
 		*s.Corpora[PHEME],
-		Counts{
-			5802,
-			102440,
-			map[string]int{},
-			map[string]int{"true": 1008, "false": 393, "unverified": 571, "non-rumour": 3830},
+		census.Counts{
+			Threads: 5802, Posts: 102440,
+			Stances: map[string]int{},
+			Labels:  map[string]int{"true": 1008, "false": 393, "unverified": 571, "non-rumour": 3830},
 		},
 	)
 	equal(t, "Twitter15 and 16", []int{s.Corpora[Twitter15].Threads, s.Corpora[Twitter16].Threads}, []int{1490, 818})

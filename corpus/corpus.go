@@ -1,6 +1,5 @@
 // Package corpus reads threads from the research corpora, from the platforms'
-// exports and from links, and divides them into folds. Formats are told apart
-// by content.
+// exports and from links. Formats are told apart by content.
 package corpus
 
 import (

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -139,10 +138,6 @@ func TestSideTablesAsPeopleSaveThem(t *testing.T) {
 	} {
 		_, err := read("table.txt", table)
 		wantError(t, err, want)
-	}
-	for _, table := range []string{"Folds\nfold,id\n1.0,a\n0.0,b\n", "a\t1\rb\t0\r", "id;part\na;1\nb;0\n"} {
-		path := filepath.Join(folderOf(t, map[string]string{"folds": table}), "folds")
-		equal(t, table, must(Folds([]thread.Thread{{ID: "a"}, {ID: "b"}}, path, 0, 0)), []int{1, 0})
 	}
 }
 

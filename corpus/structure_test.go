@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"hearsay/internal/view/census"
 	"hearsay/thread"
 )
 
@@ -66,7 +67,7 @@ func TestCases(t *testing.T) {
 		c := readCase(t, name)
 		equal(t, name+": threads", len(c.Threads), want.Threads)
 		if want.Posts > 0 {
-			equal(t, name+": posts", Summarise(c).Posts, want.Posts)
+			equal(t, name+": posts", census.Summarise(c).Posts, want.Posts)
 		}
 		found := map[string]string{}
 		for _, got := range c.Threads {

@@ -9,6 +9,7 @@ import (
 
 	"hearsay/internal/format"
 	"hearsay/internal/testenv"
+	"hearsay/internal/view/census"
 	"hearsay/thread"
 )
 
@@ -204,7 +205,7 @@ func TestClassesOfTheUser(t *testing.T) {
 	const pairs = "source_text,reply_text,label\nFire,Yes,Agree\nFire,Hm,none\nFire,No,%s"
 	o := Options{Stances: []string{"agree", "disagree", "none"}}
 	c := must(upload(o, "in.csv", fmt.Sprintf(pairs, "disagree")))
-	equal(t, "stances", Summarise(c).Stances, map[string]int{"agree": 1, "disagree": 1, "none": 1})
+	equal(t, "stances", census.Summarise(c).Stances, map[string]int{"agree": 1, "disagree": 1, "none": 1})
 	_, err := upload(o, "in.csv", fmt.Sprintf(pairs, "disagre"))
 	wantError(t, err, "line 4", `"disagre" is none of agree, disagree, none`)
 	wantWarning(

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"hearsay/internal/format/platform"
+	"hearsay/internal/view/census"
 	"hearsay/thread"
 )
 
@@ -25,7 +26,7 @@ func TestCollectingTools(t *testing.T) {
 	must(0, json.Unmarshal([]byte(fixture("tools/expected.json")), &expected, json.MatchCaseInsensitiveNames(true)))
 	for name, want := range expected {
 		c := readTool(t, name)
-		equal(t, name, []int{len(c.Threads), Summarise(c).Posts, len(c.Warnings)}, []int{want.Threads, want.Posts, 0})
+		equal(t, name, []int{len(c.Threads), census.Summarise(c).Posts, len(c.Warnings)}, []int{want.Threads, want.Posts, 0})
 		for _, got := range c.Threads {
 			equal(t, name, []string{got.Event, got.Label}, []string{want.Events[got.ID], want.Labels[got.ID]})
 			for _, post := range got.Posts {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"hearsay/corpus"
-	"hearsay/corpus/overlap"
+	"hearsay/internal/dataset/overlap"
 	"hearsay/models/linear"
 	"hearsay/models/verdict"
 	"hearsay/submission"

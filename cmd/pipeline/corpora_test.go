@@ -57,7 +57,7 @@ func TestBuiltInDataAndExpansionSetsAmongExtraPaths(t *testing.T) {
 	_, said = succeed(t, bagOfA+"--data sample --extra checks --out %s"+set+twoCorpora, t.TempDir())
 	contains(t, said, "expansion-v1.txt goes unused", "of 119 extra threads join")
 	printed, _ := succeed(t, "inspect testdata/seeded/extra.jsonl checks sample --json")
-	if got := decode[census](t, printed).Threads; got != 7+112+24 {
+	if got := decode[contents](t, printed).Threads; got != 7+112+24 {
 		t.Errorf("%d threads", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"hearsay/corpus"
+	"hearsay/internal/view/census"
 )
 
 func TestInputFlagsAndTheWayBack(t *testing.T) {
@@ -22,7 +23,7 @@ func TestInputFlagsAndTheWayBack(t *testing.T) {
 		write(t, "a.txt", "[[URGENT]] Fire\nFake, I am there"), write(t, "b.txt", "Flood\nReally?"), book, a)
 	contains(t, said, "a.txt", "b.txt", `"1#2"`)
 	for _, back := range []string{write(t, "both.csv", out), book} {
-		if s := corpus.Summarise(must(corpus.Read(t.Context(), back))); s.Threads != 2 || s.Posts != 4 {
+		if s := census.Summarise(must(corpus.Read(t.Context(), back))); s.Threads != 2 || s.Posts != 4 {
 			t.Errorf("%s came back as %+v", back, s)
 		}
 	}

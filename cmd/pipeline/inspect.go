@@ -15,7 +15,7 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/dataset"
 	"hearsay/internal/train/experiment"
-	summary "hearsay/internal/view/census"
+	"hearsay/internal/view/census"
 	"hearsay/internal/view/plain"
 	"hearsay/internal/view/table"
 	"hearsay/task"
@@ -29,9 +29,9 @@ type inspection struct {
 	post             string
 }
 
-// census is what inspect prints: threads, or candidates for expansion.
-type census struct {
-	corpus.Summary
+// contents is what inspect prints: threads, or candidates for expansion.
+type contents struct {
+	census.Summary
 	Candidates map[string]int `json:"candidates,omitempty"`
 	Origins    map[string]int `json:"origins,omitempty"`
 }
@@ -84,9 +84,9 @@ func inspectCommand() *cobra.Command {
 // count takes an input that holds no thread for expansion sets.
 func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corpus, readErr error) error {
 	if readErr == nil && i.asJSON {
-		return printJSON(cmd, census{Summary: corpus.Summarise(read)})
+		return printJSON(cmd, contents{Summary: census.Summarise(read)})
 	} else if readErr == nil {
-		return summary.Write(cmd.OutOrStdout(), corpus.Summarise(read))
+		return census.Write(cmd.OutOrStdout(), census.Summarise(read))
 	}
 	counts, err := expand.Read(cmd.Context(), inputs, func(expand.Candidate) error { return nil })
 	switch {
@@ -95,8 +95,8 @@ func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corp
 	case err != nil || len(counts.Origins) == 0:
 		return readErr
 	case i.asJSON:
-		summary := corpus.Summarise(&corpus.Corpus{Skipped: counts.Skipped})
-		return printJSON(cmd, census{summary, counts.Candidates, counts.Origins})
+		summary := census.Summarise(&corpus.Corpus{Skipped: counts.Skipped})
+		return printJSON(cmd, contents{summary, counts.Candidates, counts.Origins})
 	}
 	var rows [][]string
 	for kind, group := range []map[string]int{counts.Candidates, counts.Origins, counts.Skipped} {

@@ -155,7 +155,7 @@ func TestExpansionNeedsItsJudge(t *testing.T) {
 `,
 	)
 	printed, _ := succeed(t, "inspect %s --json", sets)
-	if got := decode[census](t, printed).Candidates; got["support"] != 1 || got["deny"] != 1 {
+	if got := decode[contents](t, printed).Candidates; got["support"] != 1 || got["deny"] != 1 {
 		t.Errorf("candidates: %v", got)
 	}
 	judge, _ := train(t, "bert", "--task A --recipe bag")
@@ -179,7 +179,7 @@ func TestExpansionNeedsItsJudge(t *testing.T) {
 
 func TestInspect(t *testing.T) {
 	printed, _ := succeed(t, "inspect sample --json")
-	if got := decode[census](t, printed); got.Threads != 24 || got.Posts != 192 {
+	if got := decode[contents](t, printed); got.Threads != 24 || got.Posts != 192 {
 		t.Errorf("%d threads and %d posts", got.Threads, got.Posts)
 	}
 	printed, _ = succeed(t, "inspect sample --features")

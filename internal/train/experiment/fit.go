@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"hearsay/corpus"
 	"hearsay/internal/config"
 	"hearsay/internal/dataset"
 	"hearsay/internal/model"
@@ -124,7 +123,7 @@ func (t *trainer) fit(ctx context.Context, p plan) error {
 		}
 	}
 	if p.recipe.Patience > 0 && model.KindOf(p.recipe).Network {
-		training.Threads, training.Watched = corpus.HoldOut(training.Threads, stoppingShare, uint64(p.recipe.Seed))
+		training.Threads, training.Watched = dataset.HoldOut(training.Threads, stoppingShare, uint64(p.recipe.Seed))
 	}
 	return learner.Fit(ctx, p.recipe, training)
 }

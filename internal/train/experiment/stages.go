@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hearsay/corpus"
+	"hearsay/internal/dataset"
 	"hearsay/internal/model"
 	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
@@ -43,7 +43,7 @@ func (v validator) stages(ctx context.Context, common plan) ([]results.Stage, er
 	if final.recipe.FitBiases && data.Folds != nil {
 		final.biases = biasFolds(data, stages)
 	} else if final.recipe.FitBiases {
-		final.train, final.biasThreads = corpus.HoldOut(final.train, partition.HeldOutShare, uint64(final.recipe.Seed))
+		final.train, final.biasThreads = dataset.HoldOut(final.train, partition.HeldOutShare, uint64(final.recipe.Seed))
 	}
 	done, err := v.stageOnce(ctx, finalStage, final,
 		map[string][]thread.Thread{thread.Dev: data.Dev, thread.Test: data.Test})

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"hearsay/corpus/overlap"
 	"hearsay/internal/dataset"
+	"hearsay/internal/dataset/overlap"
 	"hearsay/internal/progress"
 	"hearsay/thread"
 )

@@ -95,7 +95,7 @@ func (l *loading) load(ctx context.Context) (*Data, error) {
 			return nil, err
 		}
 	} else if len(d.Dev) == 0 && r.TrainOn == thread.Train {
-		d.Train, d.Dev = corpus.HoldOut(d.Train, HeldOutShare, devSeed)
+		d.Train, d.Dev = dataset.HoldOut(d.Train, HeldOutShare, devSeed)
 		l.Log.Notef("the data has no dev split: %d of %d labelled threads are held out as dev", len(d.Dev), len(d.Labelled))
 	}
 	if d.Extra, d.Sets = Unseen(extra.threads, d.Labelled, d.teaches), extra.sets; len(d.Extra) < len(extra.threads) {

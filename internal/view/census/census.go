@@ -1,4 +1,4 @@
-// Package census writes what a corpus holds.
+// Package census counts and writes what a corpus holds.
 package census
 
 import (
@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strconv"
 
-	"hearsay/corpus"
 	"hearsay/internal/view/plain"
 	"hearsay/internal/view/table"
 	"hearsay/thread"
 )
 
 // Write writes the census of a corpus, and all that reading it repaired or skipped.
-func Write(w io.Writer, s corpus.Summary) error {
+func Write(w io.Writer, s Summary) error {
 	var out table.Sheet
 	out.Text(plain.Counted(s.Threads, "thread", "threads") + ", " + plain.Counted(s.Posts, "post", "posts"))
 	out.Table(census(s))
@@ -42,10 +41,10 @@ func Write(w io.Writer, s corpus.Summary) error {
 }
 
 // census has a row for each split, corpus and platform, and a column for each gold label that occurs.
-func census(s corpus.Summary) table.Grid {
+func census(s Summary) table.Grid {
 	stances, labels := plain.Ordered(s.Stances, thread.Stances), plain.Ordered(s.Labels, thread.Veracities)
 	g := table.Grid{Header: slices.Concat([]string{"", "threads", "posts"}, stances, labels)}
-	add := func(name string, c *corpus.Counts) {
+	add := func(name string, c *Counts) {
 		row := []string{name, strconv.Itoa(c.Threads), strconv.Itoa(c.Posts)}
 		for _, stance := range stances {
 			row = append(row, strconv.Itoa(c.Stances[stance]))
@@ -55,7 +54,7 @@ func census(s corpus.Summary) table.Grid {
 		}
 		g.Rows = append(g.Rows, row)
 	}
-	for _, group := range []map[string]*corpus.Counts{s.Corpora, s.Splits, s.Platforms} {
+	for _, group := range []map[string]*Counts{s.Corpora, s.Splits, s.Platforms} {
 		for _, name := range plain.Ordered(group, []string{thread.Train, thread.Dev, thread.Test}) {
 			add(name, group[name])
 		}

@@ -14,7 +14,7 @@ func TestSummary(t *testing.T) {
 			Split: split, Label: label, Posts: []thread.Post{{ID: "a", Text: "x", Stance: stance}, {ID: "b", Parent: "a"}},
 		}
 	}
-	summary := corpus.Summarise(&corpus.Corpus{
+	summary := Summarise(&corpus.Corpus{
 		Threads: []thread.Thread{
 			one(thread.Dev, thread.NonRumour, thread.Deny), one(thread.Train, thread.True, thread.Support),
 		},

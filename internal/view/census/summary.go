@@ -1,8 +1,9 @@
-package corpus
+package census
 
 import (
 	"cmp"
 
+	"hearsay/internal/format"
 	"hearsay/thread"
 )
 
@@ -36,7 +37,7 @@ type Counts struct {
 }
 
 // Summarise counts what a corpus holds.
-func Summarise(c *Corpus) Summary {
+func Summarise(c *format.Corpus) Summary {
 	s := Summary{
 		Counts: *newCounts(), Splits: map[string]*Counts{}, Corpora: map[string]*Counts{},
 		Platforms: map[string]*Counts{},

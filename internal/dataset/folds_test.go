@@ -1,17 +1,44 @@
-package corpus
+package dataset
 
 import (
 	"math"
-	"path/filepath"
+	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"hearsay/corpus"
 	"hearsay/internal/format"
+	"hearsay/internal/testenv"
 	"hearsay/thread"
 )
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got the error %v, want one with %q", err, part)
+		}
+	}
+}
+
+func countLabels(threads []thread.Thread) map[string]int {
+	counts := map[string]int{}
+	for _, t := range threads {
+		counts[t.Label]++
+	}
+	return counts
+}
 
 func drawThreads(t *rapid.T) []thread.Thread {
 	threads := make([]thread.Thread, rapid.IntRange(5, 60).Draw(t, "threads"))
@@ -80,8 +107,8 @@ func TestHoldOutIsStratified(t *testing.T) {
 			math.Abs(float64(len(held))-share*float64(len(threads))) > 1 {
 			t.Fatalf("%d and %d", len(rest), len(held))
 		}
-		heldLabels := Summarise(&Corpus{Threads: held}).Labels
-		for label, n := range Summarise(&Corpus{Threads: threads}).Labels {
+		heldLabels := countLabels(held)
+		for label, n := range countLabels(threads) {
 			if math.Abs(float64(heldLabels[label])-float64(n*len(held))/float64(len(threads))) > 1.5 {
 				t.Fatalf("%s: %d of %d", label, heldLabels[label], n)
 			}
@@ -90,21 +117,35 @@ func TestHoldOutIsStratified(t *testing.T) {
 }
 
 func TestFoldsFromAFileAndMistakes(t *testing.T) {
-	root := folderOf(t, map[string]string{
-		"good":  "\ufeffID;Fold\r\na;3\r\n\r\nb;1\r\nc;2\r\nunused;4\r\n",
-		"short": "a\t1\nb\t2\n",
-		"words": "id\tfold\na\tone\n",
-		"twice": "a,1\na,2\n",
-	})
+	t.Chdir(t.TempDir())
 	threads := []thread.Thread{{ID: "a", Event: "storm"}, {ID: "b", Event: "Storm"}, {ID: "c", Event: "zoo"}}
-	equal(t, "folds", must(Folds(threads, filepath.Join(root, "good"), 5, 0)), []int{2, 0, 1})
-	t.Chdir(root)
-	for spec, want := range map[string]string{
-		"short": `thread "c" has no fold`, "words": "line 2", "twice": "two folds", "evnt": "event, random or a file",
-		"event": "4 folds of 2 events", "random": "4 folds of 3 threads",
+	read := func(table string) ([]int, error) {
+		must(0, os.WriteFile("folds", []byte(table), 0o644))
+		return Folds(threads, "folds", 5, 0)
+	}
+	for _, table := range []string{
+		"\ufeffID;Fold\r\na;3\r\n\r\nb;1\r\nc;2\r\nunused;4\r\n", "Folds\nfold,id\n2.0,a\n0.0,b\n1.0,c\n", "a\t2\rb\t0\rc\t1\r",
+		"id;part\na;2\nb;0\nc;1\n",
 	} {
+		if got := must(read(table)); !slices.Equal(got, []int{2, 0, 1}) {
+			t.Errorf("%q: %v", table, got)
+		}
+	}
+	for table, want := range map[string]string{"a\t1\nb\t2\n": `thread "c" has no fold`, "id\tfold\na\tone\n": "line 2", "a,1\na,2\n": "two folds"} {
+		_, err := read(table)
+		wantError(t, err, want)
+	}
+	for spec, want := range map[string]string{"evnt": "event, random or a file", "event": "4 folds of 2 events", "random": "4 folds of 3 threads"} {
 		_, err := Folds(threads, spec, 4, 0)
 		wantError(t, err, want)
+	}
+}
+
+func TestTheShippedFoldsDivideRumourEval(t *testing.T) {
+	all := must(corpus.Read(t.Context(), testenv.Shared(t, "data/rumoureval2019.tar.bz2"))).Threads
+	labelled := slices.DeleteFunc(all, func(t thread.Thread) bool { return t.Split == thread.Test })
+	if last := slices.Max(must(Folds(labelled, ShippedFolds, 0, 0))); last != 2 {
+		t.Errorf("the last fold is %d", last)
 	}
 }
 
