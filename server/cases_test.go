@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-
-	"hearsay/internal/desk"
 )
 
 func TestACaseThroughTheAPI(t *testing.T) {
@@ -59,14 +57,6 @@ func TestTheFormWorksWithNoScript(t *testing.T) {
 	refused := send(upload(`{"id": </textarea>`))
 	refused.expect(t, 400, "&lt;/textarea&gt;</textarea>")
 	refused.expect(t, 400, `role="alert" tabindex="-1" autofocus>`)
-}
-
-func TestTheCommandToTrain(t *testing.T) {
-	train, _ := commands("/my desk's", desk.Labels{Posts: 3, Stances: []string{"agree", "disagree"}})
-	const want = `pipeline run --data '/my desk'\''s' --task A --set labels=agree,disagree --out runs/desk-3`
-	if train != want {
-		t.Errorf("got %s, want %s", train, want)
-	}
 }
 
 func TestCoverageAndLinksToPosts(t *testing.T) {
@@ -150,7 +140,6 @@ func TestAModelOfOwnClasses(t *testing.T) {
 	for path, part := range map[string]string{
 		"/":                           "no verdict",
 		"/cases/1":                    `<button value="agree" aria-pressed="true"`,
-		"/teach":                      "--set labels=agree,disagree ",
 		"/v1/labels":                  `"text":"I drove over it","stance":"agree"`,
 		"/v1/cases/1/save?format=csv": "disagree",
 	} {

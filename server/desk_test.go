@@ -94,7 +94,6 @@ func TestTheListAndTheQueueInABrowser(t *testing.T) {
 	tab.Expect(shown(".queue .words"), "?")
 	press(tab, "jq", "as query")
 	tab.Expect(shown(".queue .post:focus-within [aria-pressed=true]"), "query")
-	tab.Expect(shows("#train", "--from shipped --out runs/desk-1"), "true")
 	expectDownload(t, tab, click("a[download]"), "labels.jsonl", `"text":"?","stance":"query"`)
 	tab.Do(click("#undo"))
 	tab.Await(count(".queue [aria-pressed=true]"), "0")

@@ -36,6 +36,7 @@ type input struct {
 	files   []file  // they go before Text
 	untyped bool    // a body that is not said to be text is never taken for a post a line
 	result  []byte  // an earlier answer, to read again or to save
+	keep    string  // a column whose cells stay with the posts
 	format  string  // in which to save it
 	note    *string // for its brief
 }
@@ -115,6 +116,7 @@ func (in *input) readForm(r *http.Request) error {
 func (in *input) set(field string, value []byte) {
 	texts := map[string]*string{
 		"text": &in.Text, "claim": &in.Claim, "many": &in.many, "columns": &in.Columns, "format": &in.format,
+		"keep": &in.keep,
 	}
 	switch {
 	case texts[field] != nil:
@@ -171,6 +173,9 @@ func (s *service) readContent(ctx context.Context, in input) (*corpus.Corpus, er
 	}
 	options := corpus.AnyLabels() // a model may have classes of its own
 	options.Text, options.Columns, options.SkipBad = !in.untyped, columns, in.SkipBad
+	if in.keep != "" {
+		options.Keep = []string{in.keep}
+	}
 	parsed, err := options.ParseAll(ctx, uploads, s.Limits.UnpackedBytes)
 	if err != nil {
 		return nil, refuseUnread(in.uploads(), err)

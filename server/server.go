@@ -16,6 +16,7 @@ import (
 	"hearsay/internal/desk"
 	"hearsay/internal/match/factcheck"
 	logs "hearsay/internal/progress"
+	"hearsay/internal/teach"
 	"hearsay/thread"
 )
 
@@ -55,6 +56,10 @@ type Options struct {
 	Desk string
 	// FactChecks is a folder that `pipeline fact-checks add` has filled. It is read once, by New.
 	FactChecks string
+	// Runs are those that the Predictor was loaded from. A desk teaches a model in place of them.
+	Runs []string
+	// Sample is a file from `pipeline shares --sample`, which a desk's page Teach labels in place.
+	Sample string
 	// AllowLinks has the server fetch Bluesky and Mastodon posts, from public addresses alone.
 	AllowLinks bool
 	// Access says who may use the server. By default, only this machine may.
@@ -72,6 +77,7 @@ type Server struct {
 	Secret string
 
 	desk    *desk.Desk
+	taught  *teach.Models
 	stop    context.CancelFunc
 	watcher sync.WaitGroup
 }
@@ -87,6 +93,13 @@ func New(ctx context.Context, p Predictor, options Options) (_ *Server, err erro
 	if err == nil && options.Desk != "" {
 		s.desk, err = desk.Open(ctx, options.Desk)
 		server.desk = s.desk
+	}
+	if err == nil && s.desk != nil {
+		s.taught, err = teach.Open(ctx, options.Desk, options.Runs)
+		server.taught = s.taught
+	}
+	if err == nil && options.Sample != "" {
+		_, err = s.openSample()
 	}
 	if err == nil && options.Access == SignIn {
 		s.gate, server.Secret, err = openGate(options.Desk, options.NewSecret)
@@ -105,6 +118,7 @@ func New(ctx context.Context, p Predictor, options Options) (_ *Server, err erro
 func (s *Server) Close() error {
 	s.stop()
 	s.watcher.Wait()
+	s.taught.Close()
 	if s.desk == nil {
 		return nil
 	}

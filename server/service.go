@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -15,6 +16,7 @@ import (
 	"hearsay/corpus"
 	"hearsay/internal/desk"
 	"hearsay/internal/match/factcheck"
+	"hearsay/internal/teach"
 	"hearsay/thread"
 )
 
@@ -28,6 +30,8 @@ type service struct {
 	links     *rate.Limiter
 	gate      *gate // nil where nobody signs in
 	progress  progress
+	taught    *teach.Models // nil without a desk
+	labelling sync.Mutex    // of the sample
 	// Saving a result has a queue of its own, as it needs no model.
 	queue, saves *semaphore.Weighted
 	// Parsing has a turn of its own: only one body is unpacked at a time, yet bad input does not wait for the model

@@ -1,25 +1,19 @@
 package server
 
 import (
-	"fmt"
 	"html/template"
 	"net/http"
 	"net/url"
-	"path/filepath"
-	"regexp"
-	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
 	"hearsay/internal/desk"
-	"hearsay/thread"
 )
 
 type teachView struct {
 	desk.Labels
-	Train, Serve string // commands
-	Queue        []doubtView
+	Queue  []doubtView
+	Taught template.HTML
 }
 
 type doubtView struct {
@@ -38,7 +32,7 @@ func (s *service) showTeach(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	p, it := s.newPage(r, "Teach", nil), teachView{Labels: labels}
-	it.Train, it.Serve = commands(s.Desk, labels)
+	it.Taught = render(p, "taught", s.taught)
 	for _, doubt := range queue {
 		it.Queue = append(it.Queue, doubtView{doubt, render(p, "judge", judgeView{doubt.Post, doubt.Classes})})
 	}
@@ -59,31 +53,4 @@ func (s *service) doubts(r *http.Request) ([]desk.Doubt, error) {
 		doubts[i].Post.ID, _ = url.PathUnescape(post)
 	}
 	return s.desk.Describe(r.Context(), doubts)
-}
-
-// commands return what to type to train on a desk, and to serve the result. A run's folder is for one set of labels,
-// so its name counts them.
-func commands(dir string, labels desk.Labels) (train, serve string) {
-	if whole, err := filepath.Abs(dir); err == nil {
-		dir = whole
-	}
-	run, start := "runs/desk-"+strconv.Itoa(labels.Posts), "--from shipped"
-	if slices.ContainsFunc(labels.Stances, func(stance string) bool { return !slices.Contains(thread.Stances, stance) }) {
-		start = "--task A --set " + quoted("labels="+strings.Join(labels.Stances, ",")) // which that model cannot learn
-	}
-	return fmt.Sprintf("pipeline run --data %s %s --out %s", quoted(dir), start, run),
-		fmt.Sprintf("pipeline serve --desk %s --model %s", quoted(dir), run)
-}
-
-var plainWord = regexp.MustCompile(`^[\w/.,=-]+$`)
-
-// quoted returns text as one word of a shell.
-func quoted(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	if runtime.GOOS == "windows" { // whose paths hold no quotation mark
-		return `"` + text + `"`
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -38,6 +38,9 @@ func (s *service) predict(ctx context.Context, threads []thread.Thread, tell fun
 
 func (s *service) inTurn(ctx context.Context, t thread.Thread, tell func(done float64)) (thread.Reading, error) {
 	tell(0)
+	if taught := s.taught.For(t); taught != nil {
+		return taught.PredictWithProgress(ctx, t, tell)
+	}
 	if model, ok := s.predictor.(reporter); ok {
 		return model.PredictWithProgress(ctx, t, tell)
 	}

@@ -43,6 +43,24 @@ func (t Thread) First(n int) Thread {
 	return t.cut(func(i int) bool { return early[i] }, delays[order[n-1]])
 }
 
+// WithAncestors marks the places of the wanted posts, and of all above them.
+func (t Thread) WithAncestors(wanted func(post int) bool) []bool {
+	marked := make([]bool, len(t.Posts))
+	for i, parent := range slices.Backward(t.Parents()) {
+		if marked[i] = marked[i] || wanted(i); marked[i] && parent >= 0 {
+			marked[parent] = true
+		}
+	}
+	return marked
+}
+
+// Leading returns the source, the wanted posts and those above them, with no cascade.
+func (t Thread) Leading(wanted func(post int) bool) Thread {
+	marked := t.WithAncestors(wanted)
+	t.Cascade = nil
+	return t.cut(func(post int) bool { return post == 0 || marked[post] }, 0)
+}
+
 // Delay returns Minutes as a duration, to the millisecond.
 func (e Edge) Delay() time.Duration {
 	return time.Duration(math.Round(e.Minutes*60_000)) * time.Millisecond

@@ -106,6 +106,8 @@ type PostReading struct {
 	// Given and GivenBasis are the post's labels in the input. A spreadsheet keeps them, and Stance stays the model's.
 	Given      string `json:"-"`
 	GivenBasis string `json:"-"`
+	// Columns are the cells of the input that the reader was asked to keep.
+	Columns map[string]string `json:"columns,omitempty"`
 	// History is set by a desk.
 	History History `json:"history,omitzero"`
 	// The rest is as the platform gave it, and unchecked.

@@ -45,5 +45,7 @@ def with_replies(replies: list[tuple[Thread, Post]]) -> list[Thread]:
 def write(path: Path, threads: list[Thread], prefix: str = "") -> None:
     with path.open("w") as file:
         for thread in threads:
-            posts = [post | {"stance": prefix + post["stance"]} if "stance" in post else post for post in thread["posts"]]
+            posts = [
+                post | {"stance": prefix + post["stance"]} if "stance" in post else post for post in thread["posts"]
+            ]
             print(json.dumps(thread | {"posts": posts}), file=file)

@@ -27,6 +27,7 @@ func (b *bulkFlags) registerBulk(cmd *cobra.Command) {
 	flags.StringVar(&b.shard, "shard", "", "with --out, do share I of N of the threads, as `I/N` with I from 0")
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))
 	cmd.MarkFlagsMutuallyExclusive("json", "csv", "parquet")
+	cmd.MarkFlagsMutuallyExclusive("keep", "parquet")
 	for _, view := range []string{"trees", "brief", "note", "stories", "html", "xlsx"} {
 		cmd.MarkFlagsMutuallyExclusive("out", view)
 	}

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"hearsay/corpus"
 	"hearsay/internal/evaluate"
+	"hearsay/task"
 )
 
 // inventedTable writes the threads from one number up to another, each with a source and three labelled replies.
@@ -86,4 +88,23 @@ func TestRunsOfEveryTaskAreCompared(t *testing.T) {
 func TestAMistypedStanceIsNoNewClass(t *testing.T) {
 	table := strings.NewReplacer(",yes", ",support", ",no", ",denny").Replace(text("", inventedTable(t, 0, 4)))
 	fail(t, "--set labels=", "run --task A --recipe bag --data %s --out %s", write(t, "table.csv", table), t.TempDir())
+}
+
+func TestOnlyAPersonsLabelsComeBackAsLabels(t *testing.T) {
+	run := bagOn(t, "sample", "")
+	input := write(t, "in.csv", "thread_id,id,parent_id,text,stance,label\n"+
+		"a,1,,The mill is on fire.,,false\na,2,1,Is it?,deny,\na,3,1,Is it true?,query,\na,4,1,Not so,,\n"+
+		"b,5,,The pier is shut.,,\nb,6,5,Why?,,\n")
+	for range 2 { // however often it is predicted again
+		saved, _ := succeed(t, "predict %s --csv --model %s", input, run)
+		contains(t, saved, ",corrected,")
+		input = write(t, "saved.csv", saved)
+		read := must(corpus.Read(t.Context(), input))
+		stances, labels := task.A.Gold(read.Threads), task.B.Gold(read.Threads)
+		if fmt.Sprint(stances, labels) != "map[2:deny 3:query] map[a:false]" {
+			t.Errorf("the labels are %v and %v", stances, labels)
+		}
+	}
+	guesses, _ := succeed(t, "predict %s --csv --model %s", write(t, "new.txt", "The pier is shut.\nWhy?\n"), run)
+	fail(t, "has a label", "evaluate --model %s --data %s", run, write(t, "guesses.csv", guesses))
 }

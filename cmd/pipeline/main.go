@@ -61,7 +61,7 @@ func execute(ctx context.Context, arguments []string, stdout, stderr io.Writer) 
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		predictCommand(), serveCommand(), factChecksCommand(),
+		predictCommand(), serveCommand(), factChecksCommand(), sharesCommand(),
 		runCommand(), sweepCommand(), ensembleCommand(), keepCommand(),
 		evaluateCommand(), scoreCommand(), compareCommand(), inspectCommand(), recipesCommand(), versionCommand(),
 	}

@@ -15,16 +15,19 @@ import (
 	"hearsay/internal/match"
 	"hearsay/internal/match/factcheck"
 	"hearsay/internal/match/story"
+	"hearsay/internal/progress"
 	"hearsay/internal/view"
 	"hearsay/thread"
 )
 
 const modelHelp = "fast, multilingual or a finished run, in place of the usual model; several are averaged (repeatable)"
 
+const claimHelp = "the source's `text`, where the input lacks it or has the claim in a picture"
+
 type prediction struct {
 	inputFlags
 	bulkFlags
-	runs                        []string
+	runs, keep                  []string
 	asJSON, asCSV, trees, brief bool
 	pages, workbooks            []string
 	note, claim                 string
@@ -52,7 +55,7 @@ func predictCommand() *cobra.Command {
 	}
 	p.registerInput(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&p.claim, "claim", "", "the source's `text`, where the input lacks it or has the claim in a picture")
+	flags.StringVar(&p.claim, "claim", "", claimHelp)
 	flags.StringArrayVar(&p.runs, "model", nil, modelHelp)
 	flags.BoolVar(&p.asJSON, "json", false, "print JSON Lines, a line a thread")
 	flags.BoolVar(&p.asCSV, "csv", false, "print CSV, a row a post, to correct and feed to 'run --data'")
@@ -63,6 +66,8 @@ func predictCommand() *cobra.Command {
 	flags.StringArrayVar(&p.workbooks, "xlsx", nil, "also write a workbook for Excel, to this `file`")
 	flags.BoolVar(&p.stories, "stories", false, "group the threads by their rumour, and give each story a verdict")
 	registerFactChecks(cmd, &p.checksDir)
+	flags.StringArrayVar(&p.keep, "keep", nil, "keep this `column` of the input with each post, in JSON (repeatable)")
+	cmd.MarkFlagsMutuallyExclusive("keep", "csv")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv", "trees", "brief")
 	p.registerBulk(cmd)
 	return cmd
@@ -119,7 +124,7 @@ func (p prediction) stream(cmd *cobra.Command, inputs []string, to func(thread.T
 	if err != nil {
 		return nil, err
 	}
-	options.Claim, options.Text = p.claim, true
+	options.Claim, options.Text, options.Keep = p.claim, true, p.keep
 	return dataset.Stream(cmd.Context(), options, inputs, to)
 }
 
@@ -138,9 +143,15 @@ func (p prediction) load(cmd *cobra.Command) (*checkedModel, error) {
 
 func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...view.Writer) error {
 	var model *checkedModel
+	var meter *progress.Meter
+	posts := 0
+	if _, shown := terminalWidth(cmd.OutOrStdout()); !shown { // where the readings are shown, they are the progress
+		meter = console(cmd).Meter("reading posts")
+	}
 	predict := func(ctx context.Context, t thread.Thread) (thread.Reading, error) { return model.Predict(ctx, t) }
 	queue := schedule.NewQueue(cmd.Context(), predict, func(_ thread.Thread, reading thread.Reading) (err error) {
-		reading.Note = p.note
+		reading.Note, posts = p.note, posts+len(reading.Posts)
+		meter.Show(posts, 0, "")
 		for i := 0; i < len(views) && err == nil; i++ {
 			err = views[i].Write(reading)
 		}
@@ -155,7 +166,7 @@ func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...view.W
 		return queue.Add(t)
 	})
 	err = cmp.Or(queue.Wait(), err)
-	if model != nil {
+	if meter.Clear(); model != nil {
 		defer model.Close()
 	}
 	if err != nil {

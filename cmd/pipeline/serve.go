@@ -12,7 +12,6 @@ import (
 
 func serveCommand() *cobra.Command {
 	var access accessFlags
-	var runs []string
 	var address string
 	var open bool
 	options := server.Options{}
@@ -31,7 +30,7 @@ func serveCommand() *cobra.Command {
 			if err := access.apply(&options, listener.Addr()); err != nil {
 				return err
 			}
-			model, err := hearsay.Load(cmd.Context(), hearsay.Options{Runs: runs, Progress: cmd.ErrOrStderr()})
+			model, err := hearsay.Load(cmd.Context(), hearsay.Options{Runs: options.Runs, Progress: cmd.ErrOrStderr()})
 			if err != nil {
 				return err
 			}
@@ -54,10 +53,11 @@ func serveCommand() *cobra.Command {
 			return server.Serve(cmd.Context(), listener, handler)
 		},
 	}
-	cmd.Flags().StringArrayVar(&runs, "model", nil, modelHelp)
+	cmd.Flags().StringArrayVar(&options.Runs, "model", nil, modelHelp)
 	cmd.Flags().BoolVar(&open, "open", false, "open the page in your browser")
 	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:8080", "where to listen; beyond loopback, users sign in")
 	cmd.Flags().StringVar(&options.Desk, "desk", "", "keep cases and corrections in this folder (default: keep nothing)")
+	cmd.Flags().StringVar(&options.Sample, "sample", "", "with --desk, have the page Teach label this `file` from shares")
 	cmd.Flags().BoolVar(&options.AllowLinks, "allow-links", false,
 		"fetch the Bluesky and Mastodon links that users send, from public addresses alone")
 	registerFactChecks(cmd, &options.FactChecks)

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"html"
 	"io"
 	"net/http"
 	"os/exec"
@@ -43,10 +42,11 @@ func ask(t *testing.T, method, address, body string) string {
 }
 
 // fillDesk sends three threads, gives their replies the stances, and kills the server. It returns
-// the last answer, and the arguments to train with that a new server shows, less --out.
+// the last answer, and the start of a command that trains on the desk.
 func fillDesk(t *testing.T, model string, stances [2]string) (answer, command string) {
 	t.Helper()
-	flags := fmt.Sprintf("--desk %s --model %s", t.TempDir(), model)
+	desk := t.TempDir()
+	flags := fmt.Sprintf("--desk %s --model %s", desk, model)
 	server, address := startServer(t, flags)
 	for i, claim := range []string{"the mill is on fire", "a whale swam up our river", "school closes early today"} {
 		answer = ask(t, "POST", address+"/v1/predict", fmt.Sprintf(`{"id":"t%d","posts":[{"id":"s","text":%q},`+
@@ -62,9 +62,7 @@ func fillDesk(t *testing.T, model string, stances [2]string) (answer, command st
 	}
 	_, address = startServer(t, flags)
 	contains(t, ask(t, "GET", address+"/cases/3", ""), fmt.Sprintf(`<button value=%q aria-pressed="true"`, stances[1]))
-	_, command, _ = strings.Cut(html.UnescapeString(ask(t, "GET", address+"/teach", "")), `<pre id="train">pipeline `)
-	command, _, _ = strings.Cut(command, " --out ")
-	return answer, command
+	return answer, "run --data " + desk
 }
 
 // teach expects that only the two labels of one case are scored.
@@ -80,11 +78,10 @@ func teach(t *testing.T, command string) model.Metrics {
 }
 
 // A tiny model stands in for the one that ships, whose backbone would be a download.
-func TestADeskTeachesByTheCommandThatItShows(t *testing.T) {
+func TestARunGoesOnWithADesksLabels(t *testing.T) {
 	origin, _ := train(t, "roberta", "--task A --set floor=false")
 	_, command := fillDesk(t, origin, [2]string{"support", "deny"})
-	contains(t, command, "--from shipped")
-	if teach(t, strings.Replace(command, "--from shipped", "--from "+origin, 1)).From == nil {
+	if teach(t, command+" --from "+origin).From == nil {
 		t.Error("the run did not go on from the model")
 	}
 }
@@ -94,5 +91,5 @@ func TestADeskWithAModelOfOwnClasses(t *testing.T) {
 	succeed(t, "run --task A --data %s %s --set epochs=1 --out %s", ownCSV(t), ownStances+backbone, origin)
 	answer, command := fillDesk(t, origin, [2]string{"agree", "disagree"})
 	contains(t, answer, `"classes":["agree","disagree","neutral"]`, "No verdict")
-	teach(t, command+backbone)
+	teach(t, command+" --task A"+backbone)
 }

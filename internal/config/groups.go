@@ -59,3 +59,8 @@ type Verdict struct {
 type Blend struct {
 	Sentence bool `json:"sentence" help:"give the blend the backbone's vector of the source"`
 }
+
+// Head holds the settings of the head on frozen vectors.
+type Head struct {
+	Encoder string `json:"encoder" help:"whose vectors model=head reads: shipped, fast, multilingual or a run of A; auto goes by the data's language"`
+}

@@ -26,6 +26,7 @@ type Recipe struct {
 	Expansion
 	Verdict
 	Blend
+	Head
 }
 
 //go:embed recipes/*.toml

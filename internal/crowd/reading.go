@@ -23,7 +23,7 @@ func PostsOfClasses(t thread.Thread, classes []string, stances, bases [][]float6
 		reading := thread.PostReading{
 			ID: post.ID, Parent: post.Parent, Depth: depth, Author: post.Author, Time: post.Time, Text: post.Text,
 			Stance: classes[floats.MaxIdx(stances[i])], Probabilities: ByClass(classes, stances[i]),
-			Given: post.Stance, GivenBasis: post.Basis,
+			Given: post.Stance, GivenBasis: post.Basis, Columns: post.Columns,
 			URL: post.Meta.URL, Links: post.Meta.Links, Likes: post.Meta.Likes, AccountCreated: post.Meta.AccountCreated,
 		}
 		if bases != nil && bases[i] != nil {

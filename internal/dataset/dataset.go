@@ -155,11 +155,11 @@ func join(all, more *corpus.Corpus) {
 func Options(r config.Recipe) (options corpus.Options) {
 	t := r.Task()
 	if r.Labels == "" && (t.Posts || r.Stances != model.NoStances) {
-		return options
+		return corpus.Options{Separate: t.Posts}
 	}
 	switch options = corpus.AnyLabels(); {
 	case t.Posts:
-		options.Stances = t.Classes
+		options.Stances, options.Separate = t.Classes, true
 	case t.Own:
 		options.Labels = t.Classes
 	default:

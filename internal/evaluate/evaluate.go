@@ -41,6 +41,8 @@ type Result struct {
 	Task  string `json:"task"`
 	Model string `json:"model"`
 	Data  string `json:"data"`
+	// ModelVersion is that of the first thread's reading.
+	ModelVersion string `json:"model_version,omitempty"`
 	// Threads is how many the figures are of. They are new to the model, unless it was trained on all.
 	Threads int `json:"threads"`
 	// TrainedOn is absent for a model that keeps no record of its training threads.
@@ -71,7 +73,7 @@ func Run(ctx context.Context, log progress.Log, r Request) (Result, error) {
 		return result, err
 	}
 	threads, readings, result.TrainedOn = r.setApart(threads, readings)
-	result.Threads = len(threads)
+	result.Threads, result.ModelVersion = len(threads), readings[0].ModelVersion
 	predicted := r.probabilities(threads, readings)
 	result.task = predicted.TaskOf()
 	gold := result.task.Gold(threads)

@@ -51,7 +51,7 @@ func (m LabelMap) ReadOptions(t task.Task) corpus.Options {
 	known = slices.Concat(known, slices.Sorted(maps.Keys(m)), slices.Sorted(maps.Values(m)))
 	options, known := corpus.AnyLabels(), LabelMap{}.classes(known)
 	if t.Posts {
-		options.Stances = known
+		options.Stances, options.Separate = known, true
 	} else {
 		options.Labels = known
 	}

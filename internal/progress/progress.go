@@ -19,6 +19,9 @@ import (
 // logInterval is how often a log gets a line of progress.
 const logInterval = 30 * time.Second
 
+// firstLine is how soon it gets the first.
+const firstLine = 5 * time.Second
+
 // Log is where progress and warnings go.
 type Log struct {
 	Out      io.Writer
@@ -31,7 +34,8 @@ func To(w io.Writer) Log {
 		return Log{Out: io.Discard}
 	}
 	file, isFile := w.(*os.File)
-	return Log{Out: w, Terminal: isFile && term.IsTerminal(int(file.Fd()))}
+	// The Python package asks for bars through a pipe, where it can show them.
+	return Log{Out: w, Terminal: isFile && (term.IsTerminal(int(file.Fd())) || os.Getenv("HEARSAY_BARS") != "")}
 }
 
 // Notef writes one line.
@@ -77,12 +81,16 @@ func (m *Meter) Show(done, total int, detail string) {
 		_ = m.bar.Set(done) // a bar that cannot be drawn must not end the work
 	} else if time.Since(m.logged) >= logInterval {
 		m.logged = time.Now()
-		m.log.Notef("%s (%s of %s)", status, m.spell(done), m.spell(max(done, total)))
+		if total > 0 {
+			m.log.Notef("%s (%s of %s)", status, m.spell(done), m.spell(max(done, total)))
+		} else {
+			m.log.Notef("%s (%s so far)", status, m.spell(done))
+		}
 	}
 }
 
 func (m *Meter) start(done, total int) {
-	m.started, m.logged, m.first = time.Now(), time.Now(), done
+	m.started, m.logged, m.first = time.Now(), time.Now().Add(firstLine-logInterval), done
 	if m.bytes && total > 0 { // whoever waits should know why
 		m.log.Notef("%s (%s)", m.name, m.spell(total))
 	} else if m.bytes {

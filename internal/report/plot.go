@@ -38,8 +38,14 @@ var palette = []color.RGBA{
 	{230, 159, 0, 255}, {86, 180, 233, 255}, {60, 60, 60, 255},
 }
 
-// Plot writes a line plot as SVG. The same input gives the same bytes.
-func Plot(w io.Writer, title, xLabel, yLabel string, series ...Series) error {
+// figure is a plot with our fonts, grid and legend.
+type figure struct {
+	*plot.Plot
+	legend       plot.Legend
+	legendHeight vg.Length
+}
+
+func newFigure(title, xLabel, yLabel string) *figure {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = plain.Line(title), plain.Line(xLabel), plain.Line(yLabel)
 	p.Title.TextStyle.Font, p.Title.Padding = sans(14), 8
@@ -56,7 +62,40 @@ func Plot(w io.Writer, title, xLabel, yLabel string, series ...Series) error {
 	legend := plot.NewLegend()
 	legend.TextStyle.Font, legend.Left, legend.Top = sans(11), true, true
 	legend.XOffs, legend.Padding, legend.ThumbnailWidth = 44, 4, 30
-	var legendHeight vg.Length
+	return &figure{Plot: p, legend: legend}
+}
+
+// name adds a row to the legend.
+func (f *figure) name(name string, look ...plot.Thumbnailer) {
+	if name != "" {
+		f.legend.Add(plain.Line(name), look...)
+		f.legendHeight += legendRow
+	}
+}
+
+func (f *figure) write(w io.Writer, width, height vg.Length) error {
+	canvas := vgsvg.New(width, height+f.legendHeight)
+	whole := draw.New(canvas)
+	whole.SetColor(color.White)
+	whole.Fill(whole.Path())
+	f.Draw(draw.Crop(whole, 8, -14, f.legendHeight+10, -8))
+	f.legend.Draw(draw.Crop(whole, 0, 0, 0, 4-height))
+	var svg bytes.Buffer
+	if _, err := canvas.WriteTo(&svg); err != nil {
+		return err
+	}
+	// Few machines have the font that the text was measured in; Arial has its metrics.
+	_, err := w.Write(
+		bytes.ReplaceAll(
+			svg.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"),
+		),
+	)
+	return err
+}
+
+// Plot writes a line plot as SVG. The same input gives the same bytes.
+func Plot(w io.Writer, title, xLabel, yLabel string, series ...Series) error {
+	p := newFigure(title, xLabel, yLabel)
 	wholeX := true
 	for i, s := range series {
 		points, err := s.points()
@@ -70,10 +109,7 @@ func Plot(w io.Writer, title, xLabel, yLabel string, series ...Series) error {
 		line.Color, line.Width, line.Dashes = palette[i%len(palette)], 1.5, plotutil.Dashes(i)
 		marks.Color, marks.Shape, marks.Radius = line.Color, plotutil.Shape(i), 2.5
 		p.Add(line, marks)
-		if s.Name != "" {
-			legend.Add(plain.Line(s.Name), line, marks)
-			legendHeight += legendRow
-		}
+		p.name(s.Name, line, marks)
 		for _, point := range points {
 			wholeX = wholeX && point.X == math.Trunc(point.X)
 		}
@@ -81,24 +117,7 @@ func Plot(w io.Writer, title, xLabel, yLabel string, series ...Series) error {
 	if wholeX {
 		p.X.Tick.Marker = plot.TickerFunc(wholeTicks)
 	}
-
-	canvas := vgsvg.New(plotWidth, plotHeight+legendHeight)
-	whole := draw.New(canvas)
-	whole.SetColor(color.White)
-	whole.Fill(whole.Path())
-	p.Draw(draw.Crop(whole, 8, -14, legendHeight+10, -8))
-	legend.Draw(draw.Crop(whole, 0, 0, 0, 4-plotHeight))
-	var svg bytes.Buffer
-	if _, err := canvas.WriteTo(&svg); err != nil {
-		return err
-	}
-	// Few machines have the font that the text was measured in; Arial has its metrics.
-	_, err := w.Write(
-		bytes.ReplaceAll(
-			svg.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,sans-serif"),
-		),
-	)
-	return err
+	return p.write(w, plotWidth, plotHeight)
 }
 
 func (s Series) points() (plotter.XYs, error) {

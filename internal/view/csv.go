@@ -3,16 +3,10 @@ package view
 import (
 	"encoding/csv"
 	"io"
-	"regexp"
 	"strconv"
 
 	"hearsay/internal/view/plain"
 	"hearsay/thread"
-)
-
-var (
-	// A spreadsheet shows a longer number as 1.2E+11, and saves it so.
-	longNumber = regexp.MustCompile(`^[0-9]{12,}$`)
 )
 
 type csvWriter struct {
@@ -45,8 +39,8 @@ func (c cell) csv() string {
 		return plain.Decimal(c.number)
 	case c.kind == ofCount:
 		return strconv.Itoa(int(c.number))
-	case c.kind == ofID && longNumber.MatchString(c.text):
-		return "'" + c.text
+	case c.kind == ofID:
+		return plain.IDCell(c.text)
 	}
 	return plain.Cell(c.text)
 }

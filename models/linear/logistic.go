@@ -20,6 +20,9 @@ func FitLogistic(data Data, c float64) (*Model, error) {
 		loss := floats.Dot(weights, weights) / 2
 		for i, row := range data.Rows {
 			score(scores, weights, row)
+			if data.Offsets != nil && len(data.Offsets[i]) > 0 {
+				floats.Add(scores, data.Offsets[i])
+			}
 			loss += logLoss(scores, data.Labels[i], c*data.weight(i))
 			addOuter(gradient, row, scores)
 		}

@@ -12,6 +12,8 @@ type Data struct {
 	Targets
 	Rows    []Vector
 	Columns int
+	// Offsets, if set, has for each row what FitLogistic adds to its scores. A row may have none.
+	Offsets [][]float64
 }
 
 func (d Targets) weight(row int) float64 {

@@ -60,7 +60,7 @@ type BagSVM struct {
 // FitBagSVM fits the vocabularies as FitBlocks does, and then the SVM as FitSVM does.
 func FitBagSVM(items [][]Terms, targets Targets, limit int, c float64) BagSVM {
 	blocks := FitBlocks(items, limit)
-	return BagSVM{blocks, FitSVM(Data{targets, Map(items, blocks.Vector), blocks.Columns()}, c)}
+	return BagSVM{blocks, FitSVM(Data{Targets: targets, Rows: Map(items, blocks.Vector), Columns: blocks.Columns()}, c)}
 }
 
 // Scores returns each class's margin.

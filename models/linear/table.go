@@ -45,7 +45,7 @@ type Table struct {
 // FitTable fits the scaler, and then the regression as FitLogistic does.
 func FitTable(rows [][]float64, targets Targets, c float64) (Table, error) {
 	scaler := fitScaler(rows)
-	model, err := FitLogistic(Data{targets, Map(rows, scaler.Vector), len(rows[0])}, c)
+	model, err := FitLogistic(Data{Targets: targets, Rows: Map(rows, scaler.Vector), Columns: len(rows[0])}, c)
 	return Table{scaler, model}, err
 }
 

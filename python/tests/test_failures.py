@@ -19,7 +19,7 @@ def test_the_message_is_the_binarys(frame, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        (None, "make install"),
+        (None, "found no program"),
         ("no program", "does not start"),
         ("#!/bin/sh\nkill -9 $$", "ended with signal 9$"),
         ("#!/bin/sh\necho 'no libtorch.so' >&2; exit 127", "ended with status 127: no libtorch.so$"),
@@ -38,7 +38,7 @@ def test_arguments_that_make_no_sense(frame, server):
     for data, message in (([], "no input"), (frame[:0], "empty"), (pd.concat([frame, frame.text], axis=1), '"text"')):
         with pytest.raises(hearsay.HearsayError, match=message):
             hearsay.predict(data)
-    for data in (frame.text, frame.to_dict(), frame.to_dict("records"), None):
+    for data in (frame.to_dict(), frame.to_dict("records"), None):
         with pytest.raises(TypeError, match="must be a DataFrame"):
             hearsay.predict(data)
     with pytest.raises(ValueError, match="its own model"):

@@ -122,7 +122,13 @@ func (own OwnThread) entries(in *format.Input, p format.Piece) ([]format.Entry, 
 func keepMembers(names []string, p format.Piece, entries []format.Entry) {
 	i := 0
 	_ = format.EachElement(p.Get("posts"), func(raw jsontext.Value) error { // which returns no error
-		for _, m := range slices.Concat(p.Members, format.MembersOf(raw)) {
+		members := slices.Concat(p.Members, format.MembersOf(raw))
+		for _, m := range members {
+			if m.Written == "columns" && m.Value.Kind() == '{' { // which a saved reading kept
+				members = append(members, format.MembersOf(m.Value)...)
+			}
+		}
+		for _, m := range members {
 			for _, name := range names {
 				if i < len(entries) && format.ColumnKey(name) == format.ColumnKey(m.Written) {
 					if entries[i].Columns == nil {

@@ -96,7 +96,7 @@ func limitUnlabelled(threads []*thread.Thread, limit int) (posts, unlabelled int
 	room, granted := limit, make([]int, len(threads))
 	kept, spare := make([][]bool, len(threads)), make([][]int, len(threads))
 	for i, t := range threads {
-		kept[i] = withAncestors(*t, func(post int) bool { return t.Posts[post].Stance != "" })
+		kept[i] = t.WithAncestors(func(post int) bool { return t.Posts[post].Stance != "" })
 		for post, isKept := range kept[i] {
 			if !isKept && hasText(t.Posts[post]) {
 				spare[i] = append(spare[i], post)
@@ -117,7 +117,7 @@ func limitUnlabelled(threads []*thread.Thread, limit int) (posts, unlabelled int
 		for _, post := range spare[i][:granted[i]] {
 			kept[i][post] = true
 		}
-		all, keep := t.Posts, withAncestors(*t, func(post int) bool { return kept[i][post] })
+		all, keep := t.Posts, t.WithAncestors(func(post int) bool { return kept[i][post] })
 		t.Posts = nil
 		for at, post := range all {
 			if !keep[at] {
@@ -134,17 +134,6 @@ func limitUnlabelled(threads []*thread.Thread, limit int) (posts, unlabelled int
 }
 
 func hasText(post thread.Post) bool { return !post.StandIn && !post.Blank() }
-
-// withAncestors marks the wanted posts, and all above them.
-func withAncestors(t thread.Thread, wanted func(post int) bool) []bool {
-	marked := make([]bool, len(t.Posts))
-	for i, parent := range slices.Backward(t.Parents()) {
-		if marked[i] = marked[i] || wanted(i); marked[i] && parent >= 0 {
-			marked[parent] = true
-		}
-	}
-	return marked
-}
 
 // lessonOf mixes the teacher's answer for a post with the labels that it has.
 func lessonOf(t thread.Thread, post int, answer Answer, classes []string, share float32) learner.Lesson {

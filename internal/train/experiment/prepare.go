@@ -50,6 +50,9 @@ func (j *job) prepare(ctx context.Context) (record rundir.Record, err error) {
 			return record, err
 		}
 	}
+	if err := j.chooseEncoder(); err != nil {
+		return record, err
+	}
 	if record.Checksum, err = j.data.Checksum(j.origin.checksum()); err != nil {
 		return record, err
 	}

@@ -24,6 +24,9 @@ func recordTrained(p plan, start *model.Stored) error {
 	if p.recipe.Teacher != "" {
 		earlier = append(earlier, model.StanceRun(p.recipe.Teacher).Sub(rundir.ModelFolder))
 	}
+	if p.recipe.Model == model.Head {
+		earlier = append(earlier, model.StanceRun(p.recipe.Encoder).Sub(rundir.ModelFolder))
+	}
 	for _, dir := range earlier {
 		if _, err := known.Read(dir); err != nil {
 			return err
@@ -33,6 +36,19 @@ func recordTrained(p plan, start *model.Stored) error {
 		return err
 	}
 	return known.Write(p.dir)
+}
+
+// chooseEncoder settles and checks the model that a head builds on.
+func (j *job) chooseEncoder() error {
+	if j.Recipe.Model != model.Head {
+		return nil
+	}
+	j.Recipe.Encoder = model.EncoderFor(j.Recipe, j.data.Labelled)
+	stored, err := model.FindEncoder(j.Recipe.Encoder)
+	if err != nil {
+		return err
+	}
+	return j.warnOfKnown("the encoder "+j.Recipe.Encoder, stored.Dir)
 }
 
 // warnOfKnown says where a model that the run builds on was trained on threads that the run scores.

@@ -40,7 +40,7 @@ func Register(name string, learner Learner) { learners[name] = learner }
 // Check refuses a recipe that this build cannot train.
 func Check(r config.Recipe) error {
 	if learners[r.Model] == nil {
-		return fmt.Errorf("training model=%s %w; the recipe bag trains here", r.Model, model.ErrNeedsLibtorch)
+		return fmt.Errorf("training model=%s %w; the recipes head and bag train here", r.Model, model.ErrNeedsLibtorch)
 	}
 	return nil
 }

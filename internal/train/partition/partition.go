@@ -80,7 +80,7 @@ func (l *loading) load(ctx context.Context) (*Data, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if l.task.Posts && dataset.QualifyPostIDs(threads) {
+	if threads = l.splitLoneThread(threads); l.task.Posts && dataset.QualifyPostIDs(threads) {
 		l.Log.Notef("note: threads share post ids, so answers name a post as THREAD/POST")
 	}
 	for _, t := range threads {

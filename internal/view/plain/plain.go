@@ -70,6 +70,16 @@ func Cell(text string) string {
 	return text
 }
 
+// IDCell is Cell for an id. A spreadsheet shows a long number as 1.2E+11, and saves it so.
+func IDCell(id string) string {
+	if longNumber.MatchString(id) {
+		return "'" + id
+	}
+	return Cell(id)
+}
+
+var longNumber = regexp.MustCompile(`^[0-9]{12,}$`)
+
 // Decimal has four places.
 func Decimal(value float64) string { return strconv.FormatFloat(value, 'f', 4, 64) }
 

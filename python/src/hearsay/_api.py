@@ -1,18 +1,17 @@
+import json
 import os
-import tempfile
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hearsay import _binary, _server
-from hearsay._errors import HearsayError, HearsayWarning
 from hearsay._frames import Result, to_frames
-from hearsay._inputs import Input, Options, StrPath, to_paths
+from hearsay._inputs import ROW, Data, StrPath, call, to_names, to_options
+from hearsay._rows import with_own_rows
 from hearsay._saved import read_saved
 
 
 def predict(
-    data: Input | Sequence[Input],
+    data: Data,
     *,
     model: StrPath | Sequence[StrPath] = (),
     claim: str | None = None,
@@ -29,6 +28,7 @@ def predict(
 
     Args:
         data: A DataFrame with a row a post, a path or a link; or several, which are read as one input.
+            A Series of strings is replies, and so is a list of strings that comes with ``claim``.
         model: "fast", "multilingual" or finished runs, to use in place of the usual model.
         claim: The claim that the replies speak of, where the input lacks it.
         columns: The column that holds a field, such as ``{"text": "Kommentar"}``, where its name is unusual.
@@ -40,37 +40,40 @@ def predict(
         server: The address of a ``pipeline serve`` to ask in place of the binary.
         secret: That server's secret, where it asks users to sign in. By default ``$HEARSAY_SECRET``.
 
+    Returns:
+        The posts and the threads; ``help(hearsay.Result)`` describes their columns. A frame's own columns and
+        index come back with its posts, so that ``frame.join(posts.stance)`` works.
+
     Raises:
         HearsayError: With the message of the binary or the server. A frame's row N is its "line N", from 1.
     """
-    models = [model] if isinstance(model, str | os.PathLike) else list(model)
-    if server is not None and (models or out is not None or binary is not None):
+    if server is not None and (to_names(model) or out is not None or binary is not None):
         raise ValueError("a server has its own model and keeps no parts: give it no model, out or binary")
-    flags = ["--stories"] if stories else []
-    if fact_checks is not None:
-        flags.append(f"--fact-checks={os.path.expanduser(fact_checks)}")
-    if server is not None and flags:
+    if server is not None and (stories or fact_checks is not None):
         raise ValueError("a server has its own stories and fact-checks: give it no stories or fact_checks")
-    options = Options(claim, ",".join(f"{field}={name}" for field, name in (columns or {}).items()), skip_bad)
-    with tempfile.TemporaryDirectory(prefix="hearsay-") as folder:
-
-        def as_given(message: str) -> str:
-            return message.replace(folder + os.sep, "")
-
-        paths = to_paths(data, Path(folder))
-        try:
-            if server is None:
-                result, remarks = _binary.predict(binary, paths, options, models, out, flags)
-            else:
-                readings, remarks = _server.predict(server, secret, paths, options)
-                result = to_frames(readings)
-        except HearsayError as error:
-            raise HearsayError(as_given(str(error))) from None
-        for remark in remarks:
-            warnings.warn(as_given(remark), HearsayWarning, stacklevel=2)
-    return result
+    with call() as inputs:
+        paths = inputs.paths(data, claim, numbered=True)
+        options = to_options(claim, columns, skip_bad)._replace(keep=ROW if inputs.frames else "")
+        if server is not None:
+            readings, remarks = _server.predict(server, secret, paths, options)
+            inputs.remarks += remarks
+            result = to_frames(readings)
+        else:
+            folder = None if out is None else os.path.expanduser(out)
+            flags: dict[str, _binary.Flag] = {
+                "json": True,
+                "model": to_names(model),
+                "out": folder,
+                "stories": stories,
+                "fact_checks": None if fact_checks is None else to_names(fact_checks),
+                **options.given(),
+            }
+            with _binary.run(binary, "predict", flags, paths, inputs.remarks) as lines:
+                result = to_frames(map(json.loads, lines) if folder is None else read_saved(Path(folder)))
+        return Result(with_own_rows(result.posts, inputs.frames, inputs.texts), result.threads)
 
 
 def read(path: StrPath) -> Result:
     """Load what ``pipeline predict`` wrote as JSON Lines: a file from ``--json``, or a finished folder of ``--out``."""
-    return to_frames(read_saved(Path(path)))
+    posts, threads = to_frames(read_saved(Path(path)))
+    return Result(posts.drop(columns=ROW, errors="ignore"), threads)

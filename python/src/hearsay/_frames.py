@@ -61,14 +61,45 @@ _CHECKS = dict.fromkeys(_CHECK_FIELDS, "string") | {"fact_check_disagrees": "boo
 
 
 class Result(NamedTuple):
-    """Two tables, which join on ``thread_id``. Ids are strings, and text is as its author wrote it."""
+    """Two tables, which join on ``thread_id``. Ids are strings, and text is as its author wrote it.
+
+    ``posts`` has a row a post:
+
+    - ``thread_id``, ``id``, ``parent_id``: its thread, itself, and the post that it answers; a source answers none.
+    - ``depth``: 0 for the source, 1 for a direct reply, and so on.
+    - ``author``, ``time``, ``text``, ``likes``, ``url``: as the input gave them. Times are in UTC.
+    - ``stance``: the likeliest class.
+    - ``p_support``, ``p_deny``, ``p_query``, ``p_comment``: the probability of each class, or of your own.
+    - ``basis``: what a support or a denial rests on: witness, source, reason or none.
+    - Then come your frame's own columns. One whose name is taken, such as your own stance, ends in "_input".
+
+    ``threads`` has a row a thread:
+
+    - ``thread_id``, ``platform``, ``event``: as the input gave them.
+    - ``text``: the source's, and ``restated``: the claim in your own words, if you gave it.
+    - ``veracity``: true, false or unverified. It is a reading of the crowd, and no fact check.
+    - ``leaning``, ``confidence``: the likelier of true and false, and how sure that is; below 0.5 is unverified.
+    - ``p_true``, ``p_false``, ``p_unverified``: the probability of each verdict.
+    - ``replies``, and ``missing_replies``: how many more the platform counts.
+    - ``skipped_rows``, ``orphans``: how many bad rows were left out, and how many replies answer an absent post.
+    - ``n_support``, ``n_deny``, ``n_query``, ``n_comment``: the replies by their likeliest class. These counts
+      understate rare classes, so take a share to report from ``hearsay.shares``.
+    - ``declined``: why the thread got no verdict.
+    - ``claim``: whether the source makes a claim that could be checked.
+    - ``summary``: the two sides in words.
+    - ``language``, ``model``, ``model_version``: the thread's language, and the model that read it.
+    - ``reasons``: a list of what moved the verdict.
+    - ``evidence``: a dict of the strongest denials and supports, witnesses, open questions, links and copies.
+    - ``warnings``, ``caveat``: what to show with the verdict.
+    - ``story``, ``story_verdict``, ``story_threads``, ``story_claim``: with ``stories``, the story that the thread
+      belongs to, its verdict, how many threads it has, and its claim.
+    - ``fact_check``, ``fact_check_by``, ``fact_check_rating``, ``fact_check_date``, ``fact_check_url``: with
+      ``fact_checks``, the claim, publisher, rating, date and address of the best match.
+    - ``fact_check_disagrees``: whether a match goes against the verdict; ``fact_checks``: a list of all matches.
+    """
 
     posts: pd.DataFrame
-    """A row a post: ``id``, ``parent_id``, ``text``, ``stance``, each stance's probability as ``p_deny``, and more."""
-
     threads: pd.DataFrame
-    """A row a thread: its source's ``text``, ``veracity``, ``confidence``, ``replies``, their stances as ``n_deny``,
-    why it was ``declined`` a verdict, its ``evidence``, and the ``caveat`` to show with the verdict."""
 
 
 def to_frames(readings: Iterable[Reading]) -> Result:
@@ -76,17 +107,20 @@ def to_frames(readings: Iterable[Reading]) -> Result:
     stances: dict[str, None] = {}  # as ordered sets
     verdicts: dict[str, None] = {}
     matches: dict[str, str] = {}
+    kept: dict[str, str] = {}
     for reading in readings:
         matches |= (_STORY if "story" in reading else {}) | (_CHECKS if "fact_checks" in reading else {})
         stances |= dict.fromkeys(_stances(reading))
         verdicts |= dict.fromkeys(reading.get("probabilities", ()))
         for post in reading["posts"]:
+            kept |= dict.fromkeys(post.get("columns", ()), "string")
             posts.add(_post_row(reading["id"], post))
         threads.add(_thread_row(reading) | _match_row(reading))
     classes = list(stances) or _STANCES
     counts = dict.fromkeys(["replies", *(f"n_{name}" for name in classes)], "int64")
+    of_posts = _POST_HEAD | {f"p_{name}": "float64" for name in classes} | _POST_TAIL
     return Result(
-        posts.frame(_POST_HEAD | {f"p_{name}": "float64" for name in classes} | _POST_TAIL),
+        posts.frame(of_posts | {name: dtype for name, dtype in kept.items() if name not in of_posts}),
         threads.frame(
             _THREAD_HEAD | matches | {f"p_{name}": "float64" for name in verdicts} | counts | _THREAD_TAIL,
         ),
@@ -99,7 +133,7 @@ def _stances(reading: Reading) -> list[str]:
 
 
 def _post_row(thread_id: str, post: dict[str, Any]) -> dict[str, object]:
-    row = {name: post.get(name) for name in _POST_HEAD | _POST_TAIL}
+    row: dict[str, object] = post.get("columns", {}) | {name: post.get(name) for name in _POST_HEAD | _POST_TAIL}
     row |= {"thread_id": thread_id, "parent_id": post["parent"] or None}
     return row | {f"p_{name}": p for name, p in post["probabilities"].items()}
 
