@@ -201,5 +201,5 @@ func (s *sharing) count(cmd *cobra.Command, inputs []string) (*shares.Census, er
 		return nil, err
 	}
 	console(cmd).Account(read)
-	return census, nil
+	return census, census.FindStories(cmd.Context(), console(cmd).Log)
 }

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"hearsay/internal/shares"
+	"hearsay/internal/testenv"
 )
 
 // survey is 60 invented threads of ten replies. Half of the replies say "wrong", but only a fifth deny.
@@ -116,5 +118,27 @@ func TestSavedReadingsAreNotReadAgain(t *testing.T) {
 	fail(t, "no such column", "shares %s --by country", saved[0])
 	if got := groupsOf(t, "%s --by thread", saved[0]); len(got) != 60 || got[0].Unit != shares.Replies {
 		t.Errorf("by thread: %+v", got[0])
+	}
+}
+
+func TestSharesByStoryHaveTheStoriesOfPredict(t *testing.T) {
+	data, run := filepath.Join(testenv.Checkout, "sample", "stories.jsonl"), bagOn(t, "sample", "")
+	t.Setenv("HF_HUB_OFFLINE", "") // the encoders of claims are real
+	stories := func(format string, values ...any) (found []string) {
+		for _, g := range groupsOf(t, format+" --by story", values...) {
+			found = append(found, fmt.Sprint(g.Threads, " ", g.Replies, " ", g.Name, " ", g.Source))
+		}
+		return found
+	}
+	grouped, _ := succeed(t, "predict %s --model %s --json --stories", data, run)
+	ungrouped, _ := succeed(t, "predict %s --model %s --csv", data, run)
+	want := stories("%s", write(t, "grouped.jsonl", grouped))
+	if len(want) != 2 || !strings.HasPrefix(want[0], "4 ") || !strings.Contains(strings.ToLower(want[0]), "shark") {
+		t.Errorf("the saved stories are %q", want)
+	}
+	for _, got := range [][]string{stories("%s --model %s", data, run), stories("%s", write(t, "saved.csv", ungrouped))} {
+		if !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

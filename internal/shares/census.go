@@ -28,7 +28,7 @@ var ErrNoReplies = errors.New("the input has no reply with a text")
 // IsColumn reports whether a way to group names a column of the input.
 func IsColumn(by string) bool { return !slices.Contains([]string{"", ByThread, ByStory, ByDay}, by) }
 
-// Census gathers what a model made of each reply, and keeps no text.
+// Census gathers what a model made of each reply, and keeps no reply's text.
 type Census struct {
 	By string // empty for all replies together
 	// Trained, if set, has the threads that a user's own model learnt from.
@@ -36,6 +36,7 @@ type Census struct {
 
 	classes []string
 	threads []countedThread
+	sources []thread.Reading // of each thread, where they are grouped by story
 	replies []countedReply
 	models  []namedModel
 	blank   int // replies with no text
@@ -74,6 +75,9 @@ func Saved(t thread.Thread) (thread.Reading, bool) {
 // random sample.
 func (c *Census) Add(t thread.Thread, reading thread.Reading) error {
 	c.threads = append(c.threads, countedThread{t.ID, c.groupOfThread(t)})
+	if c.By == ByStory {
+		c.sources = append(c.sources, sourceOf(t, reading))
+	}
 	read := make(map[string]map[string]float64, len(reading.Posts))
 	for _, post := range reading.Posts {
 		read[post.ID] = post.Probabilities
@@ -149,13 +153,6 @@ func (c *Census) groupOfPost(post thread.Post) string {
 		return cmp.Or(cell, post.Author)
 	default:
 		return cell
-	}
-}
-
-// SetStories gives each thread that was added its story, in their order.
-func (c *Census) SetStories(stories []string) {
-	for i := range c.threads {
-		c.threads[i].group = stories[i]
 	}
 }
 

@@ -25,7 +25,7 @@ func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 func (s Share) bounds() string { return fmt.Sprintf("[%.1f, %.1f]", 100*s.Low, 100*s.High) }
 
-func (g Group) title() string { return plain.Cut(cmp.Or(g.Name, "(none)"), nameWidth) }
+func (g Group) title() string { return plain.Cut(cmp.Or(g.Source, g.Name, "(none)"), nameWidth) }
 
 // WriteJSON writes a line for each group.
 func (r Result) WriteJSON(w io.Writer) error {

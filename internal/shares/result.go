@@ -13,7 +13,8 @@ import (
 // Group is a line of `shares --json`.
 type Group struct {
 	By      string           `json:"by,omitempty"`
-	Name    string           `json:"group"` // "all" without By, and empty for the replies that lack a value
+	Name    string           `json:"group"`            // "all" without By, and empty for the replies that lack a value
+	Source  string           `json:"source,omitempty"` // of a story's first thread
 	Replies int              `json:"replies"`
 	Threads int              `json:"threads"`
 	Labels  int              `json:"labels"`
@@ -58,10 +59,12 @@ func (c *Census) Result(labels *Labels) (r Result, err error) {
 	for _, m := range c.models {
 		models, versions = append(models, m.name), append(versions, m.version)
 	}
+	openings := c.openings()
 	for _, name := range names {
 		e := Estimate(replies[name], method)
 		g := Group{
-			By: c.By, Name: name, Replies: len(replies[name]), Threads: len(threadSizes(replies[name])), Labels: e.Labels,
+			By: c.By, Name: name, Source: openings[name],
+			Replies: len(replies[name]), Threads: len(threadSizes(replies[name])), Labels: e.Labels,
 			Method: e.Method, Unit: e.Unit, Classes: c.classes, Shares: map[string]Share{},
 			Model: strings.Join(models, ", "), ModelVersion: strings.Join(versions, ", "),
 			Caveat: methodCaveat(e.Method, r.corrected) + " " + unitCaveats[e.Unit],

@@ -48,6 +48,7 @@ def shares(
         - ``unit``: "thread" where the interval allows for threads, and "reply" where there are too few.
         - ``model``, ``model_version``: what read the replies.
         - ``caveat``: what the figures are, and what the interval leaves out.
+        - ``source``: with ``by="story"``, the first post of the story's first thread.
     """
     with call() as inputs:
         paths = inputs.paths(data, claim)
@@ -63,6 +64,7 @@ def shares(
             return pd.DataFrame(
                 {"group": group["group"] or None, "stance": stance, **group["shares"][stance]}
                 | {name: group[name] for name in _GROUP}
+                | ({"source": group.get("source")} if group.get("by") == "story" else {})
                 for group in map(json.loads, lines)
                 for stance in group["classes"]
             )
