@@ -109,6 +109,56 @@ func TestSearchFindsAndOpens(t *testing.T) {
 	tab.Expect(shown, "")
 }
 
+func TestSearchReadsOnlyPostsAndPutsClaimsFirst(t *testing.T) {
+	tab := browsertest.Open(t)
+	var readings []thread.Reading
+	for i := range mostParsed + 3 {
+		readings = append(readings, flat(fmt.Sprint("thread", i, "x"), thread.Comment, thread.Deny))
+		readings[i].Model = "fast"
+	}
+	readings[mostParsed].Posts[2].Text = "The ferry isn’t <so> “fast”"
+	readings[mostParsed+1].Posts[0].Text = "Breakfast isn't served"
+	tab.Visit(asHTML(t, readings...))
+	tab.Do(click(".entry:last-child > summary"), waitFor(".entry:last-child .verdict")) // it was not parsed until now
+	tab.Do(browsertest.Type(".finder input", `isn't "fast"`), waitFor(".found"))
+	tab.Expect(visibleText(".gist"), "Breakfast isn't served,Claim of thread100x")
+	tab.Expect(visibleText(".outcome .badge"), "unverified,unverified")
+	tab.Expect(`document.querySelector(".tree .found .words").textContent`, readings[mostParsed].Posts[2].Text)
+	tab.Expect(shown, "t101-2")
+}
+
+func TestAThreadsPageSaysEachThingOnceAndPrintsAll(t *testing.T) {
+	tab := browsertest.Open(t)
+	r := dam()
+	r.Posts[8].Parent = r.Posts[2].ID
+	tab.Visit(asHTML(t, r))
+	above := func(text string) string {
+		return fmt.Sprintf(`document.body.innerText.split("THE THREAD")[0].split(%q).length - 1`, text)
+	}
+	tab.Expect(above(r.Posts[0].Text), "1")
+	for _, quote := range r.Evidence.Supports[:mostShown] {
+		tab.Expect(above(quote.Text), "1")
+	}
+	tab.Do(click(".tree summary"), click("[value=comment]"))
+	tab.Expect(shown, "t1-2,t1-8") // the filter has opened that branch again
+
+	tab.Do(click(".brief > summary"), medium("print"))
+	tab.Expect(`[...document.querySelectorAll(".more blockquote")].map(quote => quote.checkVisibility())`, "true,true")
+	tab.Expect(above(r.Note), "1")
+	tab.Expect(visibleText(".sheet h3")+".at(-1)", "CAVEAT")
+}
+
+func TestAnEnglishReplyAfterAnArabicMentionReadsLeftToRight(t *testing.T) {
+	tab := browsertest.Open(t)
+	r := flat("x", thread.Deny)
+	r.Posts[1].Text = "@محمد_علي not true, 2 ferries run"
+	tab.Visit(asHTML(t, r))
+	tab.Expect(`[...document.querySelectorAll("#t1-1 .words, .evidence blockquote p, .sheet li q")]`+
+		`.map(e => getComputedStyle(e)).map(style => style.direction + " " + style.unicodeBidi)`,
+		"ltr isolate,ltr isolate,ltr isolate")
+	expectInOrder(t, asBrief(t, r), "“\u2066@محمد_علي not true, 2 ferries run\u2069”")
+}
+
 func TestRightToLeftRepliesReadAsOnTheirPlatform(t *testing.T) {
 	tab := browsertest.Open(t)
 	r := flat("x", thread.Deny, thread.Deny)

@@ -1,7 +1,9 @@
 // Screenshot saves pictures of pages, for a look after changing their design:
 // a light one at desktop width and a dark one at phone width.
 //
-//	go run ./internal/browsertest/screenshot FOLDER FILE.html...
+//	go run ./internal/browsertest/screenshot FOLDER PAGE...
+//
+// A page is a file, or an address on your own server.
 package main
 
 import (
@@ -32,7 +34,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) < 2 {
-		return errors.New("usage: screenshot FOLDER FILE.html [FILE.html ...]")
+		return errors.New("usage: screenshot FOLDER PAGE...")
 	}
 	if err := os.MkdirAll(args[0], 0o755); err != nil {
 		return err
@@ -55,10 +57,13 @@ func shoot(tab context.Context, page, folder string) error {
 	if err != nil {
 		return err
 	}
-	address := url.URL{Scheme: "file", Path: path}
+	address := (&url.URL{Scheme: "file", Path: path}).String()
+	if strings.HasPrefix(page, "http://") {
+		address = page
+	}
 	for _, screen := range screens {
 		if err := chromedp.Do(
-			tab, browsertest.Screen(screen.width, screen.scheme), chromedp.Navigate(address.String()),
+			tab, browsertest.Screen(screen.width, screen.scheme), chromedp.Navigate(address),
 		); err != nil {
 			return err
 		}
