@@ -55,11 +55,11 @@ func refuseUnread(files []file, err error) refusal {
 			return refused.advise("“%s” is %s, which Hearsay cannot read. %s", f.name, kind, pasteInstead)
 		}
 	}
-	switch {
-	case strings.Contains(err.Error(), "--columns"):
-		return refused.advise("Hearsay cannot tell which column is which. " +
-			"Name them under “More options”, as in: text=Kommentar, parent=ReplyTo").asking(askColumns)
-	case errors.Is(err, corpus.ErrNoThreads):
+	if question, found := errors.AsType[*corpus.ColumnsError](err); found {
+		refused.Detail, refused.reason = "", question
+		return refused.advise("%s Choose what each column holds.", question.Question).asking(askColumns)
+	}
+	if errors.Is(err, corpus.ErrNoThreads) {
 		return refused.advise("Hearsay found no thread in this. %s", sendInstead)
 	}
 	return refused.advise("Part of this is damaged or cut short. Copy or export it again, or read the rest.").

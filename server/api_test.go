@@ -75,7 +75,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	check(400, "is empty")("text/plain", " \n")
 	check(400, "is empty")("text/plain", "\ufeff")
 	check(400, "JSON")("text/plain", `{"id": "a", "posts": [`)
-	check(400, "thread_id")("text/plain", "id,parent_id,words\n1,,claim")
+	check(400, `"ask":"columns"`)("text/plain", "id,parent_id,words\n1,,claim")
 	check(400, "known format")("application/json", "claim\nno")
 	check(400, "known format")("text/plain", "```json\n"+jsonThread("a", "no")+"```")
 	check(400, "notes.doc")(upload("", [2]string{"notes.doc", "claim\nno"}))

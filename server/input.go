@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"mime"
 	"net/http"
 	"os"
@@ -29,9 +30,12 @@ const (
 
 // input is what a request holds, out of its envelope. The exported fields are those that the page shows again.
 type input struct {
-	Text, Claim, Columns string
-	SkipBad              bool
+	Text, Claim string
+	SkipBad     bool
 
+	columns string  // as in the flag
+	chosen  choices // the same, from the page's menus
+	table   string  // the file that those are for
 	many    string  // whether Claim is for several threads too: all, none or ask; all where empty
 	files   []file  // they go before Text
 	untyped bool    // a body that is not said to be text is never taken for a post a line
@@ -115,12 +119,14 @@ func (in *input) readForm(r *http.Request) error {
 
 func (in *input) set(field string, value []byte) {
 	texts := map[string]*string{
-		"text": &in.Text, "claim": &in.Claim, "many": &in.many, "columns": &in.Columns, "format": &in.format,
-		"keep": &in.keep,
+		"text": &in.Text, "claim": &in.Claim, "many": &in.many, "columns": &in.columns, "table": &in.table,
+		"format": &in.format, "keep": &in.keep,
 	}
 	switch {
 	case texts[field] != nil:
 		*texts[field] = string(value)
+	case field == "column":
+		in.chosen.add(string(value))
 	case field == "skip_bad":
 		in.SkipBad = isOn(value)
 	case field == "note":
@@ -159,11 +165,12 @@ func (s *service) readContent(ctx context.Context, in input) (*corpus.Corpus, er
 		}
 		return parsed, err
 	}
-	columns, err := corpus.ParseColumns(strings.TrimSpace(in.Columns))
+	columns, err := corpus.ParseColumns(strings.TrimSpace(in.columns))
 	if err != nil {
 		return nil, refuse(http.StatusBadRequest, "%v", err).
 			advise("Name the columns like this: text=Kommentar, parent=ReplyTo")
 	}
+	maps.Copy(columns, in.chosen)
 	var uploads []corpus.Upload
 	for _, f := range in.uploads() {
 		if len(bytes.TrimSpace(f.content)) == 0 {

@@ -25,9 +25,9 @@ var (
 	//go:embed assets/*.html assets/*.css assets/*.js
 	assets embed.FS
 
-	// Every page has all styles. The scripts run as one module, and a server without a desk has only the first two.
+	// Every page has all styles. The scripts run as one module, and a server without a desk has only the form's.
 	style      = joinAssets("*.css")
-	formScript = joinAssets("page.js", "form.js")
+	formScript = joinAssets("page.js", "form.js", "columns.js")
 	deskScript = joinAssets("desk*.js")
 
 	templates = sync.OnceValue(func() *template.Template {

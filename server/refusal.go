@@ -15,6 +15,7 @@ const retryAfter = "2"
 // refusal is a failure as the client gets it.
 type refusal struct {
 	status int
+	reason error  // set where a caller looks into it
 	Cause  string `json:"error"`
 	// Advice says in plain words what is wrong and what to do, where the cause does not.
 	Advice string `json:"advice,omitempty"`
@@ -32,6 +33,8 @@ const (
 )
 
 func (r refusal) Error() string { return r.Cause }
+
+func (r refusal) Unwrap() error { return r.reason }
 
 func refuse(status int, format string, args ...any) refusal {
 	cause := fmt.Sprintf(format, args...)

@@ -20,6 +20,7 @@ func (s *service) routes() map[string]http.HandlerFunc {
 		"POST /{$}":                 s.answerPage,
 		"POST /result":              s.showResult,
 		"GET /result":               goHome,
+		"POST /columns":             s.showColumns,
 		"POST /v1/predict":          queued(s, s.answerAPI),
 		"GET /v1/progress/{ticket}": api(s.progress.answer),
 		"POST /v1/save":             s.saveResult,

@@ -49,6 +49,22 @@ func TestCSVRows(t *testing.T) {
 	}
 }
 
+// reviewed has one stance that a user corrected, and one that they confirmed.
+func reviewed() thread.Reading {
+	r := dam()
+	r.Posts[1].SetStance(thread.Query)
+	r.Posts[2].SetStance(thread.Support)
+	return r
+}
+
+// sameLabel reports whether a post has the user's stance as its label, and none where it had the model's guess.
+func sameLabel(read thread.Post, written thread.PostReading) bool {
+	if written.Review == "" {
+		return read.Stance == ""
+	}
+	return read.Stance == written.Stance && read.Basis == written.Basis && read.Review == written.Review
+}
+
 func TestCSVFeedsBackToTheReader(t *testing.T) {
 	awkward := flat("1234567890123456789")
 	for i, text := range []string{
@@ -58,7 +74,7 @@ func TestCSVFeedsBackToTheReader(t *testing.T) {
 		id := []string{"98765432109876543", "00000000000000", "-", "'="}[i%4] + string(rune('0'+i/4))
 		awkward.Posts = append(awkward.Posts, post(id, awkward.ID, thread.Query, 0.5, i, text))
 	}
-	readings := []thread.Reading{bridge(), awkward, dam()}
+	readings := []thread.Reading{bridge(), awkward, reviewed()}
 	var out strings.Builder
 	render(t, NewCSV(&out), readings...)
 
@@ -87,13 +103,13 @@ func TestCSVFeedsBackToTheReader(t *testing.T) {
 	}
 	for i, got := range read.Threads {
 		want := readings[i]
-		if got.ID != want.ID || got.Label != want.Veracity || got.Event != want.Event || len(got.Posts) != len(want.Posts) {
+		if got.ID != want.ID || got.Note != want.Note || got.Event != want.Event || len(got.Posts) != len(want.Posts) {
 			t.Fatalf("got %+v, want %+v", got, want)
 		}
 		for j, p := range got.Posts {
 			w := want.Posts[j]
-			if p.ID != w.ID || p.Parent != w.Parent || p.Text != w.Text || p.Stance != w.Stance || !p.Time.Equal(w.Time) ||
-				p.Author != w.Author || p.Basis != w.Basis {
+			if p.ID != w.ID || p.Parent != w.Parent || p.Text != w.Text || !p.Time.Equal(w.Time) || p.Author != w.Author ||
+				!sameLabel(p, w) {
 				t.Errorf("got %q %q %q %s %s, want %+v", p.ID, p.Parent, p.Text, p.Stance, p.Time, w)
 			}
 		}
@@ -101,7 +117,7 @@ func TestCSVFeedsBackToTheReader(t *testing.T) {
 }
 
 func TestAWorkbookFeedsBackToTheReader(t *testing.T) {
-	want, path := dam(), filepath.Join(t.TempDir(), "corrected.xlsx")
+	want, path := reviewed(), filepath.Join(t.TempDir(), "corrected.xlsx")
 	if err := asWorkbook(t, want).SaveAs(path); err != nil {
 		t.Fatal(err)
 	}
@@ -109,11 +125,11 @@ func TestAWorkbookFeedsBackToTheReader(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(read.Threads) != 1 || read.Threads[0].Label != want.Veracity || len(read.Threads[0].Posts) != len(want.Posts) {
+	if len(read.Threads) != 1 || read.Threads[0].Note != want.Note || len(read.Threads[0].Posts) != len(want.Posts) {
 		t.Fatalf("%d threads, the first of %d posts", len(read.Threads), len(read.Threads[0].Posts))
 	}
 	for i, p := range read.Threads[0].Posts {
-		if w := want.Posts[i]; p.Text != w.Text || p.Stance != w.Stance || p.Basis != w.Basis || p.Meta.URL != w.URL {
+		if w := want.Posts[i]; p.Text != w.Text || !sameLabel(p, w) || p.Meta.URL != w.URL {
 			t.Errorf("got %+v, want %+v", p, w)
 		}
 	}

@@ -6,6 +6,7 @@ let refused = false; // the server has turned them away, so they give way to wha
 
 function listFiles(chosen) {
   files = chosen;
+  forgetColumns();
   byID("files").replaceChildren(...files.map((file) => {
     const remove = make("button", { type: "button", className: "action", textContent: "Remove" });
     remove.ariaLabel = `Remove ${file.name}`;
@@ -43,7 +44,6 @@ function forgetRefusal() {
 // ask shows the buttons that answer a refusal, and hides all others.
 function ask(what) {
   for (const question of sender.querySelectorAll("[data-ask]")) question.hidden = question.dataset.ask !== what;
-  if (what !== "columns") byID("chooser").replaceChildren();
 }
 
 let answers = {}; // what the user has answered about the present input
@@ -79,9 +79,10 @@ async function send(answer) {
   } catch (failure) {
     if (failure.cancelled) return;
     refused = failure.status === 400 || failure.status === 413;
-    if (refused && !failure.ask) listFiles([]);
+    if (refused && !failure.ask && !byID("chooser").firstChild) listFiles([]);
     ask(failure.ask);
     fail(sender, failure);
+    if (failure.ask === "columns") showColumns();
   }
 }
 
@@ -103,7 +104,7 @@ sender?.addEventListener("submit", (event) => {
   event.preventDefault();
   const { name, value } = event.submitter ?? {};
   if (name) return send({ [name]: value });
-  if (refused && sender.elements.text.value.trim()) listFiles([]);
+  if (refused && !byID("chooser").firstChild && sender.elements.text.value.trim()) listFiles([]);
   if (!sender.ariaBusy) send();
 });
 

@@ -254,7 +254,11 @@ func (m *mapping) ask(name string, rivals []*column) *format.ColumnsError {
 	var flags []string
 	for _, c := range rivals {
 		reading := m.structure()
-		maps.DeleteFunc(reading, func(_, other string) bool { return other == c.Name })
+		for field, held := range reading { // or the other parents would pass for authors
+			if slices.ContainsFunc(rivals, func(rival *column) bool { return rival.Name == held }) {
+				reading[field] = ""
+			}
+		}
 		reading[name] = c.Name
 		question.Readings, flags = append(question.Readings, reading), append(flags, flagOf(reading))
 	}

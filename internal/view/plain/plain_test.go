@@ -58,3 +58,16 @@ func TestWrapLosesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAPageLeavesOutWhatSpeaksOfTheCommandLine(t *testing.T) {
+	for message, want := range map[string]string{
+		"a.csv, line 3: the row is cut short; go on with --skip-bad":    "a.csv, line 3: the row is cut short",
+		"it has 9 threads; `pipeline predict` takes larger input":       "it has 9 threads",
+		"The text is in b. To change that, give --columns text=c,id=d.": "The text is in b.",
+		"a re--run": "a re--run",
+	} {
+		if got := WithoutFlags(message); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
