@@ -13,6 +13,7 @@ import (
 	"hearsay/internal/crowd"
 	"hearsay/internal/language"
 	"hearsay/internal/model"
+	"hearsay/internal/restate"
 	"hearsay/internal/rundir"
 	"hearsay/task"
 	"hearsay/thread"
@@ -128,6 +129,9 @@ func (m *Model) PredictWithProgress(ctx context.Context, t thread.Thread, tell f
 	if len(t.Posts) == 0 {
 		return thread.Reading{}, fmt.Errorf("thread %q has no post", t.ID)
 	}
+	if t.Restated != "" { // as in a file that a desk has saved
+		return restate.Read(ctx, m.PredictWithProgress, t, tell)
+	}
 	chosen, reading, err := m.route(ctx, t)
 	if err != nil {
 		return thread.Reading{}, err
@@ -152,8 +156,8 @@ func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading,
 	}
 	reading := thread.Reading{
 		ID: t.ID, Platform: t.Platform, Event: t.Event, Label: t.Label, ModelVersion: m.version,
-		Posts:  crowd.PostsOfClasses(t, m.stances.Task.Classes, in.Stances, in.Bases),
-		Caveat: m.caveat, Coverage: t.Coverage(),
+		Posts: crowd.PostsOfClasses(t, m.stances.Task.Classes, in.Stances, in.Bases),
+		Note:  t.Note, Caveat: m.caveat, Coverage: t.Coverage(),
 		Model: m.name, Language: begun.Language,
 		Warnings: append(t.LeftOut.Sentences(), begun.Warnings...), Declined: cmp.Or(begun.Declined, t.Coverage().Loss()),
 	}

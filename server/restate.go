@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,35 +20,6 @@ func cleanClaim(claim string) (string, error) {
 		return "", refuse(http.StatusBadRequest, "the claim is longer than %d characters", maxClaim)
 	}
 	return claim, nil
-}
-
-const deniedClaim = "The restated claim reads as the denial of a rumour, so stances and verdict may be about that " +
-	"rumour. Restate the rumour itself."
-
-// readRestated reads the replies under the user's words, in place of the source's. A source that the model takes for a
-// debunk stays: stances are then towards the rumour already, and a "that's right" answers the debunk.
-func (s *service) readRestated(ctx context.Context, t thread.Thread, tell func(float64)) (thread.Reading, error) {
-	claim := t.Restated
-	t.Posts, t.Claim, t.Restated = slices.Clone(t.Posts), new(true), ""
-	t.Posts[0].StandIn = false
-	alone, err := s.inTurn(ctx, thread.Thread{ID: t.ID, Posts: t.Posts[:1]}, func(float64) {})
-	if err != nil || len(alone.Posts) == 0 {
-		return alone, err
-	}
-	source := alone.Posts[0]
-	if source.Stance != thread.Deny {
-		t.Posts[0].Text = claim
-	}
-	reading, err := s.inTurn(ctx, t, tell)
-	if err != nil || len(reading.Posts) == 0 {
-		return reading, err
-	}
-	if source.Stance != thread.Deny && reading.Posts[0].Stance == thread.Deny {
-		reading.Warnings = append(reading.Warnings, deniedClaim)
-	}
-	reading.Restated, reading.Posts[0] = claim, source // so that nobody is quoted with the user's words
-	evidence.Update(&reading)
-	return reading, nil
 }
 
 // restate gives threads the claim of the input, if it has one. The page asks before one claim goes to several threads,

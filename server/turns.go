@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"sync"
 
+	"hearsay/internal/restate"
 	"hearsay/thread"
 )
 
@@ -21,11 +22,7 @@ func (s *service) predict(ctx context.Context, threads []thread.Thread, tell fun
 		posts += len(t.Posts)
 	}
 	for i, t := range threads {
-		read := s.inTurn
-		if t.Restated != "" {
-			read = s.readRestated
-		}
-		reading, err := read(ctx, t, func(done float64) {
+		reading, err := restate.Read(ctx, s.inTurn, t, func(done float64) {
 			tell((float64(finished) + done*float64(len(t.Posts))) / float64(posts))
 		})
 		if err != nil {

@@ -150,7 +150,7 @@ func (p prediction) predict(cmd *cobra.Command, inputs []string, views ...view.W
 	}
 	predict := func(ctx context.Context, t thread.Thread) (thread.Reading, error) { return model.Predict(ctx, t) }
 	queue := schedule.NewQueue(cmd.Context(), predict, func(_ thread.Thread, reading thread.Reading) (err error) {
-		reading.Note, posts = p.note, posts+len(reading.Posts)
+		reading.Note, posts = cmp.Or(p.note, reading.Note), posts+len(reading.Posts)
 		meter.Show(posts, 0, "")
 		for i := 0; i < len(views) && err == nil; i++ {
 			err = views[i].Write(reading)

@@ -62,6 +62,9 @@ func (d *digest) Brief() brief {
 	}
 	leftOut := d.leftOut()
 	cautions := slices.DeleteFunc(d.cautions(), func(caution string) bool { return slices.Contains(leftOut, caution) })
+	for i, caution := range cautions {
+		cautions[i] = plain.WithoutFlags(caution)
+	}
 	b := brief{
 		{Title: d.Heading(), Lines: append(paragraphs(d.Restated), source)},
 		d.briefChecks(),
