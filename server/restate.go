@@ -2,12 +2,9 @@ package server
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"hearsay/evidence"
-	"hearsay/internal/desk"
 	"hearsay/internal/view/plain"
 	"hearsay/thread"
 )
@@ -37,35 +34,4 @@ func (in input) restate(threads []thread.Thread) error {
 		threads[i].Restated = in.Claim
 	}
 	return nil
-}
-
-// restore gives a reading the note and the corrections of the saved file that its thread came from.
-func restore(reading *thread.Reading, saved thread.Thread) {
-	stances, classes := map[string]string{}, reading.StanceClasses()
-	for _, post := range saved.Posts {
-		if post.Review != "" && slices.Contains(classes, post.Stance) {
-			stances[post.ID] = post.Stance
-		}
-	}
-	for i, post := range reading.Posts {
-		if stances[post.ID] != "" {
-			reading.Posts[i].SetStance(stances[post.ID])
-		}
-	}
-	if reading.Note = saved.Note; len(stances) > 0 {
-		evidence.Update(reading)
-	}
-}
-
-// savedThread is the thread of a reading, with the user's note and corrections.
-func savedThread(reading thread.Reading) thread.Thread {
-	t := desk.ThreadOf(reading)
-	t.Note = reading.Note
-	posts := t.Posts[len(t.Posts)-len(reading.Posts):] // after a stand-in
-	for i, post := range reading.Posts {
-		if post.Review != "" {
-			posts[i].Stance, posts[i].Review = post.Stance, post.Review
-		}
-	}
-	return t
 }

@@ -129,6 +129,9 @@ type History struct {
 	MissingParent string `json:"missing_parent,omitempty"`
 }
 
+// EditBreak stands between the texts of History.Earlier in a spreadsheet's cell.
+const EditBreak = "\n[edited to]\n"
+
 // Sure is the probability of the post's stance: 1 where it is the user's.
 func (p PostReading) Sure() float64 {
 	if p.Review != "" {

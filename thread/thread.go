@@ -70,6 +70,9 @@ type Post struct {
 	Review string `json:",omitempty"`
 	// Probabilities are the model's, where the input is a saved reading. Its guess is never the Stance.
 	Probabilities map[string]float64 `json:",omitempty"`
+	// ReviewedBy and History are as in PostReading, where the input is a case that a desk saved.
+	ReviewedBy string   `json:",omitempty"`
+	History    *History `json:",omitempty"`
 }
 
 // Meta is what a platform tells about a post and its author. Nil means that
@@ -110,6 +113,9 @@ type Thread struct {
 	// Restated and Note are the user's claim and note, where the input is a saved reading.
 	Restated string `json:",omitempty"`
 	Note     string `json:",omitempty"`
+	// NoteBy and Status are as in Reading, where the input is a case that a desk saved.
+	NoteBy string `json:",omitempty"`
+	Status string `json:",omitempty"`
 	// Model, ModelVersion and Story are those of a saved reading.
 	Model        string `json:",omitempty"`
 	ModelVersion string `json:",omitempty"`

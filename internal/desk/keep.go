@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"hearsay/evidence"
 	"hearsay/thread"
@@ -127,29 +126,30 @@ func (t *transaction) keep(s stored, draft Draft, origin Origin) Kept {
 		before = verdict(s.joined().Reading)
 	}
 	s.Version, s.updated = s.Version+1, t.now
+	clauses := t.replace(&s, draft)
 	if draft.sent != nil {
-		s.Remarks, s.Checked = origin.Remarks, t.now
-	}
-	t.replace(&s, draft)
-	if draft.sent != nil {
-		t.restore(&s, draft, origin.Author)
+		if !draft.outdated {
+			s.Remarks, s.Checked = origin.Remarks, t.now
+		}
+		clauses = append(clauses, t.restore(&s, draft, origin.Author)...)
 		t.link(&s, origin.Link)
 	}
+	t.exec("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", s.ID, encode(t, s.Reading), encode(t, s.Remarks))
 	t.indexReading(s)
 	kept := Kept{Case: t.save(s)}
 	if draft.id != 0 && draft.sent != nil {
-		kept.Change = t.report(&kept.Case, draft.merger, before)
+		kept.Change = t.report(&kept.Case, change(kept.Reading, draft.merger, clauses, before))
 	}
 	return kept
 }
 
-// replace puts a draft's reading in a case. Corrections go by the posts' ids, which stay.
-func (t *transaction) replace(s *stored, draft Draft) {
+// replace puts a draft's reading in a case. Corrections go by the posts' ids, which stay. It returns clauses for the news.
+func (t *transaction) replace(s *stored, draft Draft) (clauses []string) {
 	old, r := *s, draft.Reading
 	r.Posts, r.Evidence, r.Note, r.Coverage = slices.Clone(r.Posts), nil, "", draft.Thread.Coverage()
 	if len(r.Posts) == 0 {
 		t.fail(fmt.Errorf("%w: thread %.60q has no post", ErrInvalid, r.ID))
-		return
+		return nil
 	}
 	for i, post := range r.Posts {
 		r.Posts[i].History = draft.history[post.ID]
@@ -165,29 +165,14 @@ func (t *transaction) replace(s *stored, draft Draft) {
 			review.stance = evidence.OtherSide(review.stance)
 			t.review(s, review)
 		}
+		clauses = append(clauses, turned(s.debunk(), len(s.reviews) > 0))
 	}
 	for _, post := range draft.edited { // so that a click on its earlier text is refused
 		review := s.reviews[post]
 		review.post = post
 		t.review(s, review)
 	}
-	t.exec("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", s.ID, encode(t, r), encode(t, s.Remarks))
-}
-
-// restore takes in the corrections and the note of a saved file. Those of the case go first.
-func (t *transaction) restore(s *stored, draft Draft, author string) {
-	classes := s.Reading.StanceClasses()
-	for _, post := range draft.Thread.Posts {
-		if _, reviewed := s.reviews[post.ID]; post.Review != "" && !reviewed && slices.Contains(classes, post.Stance) {
-			t.review(s, review{post: post.ID, stance: post.Stance})
-		}
-	}
-	if text := strings.TrimSpace(draft.sent.Note); !strings.Contains(s.note.text, text) {
-		if !strings.Contains(text, s.note.text) {
-			text = s.note.text + "\n\n" + text
-		}
-		t.note(s, note{text, author})
-	}
+	return clauses
 }
 
 // indexReading makes anew all that is derived from a case's posts, and does not depend on its corrections.

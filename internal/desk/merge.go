@@ -16,6 +16,7 @@ type merger struct {
 	history map[string]thread.History
 	// The ids of the posts that the copy brought, changed, and is the first to lack.
 	added, edited, lost []string
+	outdated            bool // the copy is a saved case, and no later than this one
 }
 
 // reopen starts from what a case has.
@@ -27,16 +28,39 @@ func reopen(old thread.Reading) merger {
 	return m
 }
 
-// merge joins a copy to a case's reading, which is empty for a new case.
+// historyOf is that of a post which is new to a case.
+func historyOf(post thread.Post, now time.Time) thread.History {
+	if post.History != nil {
+		return *post.History
+	}
+	return thread.History{FirstSeen: now, LastSeen: now, MissingParent: post.MissingParent}
+}
+
+// outdated reports whether a thread is a saved case that has seen no later copy than the case itself has.
+func outdated(sent thread.Thread, old thread.Reading) bool {
+	var theirs time.Time
+	for _, post := range sent.Posts {
+		if post.History != nil && post.History.LastSeen.After(theirs) {
+			theirs = post.History.LastSeen
+		}
+	}
+	return sent.Status != "" && slices.ContainsFunc(old.Posts, func(post thread.PostReading) bool {
+		return !post.History.LastSeen.Before(theirs)
+	})
+}
+
+// merge joins a copy to a case's reading, which is empty for a new case. A saved case tells what its desk saw, and
+// nothing of the thread as it is now.
 func merge(old thread.Reading, sent thread.Thread, now time.Time) merger {
 	m := merger{thread: sent, history: map[string]thread.History{}}
 	if len(old.Posts) == 0 {
 		for _, post := range sent.Posts {
-			m.history[post.ID] = thread.History{FirstSeen: now, LastSeen: now, MissingParent: post.MissingParent}
+			m.history[post.ID] = historyOf(post, now)
 		}
 		return m
 	}
 	m = reopen(old)
+	m.outdated = outdated(sent, old)
 	before := m.thread
 	posts, present, ids := slices.Clone(before.Posts), map[string]bool{}, map[string]string{}
 	newID := idsBeside(before.Posts)
@@ -45,7 +69,7 @@ func merge(old thread.Reading, sent thread.Thread, now time.Time) merger {
 		if place < 0 {
 			ids[post.ID] = newID(post.ID)
 			post.ID, post.Parent = ids[post.ID], ids[post.Parent]
-			m.history[post.ID] = thread.History{FirstSeen: now, LastSeen: now, MissingParent: post.MissingParent}
+			m.history[post.ID] = historyOf(post, now)
 			posts, m.added, present[post.ID] = append(posts, post), append(m.added, post.ID), true
 			continue
 		}
@@ -59,9 +83,11 @@ func merge(old thread.Reading, sent thread.Thread, now time.Time) merger {
 			parent = ids[post.Parent]
 		}
 		post.ID, post.Parent = was.ID, parent
-		posts[place], present[post.ID] = m.update(was, post, now), true
+		posts[place], present[post.ID] = m.update(was, post, now), post.History == nil || !post.History.Absent
 	}
-	m.markAbsent(posts, present)
+	if !m.outdated {
+		m.markAbsent(posts, present)
+	}
 	m.thread = sent
 	m.thread.LeftOut.Orphans = m.adopt(posts)
 	m.thread.ID, m.thread.Posts = before.ID, thread.Repair(posts[0].ID, posts, map[string]int{})
@@ -89,16 +115,24 @@ func idsBeside(posts []thread.Post) func(wanted string) string {
 
 // update returns the later form of a post, with what only the earlier one tells.
 func (m *merger) update(was, post thread.Post, now time.Time) thread.Post {
-	h := m.history[post.ID]
+	h, theirs := m.history[post.ID], historyOf(post, now)
+	older := post.History != nil && theirs.LastSeen.Before(h.LastSeen)
+	texts := slices.Concat(theirs.Earlier, h.Earlier)
 	switch {
 	case was.Blank() && !post.Blank():
-		h.FirstSeen, m.added = now, append(m.added, post.ID)
-	case !was.Blank() && !slices.Equal(strings.Fields(was.Text), strings.Fields(post.Text)):
-		again := func(text string) bool { return text == post.Text }
-		h.Earlier = append(slices.DeleteFunc(slices.Clone(h.Earlier), again), was.Text)
-		m.edited = append(m.edited, post.ID)
+		h.FirstSeen, m.added = theirs.FirstSeen, append(m.added, post.ID)
+	case was.Blank() || sameWords(was.Text, post.Text):
+	case older || m.outdated && slices.Contains(h.Earlier, post.Text):
+		texts, post.Text = slices.Concat(theirs.Earlier, []string{post.Text}, h.Earlier), was.Text
+	default:
+		texts, m.edited = append(texts, was.Text), append(m.edited, post.ID)
 	}
-	h.LastSeen, h.Absent = now, false
+	if h.Earlier = distinct(texts, post.Text); !theirs.FirstSeen.IsZero() && theirs.FirstSeen.Before(h.FirstSeen) {
+		h.FirstSeen = theirs.FirstSeen
+	}
+	if !m.outdated && !older {
+		h.LastSeen, h.Absent = theirs.LastSeen, h.Absent && theirs.Absent
+	}
 	m.history[post.ID] = h
 	post.Author, post.Time = cmp.Or(post.Author, was.Author), cmp.Or(post.Time, was.Time)
 	meta := &post.Meta
@@ -108,6 +142,19 @@ func (m *merger) update(was, post thread.Post, now time.Time) thread.Post {
 		meta.Links = was.Meta.Links
 	}
 	return post
+}
+
+func sameWords(a, b string) bool { return a == b || slices.Equal(strings.Fields(a), strings.Fields(b)) }
+
+// distinct returns each of some texts once, but for the present one.
+func distinct(texts []string, present string) (others []string) {
+	seen := map[string]bool{present: true}
+	for _, text := range texts {
+		if !seen[text] {
+			seen[text], others = true, append(others, text)
+		}
+	}
+	return others
 }
 
 func (m *merger) markAbsent(posts []thread.Post, present map[string]bool) {

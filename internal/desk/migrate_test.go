@@ -61,7 +61,9 @@ func TestCorrectionsUnderADebunkKeepTheirMeaning(t *testing.T) {
 	}
 	c := must(b.Case(t.Context(), 5))
 	expect(t, "taken for a claim", !c.Summary().Debunk && strings.HasSuffix(sides(c), ofWords), true)
-	expect(t, "until a model takes it for a debunk", sides(b.keep(ThreadOf(c.Reading))), ofRumour)
+	later := b.send(ThreadOf(c.Reading), guess)
+	expect(t, "until a model takes it for a debunk", sides(later.Case), ofRumour)
+	expect(t, "which is news", strings.Contains(later.Change, "set by hand have changed sides"), true)
 	for _, id := range []int64{1, 3} {
 		again := b.keep(ThreadOf(must(b.Case(t.Context(), id)).Reading))
 		expect(t, "read again", fmt.Sprint(again.ID, sides(again)), fmt.Sprint(id, ofRumour))

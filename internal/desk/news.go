@@ -37,11 +37,10 @@ func (d *Desk) MarkRead(ctx context.Context, id int64, seen int) (Case, error) {
 }
 
 // report adds to a case's news what a copy changed, and returns that.
-func (t *transaction) report(c *Case, m merger, before string) string {
-	text := change(c.Reading, m, before)
+func (t *transaction) report(c *Case, text string) string {
 	if text != NothingNew {
 		t.exec("INSERT INTO news (case_id, version, time, text) VALUES (?, ?, ?, ?)",
-			c.ID, c.Version, timestamp(c.Checked), text)
+			c.ID, c.Version, timestamp(t.now), text)
 		c.News = t.news(c.ID)
 	}
 	return text
@@ -54,7 +53,8 @@ func verdict(r thread.Reading) string {
 	return r.Veracity
 }
 
-func change(r thread.Reading, m merger, before string) string {
+// change says what a copy did to a case's posts, then the further clauses, and what became of the verdict before.
+func change(r thread.Reading, m merger, further []string, before string) string {
 	var clauses []string
 	posts := byID(r.Posts)
 	// replies leaves out the source, and adds a clause if it was there.
@@ -77,6 +77,7 @@ func change(r thread.Reading, m merger, before string) string {
 		clauses = append(clauses, plain.Counted(lost, "earlier reply is not in this copy, and is kept",
 			"earlier replies are not in this copy, and are kept"))
 	}
+	clauses = append(clauses, further...)
 	switch after := verdict(r); {
 	case after != before:
 		clauses = append(clauses, fmt.Sprintf("the verdict moved from %s to %s", before, after))
@@ -87,6 +88,18 @@ func change(r thread.Reading, m merger, before string) string {
 	}
 	text := strings.Join(clauses, "; ") + "."
 	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// turned tells that a first post has come to be read as a debunk, or has ceased to.
+func turned(debunk, corrected bool) string {
+	text := "the first post is no longer read as a debunk"
+	if debunk {
+		text = "the first post is now read as denying the rumour"
+	}
+	if corrected {
+		text += ", so supports and denials that were set by hand have changed sides"
+	}
+	return text
 }
 
 func newReplies(count, denials int) string {

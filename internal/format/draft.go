@@ -39,7 +39,7 @@ type Facts struct {
 	Label, Event, Split, Corpus string
 	Claim                       *bool
 	// These are a saved reading's.
-	Note, Restated, Model, ModelVersion, Story string
+	Note, NoteBy, Status, Restated, Model, ModelVersion, Story string
 }
 
 // agree takes the facts of a thread that several records may give.
@@ -59,6 +59,7 @@ func (d *Draft) agree(f *Facts) error {
 		d.Label, d.Split, d.Event = cmp.Or(d.Label, f.Label), cmp.Or(d.Split, f.Split), cmp.Or(d.Event, f.Event)
 		d.Corpus, d.Claim = cmp.Or(d.Corpus, f.Corpus), cmp.Or(d.Claim, f.Claim)
 		d.Note, d.Restated = cmp.Or(d.Note, f.Note), cmp.Or(d.Restated, f.Restated)
+		d.NoteBy, d.Status = cmp.Or(d.NoteBy, f.NoteBy), cmp.Or(d.Status, f.Status)
 		d.Model, d.Story = cmp.Or(d.Model, f.Model), cmp.Or(d.Story, f.Story)
 		d.ModelVersion = cmp.Or(d.ModelVersion, f.ModelVersion)
 	}

@@ -57,7 +57,7 @@ func postHeader(classes []string) []cell {
 	}
 	return texts(append(names, "caveat", "summary", "warnings", "coverage", "language", "model",
 		"evidence", "cites", "copy_of", "review", "basis", "declined", "author", "url",
-		"restated", "note", "status", "reviewed_by", "first_seen", "last_seen", "absent", "earlier_text",
+		"restated", "note", "note_by", "status", "reviewed_by", "first_seen", "last_seen", "absent", "earlier_text",
 		"veracity", "label_review", "model_version")...)
 }
 
@@ -76,7 +76,7 @@ func (d *digest) postRows(classes []string) [][]cell {
 	}
 	verdict := append(texts(cmp.Or(d.Label, d.Veracity), d.Event), cell{kind: ofProbability, number: d.Confidence})
 	about, declined := append(texts(d.Caveat), d.aboutCells()...), d.Declined
-	own := texts(d.Restated, d.Note, d.Status)
+	own := texts(d.Restated, d.Note, d.NoteBy, d.Status)
 	guess := texts(d.Veracity, reviewOf(d.Label, d.Veracity), d.ModelVersion)
 	posts := d.Replies
 	if d.Source != nil {
@@ -121,7 +121,8 @@ func (n *node) deskCells() []cell {
 	if h.Absent {
 		absent = "yes"
 	}
-	return texts(n.ReviewedBy, timestamp(h.FirstSeen), timestamp(h.LastSeen), absent, strings.Join(h.Earlier, "\n\n"))
+	return texts(n.ReviewedBy, timestamp(h.FirstSeen), timestamp(h.LastSeen), absent,
+		strings.Join(h.Earlier, thread.EditBreak))
 }
 
 // aboutCells are a thread's summary, warnings, coverage, language and model.

@@ -35,6 +35,8 @@ type SavedThread struct {
 	Version  format.Optional `json:"model_version"`
 	Restated format.Optional `json:"restated"`
 	Note     format.Optional `json:"note"`
+	NoteBy   format.Optional `json:"note_by"`
+	Status   format.Optional `json:"status"`
 	Model    format.Optional `json:"model"`
 	Story    format.Optional `json:"story"`
 }
@@ -54,6 +56,8 @@ type ownPost struct {
 	// These are a saved reading's.
 	Probabilities jsontext.Value  `json:"probabilities"`
 	Review        format.Optional `json:"review"`
+	ReviewedBy    format.Optional `json:"reviewed_by"`
+	History       jsontext.Value  `json:"history"`
 }
 
 // Matches leaves alone Bluesky's list of posts, and a table of posts beside one of comments.
@@ -149,7 +153,7 @@ func (own OwnThread) Facts(o format.Options) (*format.Facts, error) {
 	return &format.Facts{
 		Label: label, Split: split, Event: norm.NFC.String(own.Event.Present()),
 		Corpus: strings.ToLower(own.Corpus.Present()), Claim: own.Claim.Answer(),
-		Restated: own.Restated.Trimmed(), Note: own.Note.Trimmed(),
+		Restated: own.Restated.Trimmed(), Note: own.Note.Trimmed(), NoteBy: own.NoteBy.Trimmed(), Status: own.Status.Trimmed(),
 		Model: own.Model.Trimmed(), ModelVersion: own.Version.Trimmed(), Story: own.Story.Trimmed(),
 	}, cmp.Or(labelErr, splitErr)
 }
@@ -178,6 +182,10 @@ func (p ownPost) post(in *format.Input) (thread.Post, error) {
 	if p.Probabilities.Kind() == '{' {
 		post.Probabilities, _ = format.Decode[map[string]float64](p.Probabilities) // what is no number is none
 		in.KeepIfGold(&post, p.Review.Scalar)
+		post.ReviewedBy = p.ReviewedBy.Trimmed()
+		if p.History.Kind() == '{' {
+			post.History, _ = format.Decode[*thread.History](p.History) // one that is broken is none
+		}
 	}
 	return post, format.CheckPost(post)
 }

@@ -45,6 +45,7 @@ func (s *sheet) entry(in *format.Input, row int) (format.Entry, error) {
 	if s.isSaved {
 		e.Probabilities = s.probabilities(row)
 		in.KeepIfGold(&e.Post, s.review.At(row))
+		e.ReviewedBy, e.History = s.Cell(row, "reviewedby").Trimmed(), s.history(row)
 	}
 	return e, cmp.Or(errs[:]...)
 }

@@ -7,6 +7,7 @@ import (
 
 	"hearsay/internal/format"
 	"hearsay/internal/format/platform"
+	"hearsay/thread"
 )
 
 // chooseLabels settles a column called label in a table that is not ours. It may hold
@@ -83,10 +84,26 @@ func (s *sheet) probabilities(row int) (p map[string]float64) {
 	return p
 }
 
+// history is nil where no desk saved the row.
+func (s *sheet) history(row int) *thread.History {
+	h := thread.History{
+		FirstSeen: s.Cell(row, "firstseen").TimeOrZero(), LastSeen: s.Cell(row, "lastseen").TimeOrZero(),
+		Absent: format.IsMarked(s.Cell(row, "absent")),
+	}
+	if earlier := s.Cell(row, "earliertext").Trimmed(); earlier != "" {
+		h.Earlier = strings.Split(earlier, thread.EditBreak)
+	}
+	if h.LastSeen.IsZero() && !h.Absent && h.Earlier == nil {
+		return nil
+	}
+	return &h
+}
+
 func (s *sheet) addSavedFacts(in *format.Input, own *platform.OwnThread, row int) {
 	cell := func(key string) format.Optional { return format.Optional{Scalar: s.Cell(row, key)} }
 	own.SavedThread = platform.SavedThread{
 		Restated: cell("restated"), Note: cell("note"), Model: cell("model"), Version: cell("modelversion"), Story: cell("story"),
+		NoteBy: cell("noteby"), Status: cell("status"),
 	}
 	guess := cell("veracity").Present()
 	if !s.Has("veracity") && cell("confidence").Present() != "" { // some files have it only as the label
