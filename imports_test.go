@@ -10,8 +10,8 @@ import (
 func TestWhatPackagesDependOn(t *testing.T) {
 	const reading = ". ./corpus ./evidence ./server ./internal/bulk ./internal/dataset ./internal/evaluate"
 	for _, rule := range []struct{ packages, forbidden string }{
-		{"./...", "gotch hearsay/internal/torch"},
-		{"-tags libtorch " + reading, "gotch hearsay/internal/torch hearsay/internal/train/ hearsay/expand"},
+		{"./...", "gotch hearsay/internal/train/torch"},
+		{"-tags libtorch " + reading, "gotch hearsay/internal/train/ hearsay/expand"},
 		{"-tags libtorch ./models", "hearsay/internal/train/allocator"},
 		{"./internal/model ./internal/train/learner", "hearsay/corpus"},
 		// A published rating would give away the answer of subtask B.

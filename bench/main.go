@@ -25,8 +25,8 @@ import (
 	"hearsay/internal/infer/kernel"
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
-	"hearsay/internal/torch"
 	_ "hearsay/internal/train/allocator" // a program may tune malloc; the library may not
+	"hearsay/internal/train/torch"
 	"hearsay/models"
 	"hearsay/models/reader"
 	"hearsay/task"

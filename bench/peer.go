@@ -16,7 +16,7 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/config"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/preprocess"
 	"hearsay/thread"
 )

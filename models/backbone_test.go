@@ -21,7 +21,7 @@ import (
 	"hearsay/internal/infer/backbone"
 	"hearsay/internal/infer/tensors"
 	"hearsay/internal/model"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn/nntest"
 	"hearsay/models/reader"
 	"hearsay/thread"

@@ -17,7 +17,7 @@ import (
 	"hearsay/internal/atomicfile"
 	"hearsay/internal/infer/tensors"
 	"hearsay/internal/model"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 )
 
 // position is what a checkpoint holds beside tensors. The order of batches and

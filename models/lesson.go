@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"hearsay/chain"
-	"hearsay/internal/torch"
 	"hearsay/internal/train/learner"
+	"hearsay/internal/train/torch"
 	"hearsay/thread"
 )
 

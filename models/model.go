@@ -12,7 +12,7 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/infer/tensors"
 	"hearsay/internal/model"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/esim"
 	"hearsay/models/nn"
 	"hearsay/models/reader"

@@ -20,7 +20,7 @@ import (
 	"hearsay/internal/infer/backbone"
 	"hearsay/internal/model"
 	"hearsay/internal/tiny"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/nn/nntest"
 	"hearsay/models/reader"

@@ -9,7 +9,7 @@ import (
 	"hearsay/chain"
 	"hearsay/internal/infer"
 	"hearsay/internal/model"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/thread"
 )

@@ -9,7 +9,7 @@ import (
 	"hearsay/internal/infer/backbone"
 	"hearsay/internal/model"
 	"hearsay/internal/rundir"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/reader"
 	"hearsay/models/transformer"
 )

@@ -13,8 +13,8 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/model"
-	"hearsay/internal/torch"
 	"hearsay/internal/train/learner"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/thread"
 )

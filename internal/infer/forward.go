@@ -78,35 +78,48 @@ func (e *Encoder) project(l *layer, k *block, s *scratch) {
 	l.qkv.apply(kernel.Panels{Data: k.qkv, RowStride: stride, PanelStride: lanes}, &s.narrow, 0, l.qkv.outputs, false)
 }
 
-// attend leaves the block's mixed values in s.narrow. Only what the tree mask leaves open is computed.
+// attend leaves the block's mixed values in s.narrow. They are quantised a group at a time, while they are in the cache.
 func (e *Encoder) attend(b *batch, keys [][]keyRun, k *block, s *scratch) {
 	width, headWidth := e.config.Width, e.config.Width/e.config.Heads
-	scale, end := float32(1/math.Sqrt(float64(headWidth))), k.first+k.count
-	for head := 0; head < width; head += headWidth {
-		// Going up, each post overwrites what the one before it wrote past its end.
-		for first := k.first; first < end; {
-			span := b.spanOf[first]
-			count := min(b.spans[span].end()-first, end-first, queries)
-			at, padded, seen := head*stride+first-k.first, roundUp(count, lanes), 0
-			for _, run := range keys[span] {
-				s.scores = grown(s.scores, (seen+run.count)*padded)
-				of := run.matrix(width+head, headWidth, true)
-				e.kernels.Multiply(s.scores[seen*padded:], padded, of, k.qkv[at:], stride, padded, false) // [keys, queries]
-				seen += run.count
-			}
-			for lane := 0; lane < padded; lane += lanes {
-				e.kernels.Softmax(s.scores[lane:], seen, padded, scale)
-			}
-			seen = 0
-			for _, run := range keys[span] {
-				of := run.matrix(2*width+head, headWidth, false)
-				e.kernels.Multiply(s.mixed[at:], stride, of, s.scores[seen*padded:], padded, padded, seen > 0)
-				seen += run.count
-			}
-			first += count
+	mixed, filled := kernel.Panels{Data: s.mixed, RowStride: stride, PanelStride: lanes}, 0
+	for group, head := 0, 0; group*kernel.Depth < width; group++ {
+		for ; filled < kernel.Depth && head < width; head, filled = head+headWidth, filled+headWidth {
+			e.attendHead(b, keys, k, head, s.mixed[filled*stride:], s)
 		}
+		clear(s.mixed[min(filled, kernel.Depth)*stride : kernel.Depth*stride])
+		s.narrow.setGroup(group, mixed, k.panels())
+		filled = max(0, filled-kernel.Depth)
+		copy(s.mixed, s.mixed[kernel.Depth*stride:][:filled*stride])
 	}
-	s.narrow.set(kernel.Panels{Data: s.mixed, RowStride: stride, PanelStride: lanes}, k.panels())
+}
+
+// attendHead computes only what the tree mask leaves open, for the head that begins at a row of the queries.
+func (e *Encoder) attendHead(b *batch, keys [][]keyRun, k *block, head int, mixed []float32, s *scratch) {
+	width, headWidth := e.config.Width, e.config.Width/e.config.Heads
+	scale, end := float32(1/math.Sqrt(float64(headWidth))), k.first+k.count
+	// Going up, each post overwrites what the one before it wrote past its end.
+	for first := k.first; first < end; {
+		span := b.spanOf[first]
+		count := min(b.spans[span].end()-first, end-first, queries)
+		at, padded, seen := first-k.first, roundUp(count, lanes), 0
+		for _, run := range keys[span] {
+			s.scores = grown(s.scores, (seen+run.count)*padded)
+			of := run.matrix(width+head, headWidth, true)
+			of.Near, of.Far = headWidth*stride, (width+headWidth)*stride                                          // the next head, which has long left the cache
+			e.kernels.Multiply(s.scores[seen*padded:], padded, of, k.qkv[head*stride+at:], stride, padded, false) // [keys, queries]
+			seen += run.count
+		}
+		for lane := 0; lane < padded; lane += lanes {
+			e.kernels.Softmax(s.scores[lane:], seen, padded, scale)
+		}
+		seen = 0
+		for _, run := range keys[span] {
+			of := run.matrix(2*width+head, headWidth, false)
+			e.kernels.Multiply(mixed[at:], stride, of, s.scores[seen*padded:], padded, padded, seen > 0)
+			seen += run.count
+		}
+		first += count
+	}
 }
 
 // expand leaves GELU of the first feed-forward matmul in s.wide. It is quantised as it is made, and never stored.
@@ -184,7 +197,8 @@ func (e *Encoder) prepareBuffers(quantised bool) {
 	e.scratches.New = func() any {
 		return &scratch{
 			narrow: newOperand(e.kernels, width, quantised), wide: newOperand(e.kernels, padded(e.config.Inner), quantised),
-			word: floats(e.config.Width), mixed: floats(width * stride), group: floats(blockPanels * kernel.Depth * lanes),
+			word: floats(e.config.Width), mixed: floats((kernel.Depth + e.config.Width/e.config.Heads) * stride),
+			group: floats(blockPanels * kernel.Depth * lanes),
 		}
 	}
 }

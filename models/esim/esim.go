@@ -8,7 +8,7 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/config"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/reader"
 	"hearsay/thread"

@@ -4,7 +4,7 @@ package nn
 
 import (
 	"hearsay/internal/infer/tensors"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 )
 
 // Embedding is a table of token vectors, with a second one for tokens that were added after it.

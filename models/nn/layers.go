@@ -3,7 +3,7 @@
 package nn
 
 import (
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 )
 
 // Dense is a linear layer that is trained from scratch.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 )
 
 // BiLSTM reads sequences of any lengths in both directions, with no padding.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"hearsay/chain"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/thread"
 )
 

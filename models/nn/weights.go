@@ -9,7 +9,7 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/infer/backbone"
 	"hearsay/internal/infer/tensors"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 )
 
 // The values of the setting tuning: the ways in which a pretrained backbone can learn.

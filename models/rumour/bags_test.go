@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"hearsay/internal/infer/backbone"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/nn/nntest"
 	"hearsay/thread"

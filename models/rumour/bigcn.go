@@ -4,7 +4,7 @@ package rumour
 
 import (
 	"hearsay/chain"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/reader"
 )

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"hearsay/chain"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/reader"
 )

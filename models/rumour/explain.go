@@ -8,7 +8,7 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/model"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/thread"
 )
 

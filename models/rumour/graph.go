@@ -9,7 +9,7 @@ import (
 	"sort"
 
 	"hearsay/chain"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 )
 
 const leakySlope = 0.2

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/reader"
 )

@@ -8,7 +8,7 @@ import (
 	"math"
 	"time"
 
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/reader"
 )

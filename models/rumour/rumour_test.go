@@ -12,7 +12,7 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/infer/backbone"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/nn/nntest"
 	"hearsay/thread"

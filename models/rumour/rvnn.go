@@ -5,7 +5,7 @@ package rumour
 import (
 	"slices"
 
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/reader"
 )

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 
 	"hearsay/internal/config"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 )
 

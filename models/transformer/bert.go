@@ -4,7 +4,7 @@ package transformer
 
 import (
 	"hearsay/internal/infer/backbone"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 )
 

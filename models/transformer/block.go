@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"hearsay/internal/infer/backbone"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 )
 
@@ -49,7 +49,8 @@ func newProjection(b nn.Builder, from matrixReader) projection {
 	b.Scope.Nested(func(s *torch.Scope) {
 		keeper := &b.Weights.Keeper
 		if p.down.Defined() && !training {
-			p = projection{frozen: s.Merge(keeper, from.weight(s), from.bias(s), p.down, p.up)}
+			merged := s.Add(from.weight(s), s.MatMul(p.up, p.down)) // after which the adapter costs nothing
+			p = projection{frozen: s.Freeze(keeper, merged, from.bias(s), false)}
 		} else {
 			p.frozen = s.Freeze(keeper, from.weight(s), from.bias(s), training && (b.Backward || p.down.Defined()))
 		}
@@ -63,9 +64,6 @@ func (p projection) apply(s *torch.Scope, x torch.Tensor) torch.Tensor {
 	}
 	return s.Adapted(x, p.frozen, p.down, p.up)
 }
-
-// fixed reports whether nothing in the projection learns.
-func (p projection) fixed() bool { return !p.trained.Weight.Defined() && !p.down.Defined() }
 
 // block is a transformer layer.
 type block struct {
@@ -128,9 +126,6 @@ func (l block) apply(s *torch.Scope, x torch.Tensor, wanted []int, attend attent
 }
 
 func (l block) feedForward(s *torch.Scope, x torch.Tensor) torch.Tensor {
-	if !l.gated && l.up.fixed() && l.down.fixed() {
-		return s.FeedForward(x, l.up.frozen, l.down.frozen, l.tanhGELU)
-	}
 	x = l.up.apply(s, x)
 	if !l.gated {
 		return l.down.apply(s, s.GELU(x, l.tanhGELU))

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"hearsay/chain"
-	"hearsay/internal/torch"
 	"hearsay/internal/train/learner"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/thread"
 )

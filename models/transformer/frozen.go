@@ -11,7 +11,7 @@ import (
 	"hearsay/internal/config"
 	"hearsay/internal/infer"
 	"hearsay/internal/infer/backbone"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 )
 

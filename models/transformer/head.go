@@ -3,7 +3,7 @@
 package transformer
 
 import (
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/thread"
 )

@@ -7,7 +7,7 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/infer/backbone"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 )
 
 // input is rows laid end to end, with no padding.

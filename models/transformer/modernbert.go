@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"hearsay/internal/infer/backbone"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 )
 

@@ -10,7 +10,7 @@ import (
 	"hearsay/chain"
 	"hearsay/internal/config"
 	"hearsay/internal/infer/backbone"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/reader"
 	"hearsay/thread"

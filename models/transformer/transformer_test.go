@@ -17,7 +17,7 @@ import (
 	"hearsay/internal/infer"
 	"hearsay/internal/infer/backbone"
 	"hearsay/internal/model"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/nn/nntest"
 	"hearsay/models/reader"

@@ -294,7 +294,7 @@ l9:
 	VPADDW Y11, Y6, Y6
 	VPMADDUBSW Y9, Y10, Y11
 	VPADDW Y11, Y7, Y7
-	PREFETCHT1 (BX)
+	PREFETCHT1 0(BX)
 	ADDQ CX, BX
 	VMOVUPS 64(DX), Y8
 	VMOVUPS 96(DX), Y9
@@ -318,7 +318,7 @@ l9:
 	VPADDW Y11, Y6, Y6
 	VPMADDUBSW Y9, Y10, Y11
 	VPADDW Y11, Y7, Y7
-	PREFETCHT1 (BX)
+	PREFETCHT1 0(BX)
 	ADDQ CX, BX
 	VMOVUPS 128(DX), Y8
 	VMOVUPS 160(DX), Y9
@@ -600,8 +600,45 @@ l6:
 	ADDQ R9, CX
 	ADDQ R9, CX
 	ADDQ R9, CX
-	MOVQ multiplyArgs_depth(DI), R13
+	MOVQ multiplyArgs_near(DI), R13
+	CMPQ R13, $1
+	JLT l7
+	MOVQ multiplyArgs_near(DI), R13
+	MOVQ multiplyArgs_far(DI), R14
+	MOVQ multiplyArgs_depth(DI), R15
+l9:
+	PREFETCHT1 0(R11)(R13*1)
+	PREFETCHT1 0(R11)(R14*1)
+	PREFETCHT1 0(SI)(R13*1)
+	VMOVUPS 0(SI), Y12
+	VMOVUPS 32(SI), Y13
+	VBROADCASTSS 0(R11), Y14
+	VFMADD231PS Y12, Y14, Y0
+	VFMADD231PS Y13, Y14, Y1
+	VBROADCASTSS 0(R11)(R9*1), Y14
+	VFMADD231PS Y12, Y14, Y2
+	VFMADD231PS Y13, Y14, Y3
+	VBROADCASTSS 0(R11)(R9*2), Y14
+	VFMADD231PS Y12, Y14, Y4
+	VFMADD231PS Y13, Y14, Y5
+	VBROADCASTSS 0(R12), Y14
+	VFMADD231PS Y12, Y14, Y6
+	VFMADD231PS Y13, Y14, Y7
+	VBROADCASTSS 0(R12)(R9*1), Y14
+	VFMADD231PS Y12, Y14, Y8
+	VFMADD231PS Y13, Y14, Y9
+	VBROADCASTSS 0(R12)(R9*2), Y14
+	VFMADD231PS Y12, Y14, Y10
+	VFMADD231PS Y13, Y14, Y11
+	ADDQ R8, SI
+	ADDQ R10, R11
+	ADDQ R10, R12
+	DECQ R15
+	JNZ l9
+	JMP l8
 l7:
+	MOVQ multiplyArgs_depth(DI), R13
+l10:
 	VMOVUPS 0(SI), Y12
 	VMOVUPS 32(SI), Y13
 	VBROADCASTSS 0(R11), Y14
@@ -626,7 +663,8 @@ l7:
 	ADDQ R10, R11
 	ADDQ R10, R12
 	DECQ R13
-	JNZ l7
+	JNZ l10
+l8:
 	MOVQ multiplyArgs_outStride(DI), SI
 	VMOVUPS Y0, 0(DX)
 	VMOVUPS Y1, 32(DX)
@@ -649,12 +687,12 @@ l7:
 	ADDQ $-6, BX
 	JMP l3
 l4:
-l8:
+l11:
 	CMPQ BX, $5
-	JLT l9
+	JLT l12
 	MOVQ multiplyArgs_add(DI), SI
 	CMPQ SI, $1
-	JLT l10
+	JLT l13
 	MOVQ DX, SI
 	MOVQ multiplyArgs_outStride(DI), R8
 	VMOVUPS 0(SI), Y0
@@ -672,8 +710,8 @@ l8:
 	VMOVUPS 0(SI), Y8
 	VMOVUPS 32(SI), Y9
 	ADDQ R8, SI
-	JMP l11
-l10:
+	JMP l14
+l13:
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
@@ -684,7 +722,7 @@ l10:
 	VPXOR Y7, Y7, Y7
 	VPXOR Y8, Y8, Y8
 	VPXOR Y9, Y9, Y9
-l11:
+l14:
 	MOVQ multiplyArgs_b(DI), SI
 	MOVQ multiplyArgs_bStride(DI), R8
 	MOVQ multiplyArgs_rowStride(DI), R9
@@ -696,8 +734,42 @@ l11:
 	MOVQ CX, R12
 	ADDQ R9, CX
 	ADDQ R9, CX
+	MOVQ multiplyArgs_near(DI), R13
+	CMPQ R13, $1
+	JLT l15
+	MOVQ multiplyArgs_near(DI), R13
+	MOVQ multiplyArgs_far(DI), R14
+	MOVQ multiplyArgs_depth(DI), R15
+l17:
+	PREFETCHT1 0(R11)(R13*1)
+	PREFETCHT1 0(R11)(R14*1)
+	PREFETCHT1 0(SI)(R13*1)
+	VMOVUPS 0(SI), Y10
+	VMOVUPS 32(SI), Y11
+	VBROADCASTSS 0(R11), Y12
+	VFMADD231PS Y10, Y12, Y0
+	VFMADD231PS Y11, Y12, Y1
+	VBROADCASTSS 0(R11)(R9*1), Y12
+	VFMADD231PS Y10, Y12, Y2
+	VFMADD231PS Y11, Y12, Y3
+	VBROADCASTSS 0(R11)(R9*2), Y12
+	VFMADD231PS Y10, Y12, Y4
+	VFMADD231PS Y11, Y12, Y5
+	VBROADCASTSS 0(R12), Y12
+	VFMADD231PS Y10, Y12, Y6
+	VFMADD231PS Y11, Y12, Y7
+	VBROADCASTSS 0(R12)(R9*1), Y12
+	VFMADD231PS Y10, Y12, Y8
+	VFMADD231PS Y11, Y12, Y9
+	ADDQ R8, SI
+	ADDQ R10, R11
+	ADDQ R10, R12
+	DECQ R15
+	JNZ l17
+	JMP l16
+l15:
 	MOVQ multiplyArgs_depth(DI), R13
-l12:
+l18:
 	VMOVUPS 0(SI), Y10
 	VMOVUPS 32(SI), Y11
 	VBROADCASTSS 0(R11), Y12
@@ -719,7 +791,8 @@ l12:
 	ADDQ R10, R11
 	ADDQ R10, R12
 	DECQ R13
-	JNZ l12
+	JNZ l18
+l16:
 	MOVQ multiplyArgs_outStride(DI), SI
 	VMOVUPS Y0, 0(DX)
 	VMOVUPS Y1, 32(DX)
@@ -737,14 +810,14 @@ l12:
 	VMOVUPS Y9, 32(DX)
 	ADDQ SI, DX
 	ADDQ $-5, BX
-	JMP l8
-l9:
-l13:
+	JMP l11
+l12:
+l19:
 	CMPQ BX, $4
-	JLT l14
+	JLT l20
 	MOVQ multiplyArgs_add(DI), SI
 	CMPQ SI, $1
-	JLT l15
+	JLT l21
 	MOVQ DX, SI
 	MOVQ multiplyArgs_outStride(DI), R8
 	VMOVUPS 0(SI), Y0
@@ -759,8 +832,8 @@ l13:
 	VMOVUPS 0(SI), Y6
 	VMOVUPS 32(SI), Y7
 	ADDQ R8, SI
-	JMP l16
-l15:
+	JMP l22
+l21:
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
@@ -769,7 +842,7 @@ l15:
 	VPXOR Y5, Y5, Y5
 	VPXOR Y6, Y6, Y6
 	VPXOR Y7, Y7, Y7
-l16:
+l22:
 	MOVQ multiplyArgs_b(DI), SI
 	MOVQ multiplyArgs_bStride(DI), R8
 	MOVQ multiplyArgs_rowStride(DI), R9
@@ -780,8 +853,39 @@ l16:
 	ADDQ R9, CX
 	MOVQ CX, R12
 	ADDQ R9, CX
+	MOVQ multiplyArgs_near(DI), R13
+	CMPQ R13, $1
+	JLT l23
+	MOVQ multiplyArgs_near(DI), R13
+	MOVQ multiplyArgs_far(DI), R14
+	MOVQ multiplyArgs_depth(DI), R15
+l25:
+	PREFETCHT1 0(R11)(R13*1)
+	PREFETCHT1 0(R11)(R14*1)
+	PREFETCHT1 0(SI)(R13*1)
+	VMOVUPS 0(SI), Y8
+	VMOVUPS 32(SI), Y9
+	VBROADCASTSS 0(R11), Y10
+	VFMADD231PS Y8, Y10, Y0
+	VFMADD231PS Y9, Y10, Y1
+	VBROADCASTSS 0(R11)(R9*1), Y10
+	VFMADD231PS Y8, Y10, Y2
+	VFMADD231PS Y9, Y10, Y3
+	VBROADCASTSS 0(R11)(R9*2), Y10
+	VFMADD231PS Y8, Y10, Y4
+	VFMADD231PS Y9, Y10, Y5
+	VBROADCASTSS 0(R12), Y10
+	VFMADD231PS Y8, Y10, Y6
+	VFMADD231PS Y9, Y10, Y7
+	ADDQ R8, SI
+	ADDQ R10, R11
+	ADDQ R10, R12
+	DECQ R15
+	JNZ l25
+	JMP l24
+l23:
 	MOVQ multiplyArgs_depth(DI), R13
-l17:
+l26:
 	VMOVUPS 0(SI), Y8
 	VMOVUPS 32(SI), Y9
 	VBROADCASTSS 0(R11), Y10
@@ -800,7 +904,8 @@ l17:
 	ADDQ R10, R11
 	ADDQ R10, R12
 	DECQ R13
-	JNZ l17
+	JNZ l26
+l24:
 	MOVQ multiplyArgs_outStride(DI), SI
 	VMOVUPS Y0, 0(DX)
 	VMOVUPS Y1, 32(DX)
@@ -815,14 +920,14 @@ l17:
 	VMOVUPS Y7, 32(DX)
 	ADDQ SI, DX
 	ADDQ $-4, BX
-	JMP l13
-l14:
-l18:
+	JMP l19
+l20:
+l27:
 	CMPQ BX, $3
-	JLT l19
+	JLT l28
 	MOVQ multiplyArgs_add(DI), SI
 	CMPQ SI, $1
-	JLT l20
+	JLT l29
 	MOVQ DX, SI
 	MOVQ multiplyArgs_outStride(DI), R8
 	VMOVUPS 0(SI), Y0
@@ -834,15 +939,15 @@ l18:
 	VMOVUPS 0(SI), Y4
 	VMOVUPS 32(SI), Y5
 	ADDQ R8, SI
-	JMP l21
-l20:
+	JMP l30
+l29:
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
 	VPXOR Y4, Y4, Y4
 	VPXOR Y5, Y5, Y5
-l21:
+l30:
 	MOVQ multiplyArgs_b(DI), SI
 	MOVQ multiplyArgs_bStride(DI), R8
 	MOVQ multiplyArgs_rowStride(DI), R9
@@ -851,8 +956,35 @@ l21:
 	ADDQ R9, CX
 	ADDQ R9, CX
 	ADDQ R9, CX
+	MOVQ multiplyArgs_near(DI), R12
+	CMPQ R12, $1
+	JLT l31
+	MOVQ multiplyArgs_near(DI), R12
+	MOVQ multiplyArgs_far(DI), R13
+	MOVQ multiplyArgs_depth(DI), R14
+l33:
+	PREFETCHT1 0(R11)(R12*1)
+	PREFETCHT1 0(R11)(R13*1)
+	PREFETCHT1 0(SI)(R12*1)
+	VMOVUPS 0(SI), Y6
+	VMOVUPS 32(SI), Y7
+	VBROADCASTSS 0(R11), Y8
+	VFMADD231PS Y6, Y8, Y0
+	VFMADD231PS Y7, Y8, Y1
+	VBROADCASTSS 0(R11)(R9*1), Y8
+	VFMADD231PS Y6, Y8, Y2
+	VFMADD231PS Y7, Y8, Y3
+	VBROADCASTSS 0(R11)(R9*2), Y8
+	VFMADD231PS Y6, Y8, Y4
+	VFMADD231PS Y7, Y8, Y5
+	ADDQ R8, SI
+	ADDQ R10, R11
+	DECQ R14
+	JNZ l33
+	JMP l32
+l31:
 	MOVQ multiplyArgs_depth(DI), R12
-l22:
+l34:
 	VMOVUPS 0(SI), Y6
 	VMOVUPS 32(SI), Y7
 	VBROADCASTSS 0(R11), Y8
@@ -867,7 +999,8 @@ l22:
 	ADDQ R8, SI
 	ADDQ R10, R11
 	DECQ R12
-	JNZ l22
+	JNZ l34
+l32:
 	MOVQ multiplyArgs_outStride(DI), SI
 	VMOVUPS Y0, 0(DX)
 	VMOVUPS Y1, 32(DX)
@@ -879,14 +1012,14 @@ l22:
 	VMOVUPS Y5, 32(DX)
 	ADDQ SI, DX
 	ADDQ $-3, BX
-	JMP l18
-l19:
-l23:
+	JMP l27
+l28:
+l35:
 	CMPQ BX, $2
-	JLT l24
+	JLT l36
 	MOVQ multiplyArgs_add(DI), SI
 	CMPQ SI, $1
-	JLT l25
+	JLT l37
 	MOVQ DX, SI
 	MOVQ multiplyArgs_outStride(DI), R8
 	VMOVUPS 0(SI), Y0
@@ -895,13 +1028,13 @@ l23:
 	VMOVUPS 0(SI), Y2
 	VMOVUPS 32(SI), Y3
 	ADDQ R8, SI
-	JMP l26
-l25:
+	JMP l38
+l37:
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
-l26:
+l38:
 	MOVQ multiplyArgs_b(DI), SI
 	MOVQ multiplyArgs_bStride(DI), R8
 	MOVQ multiplyArgs_rowStride(DI), R9
@@ -909,8 +1042,32 @@ l26:
 	MOVQ CX, R11
 	ADDQ R9, CX
 	ADDQ R9, CX
+	MOVQ multiplyArgs_near(DI), R12
+	CMPQ R12, $1
+	JLT l39
+	MOVQ multiplyArgs_near(DI), R12
+	MOVQ multiplyArgs_far(DI), R13
+	MOVQ multiplyArgs_depth(DI), R14
+l41:
+	PREFETCHT1 0(R11)(R12*1)
+	PREFETCHT1 0(R11)(R13*1)
+	PREFETCHT1 0(SI)(R12*1)
+	VMOVUPS 0(SI), Y4
+	VMOVUPS 32(SI), Y5
+	VBROADCASTSS 0(R11), Y6
+	VFMADD231PS Y4, Y6, Y0
+	VFMADD231PS Y5, Y6, Y1
+	VBROADCASTSS 0(R11)(R9*1), Y6
+	VFMADD231PS Y4, Y6, Y2
+	VFMADD231PS Y5, Y6, Y3
+	ADDQ R8, SI
+	ADDQ R10, R11
+	DECQ R14
+	JNZ l41
+	JMP l40
+l39:
 	MOVQ multiplyArgs_depth(DI), R12
-l27:
+l42:
 	VMOVUPS 0(SI), Y4
 	VMOVUPS 32(SI), Y5
 	VBROADCASTSS 0(R11), Y6
@@ -922,7 +1079,8 @@ l27:
 	ADDQ R8, SI
 	ADDQ R10, R11
 	DECQ R12
-	JNZ l27
+	JNZ l42
+l40:
 	MOVQ multiplyArgs_outStride(DI), SI
 	VMOVUPS Y0, 0(DX)
 	VMOVUPS Y1, 32(DX)
@@ -931,32 +1089,53 @@ l27:
 	VMOVUPS Y3, 32(DX)
 	ADDQ SI, DX
 	ADDQ $-2, BX
-	JMP l23
-l24:
-l28:
+	JMP l35
+l36:
+l43:
 	CMPQ BX, $1
-	JLT l29
+	JLT l44
 	MOVQ multiplyArgs_add(DI), SI
 	CMPQ SI, $1
-	JLT l30
+	JLT l45
 	MOVQ DX, SI
 	MOVQ multiplyArgs_outStride(DI), R8
 	VMOVUPS 0(SI), Y0
 	VMOVUPS 32(SI), Y1
 	ADDQ R8, SI
-	JMP l31
-l30:
+	JMP l46
+l45:
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
-l31:
+l46:
 	MOVQ multiplyArgs_b(DI), SI
 	MOVQ multiplyArgs_bStride(DI), R8
 	MOVQ multiplyArgs_rowStride(DI), R9
 	MOVQ multiplyArgs_columnStride(DI), R10
 	MOVQ CX, R11
 	ADDQ R9, CX
+	MOVQ multiplyArgs_near(DI), R12
+	CMPQ R12, $1
+	JLT l47
+	MOVQ multiplyArgs_near(DI), R12
+	MOVQ multiplyArgs_far(DI), R13
+	MOVQ multiplyArgs_depth(DI), R14
+l49:
+	PREFETCHT1 0(R11)(R12*1)
+	PREFETCHT1 0(R11)(R13*1)
+	PREFETCHT1 0(SI)(R12*1)
+	VMOVUPS 0(SI), Y2
+	VMOVUPS 32(SI), Y3
+	VBROADCASTSS 0(R11), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	ADDQ R8, SI
+	ADDQ R10, R11
+	DECQ R14
+	JNZ l49
+	JMP l48
+l47:
 	MOVQ multiplyArgs_depth(DI), R12
-l32:
+l50:
 	VMOVUPS 0(SI), Y2
 	VMOVUPS 32(SI), Y3
 	VBROADCASTSS 0(R11), Y4
@@ -965,14 +1144,15 @@ l32:
 	ADDQ R8, SI
 	ADDQ R10, R11
 	DECQ R12
-	JNZ l32
+	JNZ l50
+l48:
 	MOVQ multiplyArgs_outStride(DI), SI
 	VMOVUPS Y0, 0(DX)
 	VMOVUPS Y1, 32(DX)
 	ADDQ SI, DX
 	ADDQ $-1, BX
-	JMP l28
-l29:
+	JMP l43
+l44:
 	MOVQ multiplyArgs_b(DI), CX
 	ADDQ $64, CX
 	MOVQ CX, multiplyArgs_b(DI)
@@ -1467,60 +1647,60 @@ DATA constants<>+480(SB)/8, $0x9f8000009f800000
 DATA constants<>+488(SB)/8, $0x9f8000009f800000
 DATA constants<>+496(SB)/8, $0x9f8000009f800000
 DATA constants<>+504(SB)/8, $0x9f8000009f800000
-DATA constants<>+512(SB)/8, $0x38371c6238371c62
-DATA constants<>+520(SB)/8, $0x38371c6238371c62
-DATA constants<>+528(SB)/8, $0x38371c6238371c62
-DATA constants<>+536(SB)/8, $0x38371c6238371c62
-DATA constants<>+544(SB)/8, $0x387fab13387fab13
-DATA constants<>+552(SB)/8, $0x387fab13387fab13
-DATA constants<>+560(SB)/8, $0x387fab13387fab13
-DATA constants<>+568(SB)/8, $0x387fab13387fab13
-DATA constants<>+576(SB)/8, $0x3b5e80ff3b5e80ff
-DATA constants<>+584(SB)/8, $0x3b5e80ff3b5e80ff
-DATA constants<>+592(SB)/8, $0x3b5e80ff3b5e80ff
-DATA constants<>+600(SB)/8, $0x3b5e80ff3b5e80ff
-DATA constants<>+608(SB)/8, $0x3cb4fc4c3cb4fc4c
-DATA constants<>+616(SB)/8, $0x3cb4fc4c3cb4fc4c
-DATA constants<>+624(SB)/8, $0x3cb4fc4c3cb4fc4c
-DATA constants<>+632(SB)/8, $0x3cb4fc4c3cb4fc4c
-DATA constants<>+640(SB)/8, $0x3d55493b3d55493b
-DATA constants<>+648(SB)/8, $0x3d55493b3d55493b
-DATA constants<>+656(SB)/8, $0x3d55493b3d55493b
-DATA constants<>+664(SB)/8, $0x3d55493b3d55493b
+DATA constants<>+512(SB)/8, $0x38426d5e38426d5e
+DATA constants<>+520(SB)/8, $0x38426d5e38426d5e
+DATA constants<>+528(SB)/8, $0x38426d5e38426d5e
+DATA constants<>+536(SB)/8, $0x38426d5e38426d5e
+DATA constants<>+544(SB)/8, $0x385b036d385b036d
+DATA constants<>+552(SB)/8, $0x385b036d385b036d
+DATA constants<>+560(SB)/8, $0x385b036d385b036d
+DATA constants<>+568(SB)/8, $0x385b036d385b036d
+DATA constants<>+576(SB)/8, $0x3b5f599b3b5f599b
+DATA constants<>+584(SB)/8, $0x3b5f599b3b5f599b
+DATA constants<>+592(SB)/8, $0x3b5f599b3b5f599b
+DATA constants<>+600(SB)/8, $0x3b5f599b3b5f599b
+DATA constants<>+608(SB)/8, $0x3cb4ea543cb4ea54
+DATA constants<>+616(SB)/8, $0x3cb4ea543cb4ea54
+DATA constants<>+624(SB)/8, $0x3cb4ea543cb4ea54
+DATA constants<>+632(SB)/8, $0x3cb4ea543cb4ea54
+DATA constants<>+640(SB)/8, $0x3d554b643d554b64
+DATA constants<>+648(SB)/8, $0x3d554b643d554b64
+DATA constants<>+656(SB)/8, $0x3d554b643d554b64
+DATA constants<>+664(SB)/8, $0x3d554b643d554b64
 DATA constants<>+672(SB)/8, $0x3f85aac43f85aac4
 DATA constants<>+680(SB)/8, $0x3f85aac43f85aac4
 DATA constants<>+688(SB)/8, $0x3f85aac43f85aac4
 DATA constants<>+696(SB)/8, $0x3f85aac43f85aac4
-DATA constants<>+704(SB)/8, $0x36dc36d336dc36d3
-DATA constants<>+712(SB)/8, $0x36dc36d336dc36d3
-DATA constants<>+720(SB)/8, $0x36dc36d336dc36d3
-DATA constants<>+728(SB)/8, $0x36dc36d336dc36d3
-DATA constants<>+736(SB)/8, $0x38a3870438a38704
-DATA constants<>+744(SB)/8, $0x38a3870438a38704
-DATA constants<>+752(SB)/8, $0x38a3870438a38704
-DATA constants<>+760(SB)/8, $0x38a3870438a38704
-DATA constants<>+768(SB)/8, $0xb8dedb40b8dedb40
-DATA constants<>+776(SB)/8, $0xb8dedb40b8dedb40
-DATA constants<>+784(SB)/8, $0xb8dedb40b8dedb40
-DATA constants<>+792(SB)/8, $0xb8dedb40b8dedb40
-DATA constants<>+800(SB)/8, $0x3b65a0af3b65a0af
-DATA constants<>+808(SB)/8, $0x3b65a0af3b65a0af
-DATA constants<>+816(SB)/8, $0x3b65a0af3b65a0af
-DATA constants<>+824(SB)/8, $0x3b65a0af3b65a0af
-DATA constants<>+832(SB)/8, $0x3cb462b03cb462b0
-DATA constants<>+840(SB)/8, $0x3cb462b03cb462b0
-DATA constants<>+848(SB)/8, $0x3cb462b03cb462b0
-DATA constants<>+856(SB)/8, $0x3cb462b03cb462b0
-DATA constants<>+864(SB)/8, $0x3d5556853d555685
-DATA constants<>+872(SB)/8, $0x3d5556853d555685
-DATA constants<>+880(SB)/8, $0x3d5556853d555685
-DATA constants<>+888(SB)/8, $0x3d5556853d555685
-DATA constants<>+896(SB)/8, $0x3f85aac23f85aac2
-DATA constants<>+904(SB)/8, $0x3f85aac23f85aac2
-DATA constants<>+912(SB)/8, $0x3f85aac23f85aac2
-DATA constants<>+920(SB)/8, $0x3f85aac23f85aac2
-DATA constants<>+928(SB)/8, $0x37cd713737cd7137
-DATA constants<>+936(SB)/8, $0x37cd713737cd7137
-DATA constants<>+944(SB)/8, $0x37cd713737cd7137
-DATA constants<>+952(SB)/8, $0x37cd713737cd7137
+DATA constants<>+704(SB)/8, $0x36d1e1bb36d1e1bb
+DATA constants<>+712(SB)/8, $0x36d1e1bb36d1e1bb
+DATA constants<>+720(SB)/8, $0x36d1e1bb36d1e1bb
+DATA constants<>+728(SB)/8, $0x36d1e1bb36d1e1bb
+DATA constants<>+736(SB)/8, $0x3892c0203892c020
+DATA constants<>+744(SB)/8, $0x3892c0203892c020
+DATA constants<>+752(SB)/8, $0x3892c0203892c020
+DATA constants<>+760(SB)/8, $0x3892c0203892c020
+DATA constants<>+768(SB)/8, $0xb8ad49adb8ad49ad
+DATA constants<>+776(SB)/8, $0xb8ad49adb8ad49ad
+DATA constants<>+784(SB)/8, $0xb8ad49adb8ad49ad
+DATA constants<>+792(SB)/8, $0xb8ad49adb8ad49ad
+DATA constants<>+800(SB)/8, $0x3b638cd93b638cd9
+DATA constants<>+808(SB)/8, $0x3b638cd93b638cd9
+DATA constants<>+816(SB)/8, $0x3b638cd93b638cd9
+DATA constants<>+824(SB)/8, $0x3b638cd93b638cd9
+DATA constants<>+832(SB)/8, $0x3cb48a5f3cb48a5f
+DATA constants<>+840(SB)/8, $0x3cb48a5f3cb48a5f
+DATA constants<>+848(SB)/8, $0x3cb48a5f3cb48a5f
+DATA constants<>+856(SB)/8, $0x3cb48a5f3cb48a5f
+DATA constants<>+864(SB)/8, $0x3d55524e3d55524e
+DATA constants<>+872(SB)/8, $0x3d55524e3d55524e
+DATA constants<>+880(SB)/8, $0x3d55524e3d55524e
+DATA constants<>+888(SB)/8, $0x3d55524e3d55524e
+DATA constants<>+896(SB)/8, $0x3f85aac33f85aac3
+DATA constants<>+904(SB)/8, $0x3f85aac33f85aac3
+DATA constants<>+912(SB)/8, $0x3f85aac33f85aac3
+DATA constants<>+920(SB)/8, $0x3f85aac33f85aac3
+DATA constants<>+928(SB)/8, $0x37d5d20037d5d200
+DATA constants<>+936(SB)/8, $0x37d5d20037d5d200
+DATA constants<>+944(SB)/8, $0x37d5d20037d5d200
+DATA constants<>+952(SB)/8, $0x37d5d20037d5d200
 GLOBL constants<>(SB), RODATA|NOPTR, $960

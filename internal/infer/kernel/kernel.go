@@ -55,18 +55,24 @@ type limits struct {
 
 const signBits = 0x80808080
 
+var (
+	columnLimits = limits{length: 170, peak: 63, factor: 1.0 / Depth, flip: signBits}
+	signed       = [2]limits{Rows: {length: 184, peak: 127, factor: 1, flip: signBits}, Columns: columnLimits}
+	unsignedRows = [2]limits{Rows: {length: 184, peak: 127, factor: 1}, Columns: columnLimits} // with 128 added
+)
+
 // Set is the kernels for one kind of processor.
 type Set struct {
-	Name     string
-	code     *code // nil for the plain twins
-	unsigned bool  // rows are stored with 128 added
+	Name   string
+	code   *code     // nil for the plain twins
+	limits [2]limits // by Side
 }
 
 // code holds the address of each kernel, which takes a pointer to its arguments in the first register of C.
 type code struct{ quantise, matmul, multiply, softmax, gelu, tanhGELU, layerNorm uintptr }
 
 // Plain runs on any processor.
-var Plain = &Set{Name: "plain"}
+var Plain = &Set{Name: "plain", limits: signed}
 
 // Available lists the sets whose instructions this processor has, the fastest first.
 func Available() []*Set { return append(native(), Plain) }
@@ -91,24 +97,16 @@ type quantiseArgs struct {
 	limits  limits
 }
 
-func (s *Set) limits(side Side) limits {
-	switch {
-	case side == Columns:
-		return limits{length: 170, peak: 63, factor: 1.0 / Depth, flip: signBits}
-	case s.unsigned:
-		return limits{length: 184, peak: 127, factor: 1}
-	}
-	return limits{length: 184, peak: 127, factor: 1, flip: signBits}
-}
-
 // Quantise rounds Depth rows of Lanes numbers, which lie stride apart.
 func (s *Set) Quantise(to *Group, side Side, from []float32, stride int, scratch *Scratch) {
 	_ = from[(Depth-1)*stride+Lanes-1]
 	if s.code == nil {
-		plainQuantise(to, s.limits(side), from, stride, scratch)
+		plainQuantise(to, s.limits[side], from, stride, scratch)
 		return
 	}
-	args := quantiseArgs{&from[0], 4 * stride, to, scratch, &coefficient.Signs, s.limits(side)}
+	var args quantiseArgs // a literal would be copied, which stalls
+	args.from, args.stride, args.to, args.scratch = &from[0], 4*stride, to, scratch
+	args.signs, args.limits = &coefficient.Signs, s.limits[side]
 	call(s.code.quantise, unsafe.Pointer(&args))
 }
 
@@ -154,6 +152,8 @@ type Matrix struct {
 	Data                    []float32
 	Rows, Columns           int
 	RowStride, ColumnStride int
+	// Where Near is positive, Multiply prefetches what lies so far after both its operands, and Far after this one.
+	Near, Far int
 }
 
 type multiplyArgs struct {
@@ -164,6 +164,7 @@ type multiplyArgs struct {
 	bStride, width          int
 	out                     *float32
 	outStride, add          int
+	near, far               int
 }
 
 // Multiply sets out to a·b in fp32, or adds that to it. Their width is a multiple of Lanes.
@@ -176,7 +177,7 @@ func (s *Set) Multiply(out []float32, outStride int, a Matrix, b []float32, bStr
 	}
 	args := multiplyArgs{
 		&a.Data[0], a.Rows, a.Columns, 4 * a.RowStride, 4 * a.ColumnStride, &b[0], 4 * bStride, width,
-		&out[0], 4 * outStride, flag(add),
+		&out[0], 4 * outStride, flag(add), 4 * a.Near, 4 * a.Far,
 	}
 	call(s.code.multiply, unsafe.Pointer(&args))
 }
@@ -253,7 +254,7 @@ func (s *Set) trial() []float32 {
 	groups[2], groups[3] = groups[1], groups[1]
 	s.MatMul(Panels{out, width, Lanes}, groups[:1], groups[1:], (*[Lanes]float32)(x), false)
 	rest := out[Lanes*width:]
-	s.Multiply(rest, width, Matrix{x, 7, 3, 3, 1}, x, width, width, false)
+	s.Multiply(rest, width, Matrix{x, 7, 3, 3, 1, 0, 0}, x, width, width, false)
 	s.GELU(rest[:width], false)
 	s.GELU(rest[width:2*width], true)
 	s.Softmax(rest[2*width:], 5, Lanes, 0.5)

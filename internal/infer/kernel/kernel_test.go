@@ -108,7 +108,7 @@ func TestNaNStaysInItsLane(t *testing.T) {
 func TestMultiplyHasTwins(t *testing.T) {
 	twins(t, func(s *Set, random *rand.Rand) []float32 {
 		rows, depth, width := 1+random.IntN(14), 1+random.IntN(9), Lanes*(1+random.IntN(8))
-		a := Matrix{noise(random, rows*depth, 1), rows, depth, depth, 1}
+		a := Matrix{noise(random, rows*depth, 1), rows, depth, depth, 1, random.IntN(2), 1 << 40}
 		if random.IntN(2) == 0 {
 			a.RowStride, a.ColumnStride = 1, rows
 		}
@@ -180,7 +180,7 @@ func BenchmarkKernels(b *testing.B) {
 		{"matmul", 2 * Lanes * len(x), func() {
 			s.MatMul(Panels{out, Lanes, Lanes * Lanes}, rows, columns, new([Lanes]float32), false)
 		}},
-		{"multiply", 2 * 60 * 64 * 32, func() { s.Multiply(out, 32, Matrix{x, 60, 64, 1, 112}, x, 112, 32, false) }},
+		{"multiply", 2 * 60 * 64 * 32, func() { s.Multiply(out, 32, Matrix{x, 60, 64, 1, 112, 0, 0}, x, 112, 32, false) }},
 		{"quantise", Depth * Lanes, func() { s.Quantise(&Group{}, Columns, x, Lanes, scratch) }},
 		{"softmax", 100 * Lanes, func() { s.Softmax(out, 100, Lanes, 1) }},
 		{"gelu", Depth * Lanes, func() { s.GELU(out[:Depth*Lanes], false) }},

@@ -10,7 +10,7 @@ import (
 // neonCode is filled in by the assembly.
 var neonCode code
 
-var neon = &Set{Name: "neon", code: &neonCode}
+var neon = &Set{Name: "neon", code: &neonCode, limits: signed}
 
 func native() []*Set {
 	if cpu.ARM64.HasASIMDDP || runtime.GOOS == "darwin" { // every Mac with an ARM processor has them

@@ -684,8 +684,66 @@ l6:
 	ADD R7, R3
 	ADD R7, R3
 	ADD R7, R3
-	MOVD multiplyArgs_depth(R0), R11
+	MOVD multiplyArgs_near(R0), R11
+	CMP $1, R11
+	BLT l7
+	MOVD multiplyArgs_near(R0), R11
+	MOVD multiplyArgs_far(R0), R12
+	MOVD multiplyArgs_depth(R0), R13
+l9:
+	ADD R11<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R12<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R11<<0, R5, R16
+	PRFM (R16), PLDL2KEEP
+	FMOVQ 0(R5), F24
+	FMOVQ 16(R5), F25
+	FMOVQ 32(R5), F26
+	FMOVQ 48(R5), F27
+	VLD1R (R9), [V28.S4]
+	WORD $0x4e38cf80 // fmla v0, v28, v24
+	WORD $0x4e39cf81 // fmla v1, v28, v25
+	WORD $0x4e3acf82 // fmla v2, v28, v26
+	WORD $0x4e3bcf83 // fmla v3, v28, v27
+	ADD R7<<0, R9, R16
+	VLD1R (R16), [V28.S4]
+	WORD $0x4e38cf84 // fmla v4, v28, v24
+	WORD $0x4e39cf85 // fmla v5, v28, v25
+	WORD $0x4e3acf86 // fmla v6, v28, v26
+	WORD $0x4e3bcf87 // fmla v7, v28, v27
+	ADD R7<<1, R9, R16
+	VLD1R (R16), [V28.S4]
+	WORD $0x4e38cf88 // fmla v8, v28, v24
+	WORD $0x4e39cf89 // fmla v9, v28, v25
+	WORD $0x4e3acf8a // fmla v10, v28, v26
+	WORD $0x4e3bcf8b // fmla v11, v28, v27
+	VLD1R (R10), [V28.S4]
+	WORD $0x4e38cf8c // fmla v12, v28, v24
+	WORD $0x4e39cf8d // fmla v13, v28, v25
+	WORD $0x4e3acf8e // fmla v14, v28, v26
+	WORD $0x4e3bcf8f // fmla v15, v28, v27
+	ADD R7<<0, R10, R16
+	VLD1R (R16), [V28.S4]
+	WORD $0x4e38cf90 // fmla v16, v28, v24
+	WORD $0x4e39cf91 // fmla v17, v28, v25
+	WORD $0x4e3acf92 // fmla v18, v28, v26
+	WORD $0x4e3bcf93 // fmla v19, v28, v27
+	ADD R7<<1, R10, R16
+	VLD1R (R16), [V28.S4]
+	WORD $0x4e38cf94 // fmla v20, v28, v24
+	WORD $0x4e39cf95 // fmla v21, v28, v25
+	WORD $0x4e3acf96 // fmla v22, v28, v26
+	WORD $0x4e3bcf97 // fmla v23, v28, v27
+	ADD R6, R5
+	ADD R8, R9
+	ADD R8, R10
+	SUB $1, R13
+	CBNZ R13, l9
+	JMP l8
 l7:
+	MOVD multiplyArgs_depth(R0), R11
+l10:
 	FMOVQ 0(R5), F24
 	FMOVQ 16(R5), F25
 	FMOVQ 32(R5), F26
@@ -728,7 +786,8 @@ l7:
 	ADD R8, R9
 	ADD R8, R10
 	SUB $1, R11
-	CBNZ R11, l7
+	CBNZ R11, l10
+l8:
 	MOVD multiplyArgs_outStride(R0), R5
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
@@ -763,12 +822,12 @@ l7:
 	ADD $-6, R2
 	JMP l3
 l4:
-l8:
+l11:
 	CMP $5, R2
-	BLT l9
+	BLT l12
 	MOVD multiplyArgs_add(R0), R5
 	CMP $1, R5
-	BLT l10
+	BLT l13
 	MOVD R4, R5
 	MOVD multiplyArgs_outStride(R0), R6
 	FMOVQ 0(R5), F0
@@ -796,8 +855,8 @@ l8:
 	FMOVQ 32(R5), F18
 	FMOVQ 48(R5), F19
 	ADD R6, R5
-	JMP l11
-l10:
+	JMP l14
+l13:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -818,7 +877,7 @@ l10:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
-l11:
+l14:
 	MOVD multiplyArgs_b(R0), R5
 	MOVD multiplyArgs_bStride(R0), R6
 	MOVD multiplyArgs_rowStride(R0), R7
@@ -830,8 +889,60 @@ l11:
 	MOVD R3, R10
 	ADD R7, R3
 	ADD R7, R3
+	MOVD multiplyArgs_near(R0), R11
+	CMP $1, R11
+	BLT l15
+	MOVD multiplyArgs_near(R0), R11
+	MOVD multiplyArgs_far(R0), R12
+	MOVD multiplyArgs_depth(R0), R13
+l17:
+	ADD R11<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R12<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R11<<0, R5, R16
+	PRFM (R16), PLDL2KEEP
+	FMOVQ 0(R5), F20
+	FMOVQ 16(R5), F21
+	FMOVQ 32(R5), F22
+	FMOVQ 48(R5), F23
+	VLD1R (R9), [V24.S4]
+	WORD $0x4e34cf00 // fmla v0, v24, v20
+	WORD $0x4e35cf01 // fmla v1, v24, v21
+	WORD $0x4e36cf02 // fmla v2, v24, v22
+	WORD $0x4e37cf03 // fmla v3, v24, v23
+	ADD R7<<0, R9, R16
+	VLD1R (R16), [V24.S4]
+	WORD $0x4e34cf04 // fmla v4, v24, v20
+	WORD $0x4e35cf05 // fmla v5, v24, v21
+	WORD $0x4e36cf06 // fmla v6, v24, v22
+	WORD $0x4e37cf07 // fmla v7, v24, v23
+	ADD R7<<1, R9, R16
+	VLD1R (R16), [V24.S4]
+	WORD $0x4e34cf08 // fmla v8, v24, v20
+	WORD $0x4e35cf09 // fmla v9, v24, v21
+	WORD $0x4e36cf0a // fmla v10, v24, v22
+	WORD $0x4e37cf0b // fmla v11, v24, v23
+	VLD1R (R10), [V24.S4]
+	WORD $0x4e34cf0c // fmla v12, v24, v20
+	WORD $0x4e35cf0d // fmla v13, v24, v21
+	WORD $0x4e36cf0e // fmla v14, v24, v22
+	WORD $0x4e37cf0f // fmla v15, v24, v23
+	ADD R7<<0, R10, R16
+	VLD1R (R16), [V24.S4]
+	WORD $0x4e34cf10 // fmla v16, v24, v20
+	WORD $0x4e35cf11 // fmla v17, v24, v21
+	WORD $0x4e36cf12 // fmla v18, v24, v22
+	WORD $0x4e37cf13 // fmla v19, v24, v23
+	ADD R6, R5
+	ADD R8, R9
+	ADD R8, R10
+	SUB $1, R13
+	CBNZ R13, l17
+	JMP l16
+l15:
 	MOVD multiplyArgs_depth(R0), R11
-l12:
+l18:
 	FMOVQ 0(R5), F20
 	FMOVQ 16(R5), F21
 	FMOVQ 32(R5), F22
@@ -868,7 +979,8 @@ l12:
 	ADD R8, R9
 	ADD R8, R10
 	SUB $1, R11
-	CBNZ R11, l12
+	CBNZ R11, l18
+l16:
 	MOVD multiplyArgs_outStride(R0), R5
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
@@ -896,14 +1008,14 @@ l12:
 	FMOVQ F19, 48(R4)
 	ADD R5, R4
 	ADD $-5, R2
-	JMP l8
-l9:
-l13:
+	JMP l11
+l12:
+l19:
 	CMP $4, R2
-	BLT l14
+	BLT l20
 	MOVD multiplyArgs_add(R0), R5
 	CMP $1, R5
-	BLT l15
+	BLT l21
 	MOVD R4, R5
 	MOVD multiplyArgs_outStride(R0), R6
 	FMOVQ 0(R5), F0
@@ -926,8 +1038,8 @@ l13:
 	FMOVQ 32(R5), F14
 	FMOVQ 48(R5), F15
 	ADD R6, R5
-	JMP l16
-l15:
+	JMP l22
+l21:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -944,7 +1056,7 @@ l15:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-l16:
+l22:
 	MOVD multiplyArgs_b(R0), R5
 	MOVD multiplyArgs_bStride(R0), R6
 	MOVD multiplyArgs_rowStride(R0), R7
@@ -955,8 +1067,54 @@ l16:
 	ADD R7, R3
 	MOVD R3, R10
 	ADD R7, R3
+	MOVD multiplyArgs_near(R0), R11
+	CMP $1, R11
+	BLT l23
+	MOVD multiplyArgs_near(R0), R11
+	MOVD multiplyArgs_far(R0), R12
+	MOVD multiplyArgs_depth(R0), R13
+l25:
+	ADD R11<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R12<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R11<<0, R5, R16
+	PRFM (R16), PLDL2KEEP
+	FMOVQ 0(R5), F16
+	FMOVQ 16(R5), F17
+	FMOVQ 32(R5), F18
+	FMOVQ 48(R5), F19
+	VLD1R (R9), [V20.S4]
+	WORD $0x4e30ce80 // fmla v0, v20, v16
+	WORD $0x4e31ce81 // fmla v1, v20, v17
+	WORD $0x4e32ce82 // fmla v2, v20, v18
+	WORD $0x4e33ce83 // fmla v3, v20, v19
+	ADD R7<<0, R9, R16
+	VLD1R (R16), [V20.S4]
+	WORD $0x4e30ce84 // fmla v4, v20, v16
+	WORD $0x4e31ce85 // fmla v5, v20, v17
+	WORD $0x4e32ce86 // fmla v6, v20, v18
+	WORD $0x4e33ce87 // fmla v7, v20, v19
+	ADD R7<<1, R9, R16
+	VLD1R (R16), [V20.S4]
+	WORD $0x4e30ce88 // fmla v8, v20, v16
+	WORD $0x4e31ce89 // fmla v9, v20, v17
+	WORD $0x4e32ce8a // fmla v10, v20, v18
+	WORD $0x4e33ce8b // fmla v11, v20, v19
+	VLD1R (R10), [V20.S4]
+	WORD $0x4e30ce8c // fmla v12, v20, v16
+	WORD $0x4e31ce8d // fmla v13, v20, v17
+	WORD $0x4e32ce8e // fmla v14, v20, v18
+	WORD $0x4e33ce8f // fmla v15, v20, v19
+	ADD R6, R5
+	ADD R8, R9
+	ADD R8, R10
+	SUB $1, R13
+	CBNZ R13, l25
+	JMP l24
+l23:
 	MOVD multiplyArgs_depth(R0), R11
-l17:
+l26:
 	FMOVQ 0(R5), F16
 	FMOVQ 16(R5), F17
 	FMOVQ 32(R5), F18
@@ -987,7 +1145,8 @@ l17:
 	ADD R8, R9
 	ADD R8, R10
 	SUB $1, R11
-	CBNZ R11, l17
+	CBNZ R11, l26
+l24:
 	MOVD multiplyArgs_outStride(R0), R5
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
@@ -1010,14 +1169,14 @@ l17:
 	FMOVQ F15, 48(R4)
 	ADD R5, R4
 	ADD $-4, R2
-	JMP l13
-l14:
-l18:
+	JMP l19
+l20:
+l27:
 	CMP $3, R2
-	BLT l19
+	BLT l28
 	MOVD multiplyArgs_add(R0), R5
 	CMP $1, R5
-	BLT l20
+	BLT l29
 	MOVD R4, R5
 	MOVD multiplyArgs_outStride(R0), R6
 	FMOVQ 0(R5), F0
@@ -1035,8 +1194,8 @@ l18:
 	FMOVQ 32(R5), F10
 	FMOVQ 48(R5), F11
 	ADD R6, R5
-	JMP l21
-l20:
+	JMP l30
+l29:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -1049,7 +1208,7 @@ l20:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-l21:
+l30:
 	MOVD multiplyArgs_b(R0), R5
 	MOVD multiplyArgs_bStride(R0), R6
 	MOVD multiplyArgs_rowStride(R0), R7
@@ -1058,8 +1217,48 @@ l21:
 	ADD R7, R3
 	ADD R7, R3
 	ADD R7, R3
+	MOVD multiplyArgs_near(R0), R10
+	CMP $1, R10
+	BLT l31
+	MOVD multiplyArgs_near(R0), R10
+	MOVD multiplyArgs_far(R0), R11
+	MOVD multiplyArgs_depth(R0), R12
+l33:
+	ADD R10<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R11<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R10<<0, R5, R16
+	PRFM (R16), PLDL2KEEP
+	FMOVQ 0(R5), F12
+	FMOVQ 16(R5), F13
+	FMOVQ 32(R5), F14
+	FMOVQ 48(R5), F15
+	VLD1R (R9), [V16.S4]
+	WORD $0x4e2cce00 // fmla v0, v16, v12
+	WORD $0x4e2dce01 // fmla v1, v16, v13
+	WORD $0x4e2ece02 // fmla v2, v16, v14
+	WORD $0x4e2fce03 // fmla v3, v16, v15
+	ADD R7<<0, R9, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x4e2cce04 // fmla v4, v16, v12
+	WORD $0x4e2dce05 // fmla v5, v16, v13
+	WORD $0x4e2ece06 // fmla v6, v16, v14
+	WORD $0x4e2fce07 // fmla v7, v16, v15
+	ADD R7<<1, R9, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x4e2cce08 // fmla v8, v16, v12
+	WORD $0x4e2dce09 // fmla v9, v16, v13
+	WORD $0x4e2ece0a // fmla v10, v16, v14
+	WORD $0x4e2fce0b // fmla v11, v16, v15
+	ADD R6, R5
+	ADD R8, R9
+	SUB $1, R12
+	CBNZ R12, l33
+	JMP l32
+l31:
 	MOVD multiplyArgs_depth(R0), R10
-l22:
+l34:
 	FMOVQ 0(R5), F12
 	FMOVQ 16(R5), F13
 	FMOVQ 32(R5), F14
@@ -1084,7 +1283,8 @@ l22:
 	ADD R6, R5
 	ADD R8, R9
 	SUB $1, R10
-	CBNZ R10, l22
+	CBNZ R10, l34
+l32:
 	MOVD multiplyArgs_outStride(R0), R5
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
@@ -1102,14 +1302,14 @@ l22:
 	FMOVQ F11, 48(R4)
 	ADD R5, R4
 	ADD $-3, R2
-	JMP l18
-l19:
-l23:
+	JMP l27
+l28:
+l35:
 	CMP $2, R2
-	BLT l24
+	BLT l36
 	MOVD multiplyArgs_add(R0), R5
 	CMP $1, R5
-	BLT l25
+	BLT l37
 	MOVD R4, R5
 	MOVD multiplyArgs_outStride(R0), R6
 	FMOVQ 0(R5), F0
@@ -1122,8 +1322,8 @@ l23:
 	FMOVQ 32(R5), F6
 	FMOVQ 48(R5), F7
 	ADD R6, R5
-	JMP l26
-l25:
+	JMP l38
+l37:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -1132,7 +1332,7 @@ l25:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-l26:
+l38:
 	MOVD multiplyArgs_b(R0), R5
 	MOVD multiplyArgs_bStride(R0), R6
 	MOVD multiplyArgs_rowStride(R0), R7
@@ -1140,8 +1340,42 @@ l26:
 	MOVD R3, R9
 	ADD R7, R3
 	ADD R7, R3
+	MOVD multiplyArgs_near(R0), R10
+	CMP $1, R10
+	BLT l39
+	MOVD multiplyArgs_near(R0), R10
+	MOVD multiplyArgs_far(R0), R11
+	MOVD multiplyArgs_depth(R0), R12
+l41:
+	ADD R10<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R11<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R10<<0, R5, R16
+	PRFM (R16), PLDL2KEEP
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F9
+	FMOVQ 32(R5), F10
+	FMOVQ 48(R5), F11
+	VLD1R (R9), [V12.S4]
+	WORD $0x4e28cd80 // fmla v0, v12, v8
+	WORD $0x4e29cd81 // fmla v1, v12, v9
+	WORD $0x4e2acd82 // fmla v2, v12, v10
+	WORD $0x4e2bcd83 // fmla v3, v12, v11
+	ADD R7<<0, R9, R16
+	VLD1R (R16), [V12.S4]
+	WORD $0x4e28cd84 // fmla v4, v12, v8
+	WORD $0x4e29cd85 // fmla v5, v12, v9
+	WORD $0x4e2acd86 // fmla v6, v12, v10
+	WORD $0x4e2bcd87 // fmla v7, v12, v11
+	ADD R6, R5
+	ADD R8, R9
+	SUB $1, R12
+	CBNZ R12, l41
+	JMP l40
+l39:
 	MOVD multiplyArgs_depth(R0), R10
-l27:
+l42:
 	FMOVQ 0(R5), F8
 	FMOVQ 16(R5), F9
 	FMOVQ 32(R5), F10
@@ -1160,7 +1394,8 @@ l27:
 	ADD R6, R5
 	ADD R8, R9
 	SUB $1, R10
-	CBNZ R10, l27
+	CBNZ R10, l42
+l40:
 	MOVD multiplyArgs_outStride(R0), R5
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
@@ -1173,14 +1408,14 @@ l27:
 	FMOVQ F7, 48(R4)
 	ADD R5, R4
 	ADD $-2, R2
-	JMP l23
-l24:
-l28:
+	JMP l35
+l36:
+l43:
 	CMP $1, R2
-	BLT l29
+	BLT l44
 	MOVD multiplyArgs_add(R0), R5
 	CMP $1, R5
-	BLT l30
+	BLT l45
 	MOVD R4, R5
 	MOVD multiplyArgs_outStride(R0), R6
 	FMOVQ 0(R5), F0
@@ -1188,21 +1423,49 @@ l28:
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
 	ADD R6, R5
-	JMP l31
-l30:
+	JMP l46
+l45:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-l31:
+l46:
 	MOVD multiplyArgs_b(R0), R5
 	MOVD multiplyArgs_bStride(R0), R6
 	MOVD multiplyArgs_rowStride(R0), R7
 	MOVD multiplyArgs_columnStride(R0), R8
 	MOVD R3, R9
 	ADD R7, R3
+	MOVD multiplyArgs_near(R0), R10
+	CMP $1, R10
+	BLT l47
+	MOVD multiplyArgs_near(R0), R10
+	MOVD multiplyArgs_far(R0), R11
+	MOVD multiplyArgs_depth(R0), R12
+l49:
+	ADD R10<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R11<<0, R9, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R10<<0, R5, R16
+	PRFM (R16), PLDL2KEEP
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
+	VLD1R (R9), [V8.S4]
+	WORD $0x4e24cd00 // fmla v0, v8, v4
+	WORD $0x4e25cd01 // fmla v1, v8, v5
+	WORD $0x4e26cd02 // fmla v2, v8, v6
+	WORD $0x4e27cd03 // fmla v3, v8, v7
+	ADD R6, R5
+	ADD R8, R9
+	SUB $1, R12
+	CBNZ R12, l49
+	JMP l48
+l47:
 	MOVD multiplyArgs_depth(R0), R10
-l32:
+l50:
 	FMOVQ 0(R5), F4
 	FMOVQ 16(R5), F5
 	FMOVQ 32(R5), F6
@@ -1215,7 +1478,8 @@ l32:
 	ADD R6, R5
 	ADD R8, R9
 	SUB $1, R10
-	CBNZ R10, l32
+	CBNZ R10, l50
+l48:
 	MOVD multiplyArgs_outStride(R0), R5
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
@@ -1223,8 +1487,8 @@ l32:
 	FMOVQ F3, 48(R4)
 	ADD R5, R4
 	ADD $-1, R2
-	JMP l28
-l29:
+	JMP l43
+l44:
 	MOVD multiplyArgs_b(R0), R3
 	ADD $64, R3
 	MOVD R3, multiplyArgs_b(R0)
@@ -1439,19 +1703,19 @@ TEXT gelu<>(SB), NOSPLIT|NOFRAME, $0
 	VMOVI $0, V0.B16
 	MOVD $0x7fffffff, R16
 	VDUP R16, V1.S4
-	MOVD $0x38371c62, R16
+	MOVD $0x38426d5e, R16
 	VDUP R16, V2.S4
-	MOVD $0x387fab13, R16
+	MOVD $0x385b036d, R16
 	VDUP R16, V3.S4
-	MOVD $0x3b5e80ff, R16
+	MOVD $0x3b5f599b, R16
 	VDUP R16, V4.S4
-	MOVD $0x3cb4fc4c, R16
+	MOVD $0x3cb4ea54, R16
 	VDUP R16, V5.S4
-	MOVD $0x3d55493b, R16
+	MOVD $0x3d554b64, R16
 	VDUP R16, V6.S4
 	MOVD $0x3f85aac4, R16
 	VDUP R16, V7.S4
-	MOVD $0x36dc36d3, R16
+	MOVD $0x36d1e1bb, R16
 	VDUP R16, V8.S4
 l1:
 	CMP $32, R3
@@ -1838,19 +2102,19 @@ TEXT tanhGELU<>(SB), NOSPLIT|NOFRAME, $0
 	VMOVI $0, V0.B16
 	MOVD $0x7fffffff, R16
 	VDUP R16, V1.S4
-	MOVD $0x38a38704, R16
+	MOVD $0x3892c020, R16
 	VDUP R16, V2.S4
-	MOVD $0xb8dedb40, R16
+	MOVD $0xb8ad49ad, R16
 	VDUP R16, V3.S4
-	MOVD $0x3b65a0af, R16
+	MOVD $0x3b638cd9, R16
 	VDUP R16, V4.S4
-	MOVD $0x3cb462b0, R16
+	MOVD $0x3cb48a5f, R16
 	VDUP R16, V5.S4
-	MOVD $0x3d555685, R16
+	MOVD $0x3d55524e, R16
 	VDUP R16, V6.S4
-	MOVD $0x3f85aac2, R16
+	MOVD $0x3f85aac3, R16
 	VDUP R16, V7.S4
-	MOVD $0x37cd7137, R16
+	MOVD $0x37d5d200, R16
 	VDUP R16, V8.S4
 l1:
 	CMP $32, R3

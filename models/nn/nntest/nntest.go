@@ -21,7 +21,7 @@ import (
 	"hearsay/internal/model"
 	"hearsay/internal/testenv"
 	"hearsay/internal/tiny"
-	"hearsay/internal/torch"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn"
 	"hearsay/models/reader"
 	"hearsay/thread"

@@ -14,11 +14,11 @@ const LowestPower = -64
 var (
 	// Exp2 is 2^x for |x| ≤ 1/2, to a relative error of 1e-7.
 	Exp2 = []float32{0.00132647494, 0.00967152044, 0.0555073358, 0.240222424, 0.693147004, 1}
-	// GELU(x) is max(x, 0) - |x| / p(|x|)^16 to within 3e-7, a form from Abramowitz and Stegun 7.1.28.
-	GELU = []float32{6.5628933e-06, 4.36570331e-05, 6.09560618e-05, 0.00339514005, 0.0220929599, 0.0520717921, 1.0442739}
-	// TanhGELU is the same p for GPT's approximation by tanh, to within 5e-7.
+	// GELU(x) is max(x, 0) - |x| / p(|x|)^16 to within 5e-7, a form from Abramowitz and Stegun 7.1.28.
+	GELU = []float32{6.25496386e-06, 4.63550605e-05, 5.22168593e-05, 0.00340805086, 0.0220843926, 0.0520738512, 1.04427385}
+	// TanhGELU is the same p for GPT's approximation by tanh, to within 1e-6.
 	TanhGELU = []float32{
-		2.44906243e-05, 7.79759395e-05, -0.000106266236, 0.0035038403, 0.0220197148, 0.0520844664, 1.04427356,
+		2.54893675e-05, 6.99760858e-05, -8.26300602e-05, 0.00347214029, 0.0220386367, 0.052080445, 1.04427373,
 	}
 )
 

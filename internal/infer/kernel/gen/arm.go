@@ -69,7 +69,7 @@ func (a arm) advance(r scalar, by int)         { a.emit("ADD $%d, %s", by, r) }
 func (a arm) advanceBy(r, by scalar)           { a.emit("ADD %s, %s", by, r) }
 func (a arm) countDown(r scalar, label string) { a.emit("SUB $1, %s\n\tCBNZ %[1]s, %s", r, label) }
 func (a arm) jump(label string)                { a.emit("JMP %s", label) }
-func (a arm) prefetch(from scalar)             { a.emit("PRFM (%s), PLDL2KEEP", from) }
+func (a arm) prefetch(from address)            { a.emit("PRFM (%s), PLDL2KEEP", a.register(from)) }
 func (a arm) leave()                           { a.emit("RET") }
 func (a arm) finish()                          {}
 func (a arm) load(to vector, from address)     { a.emit("FMOVQ %s, F%d", a.place(from), to.number) }

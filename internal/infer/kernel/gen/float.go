@@ -54,7 +54,7 @@ func multiplyTile(m *machine, sums [][]vector, a, out scalar) {
 			}
 			m.advanceBy(a, rowStride)
 		}
-		m.repeatArg("depth", func() {
+		step := func() {
 			loaded, factor := m.many(len(sums[0])), m.vector()
 			for j, v := range loaded {
 				m.load(v, b.at(j*m.bytes()))
@@ -69,7 +69,16 @@ func multiplyTile(m *machine, sums [][]vector, a, out scalar) {
 			for _, triple := range triples {
 				m.advanceBy(triple, columnStride)
 			}
-		})
+		}
+		m.choose("near", func() {
+			near, far := m.arg("near"), m.arg("far")
+			m.repeatArg("depth", func() {
+				m.prefetch(address{base: triples[0], index: near, scale: 1})
+				m.prefetch(address{base: triples[0], index: far, scale: 1})
+				m.prefetch(address{base: b, index: near, scale: 1})
+				step()
+			})
+		}, func() { m.repeatArg("depth", step) })
 	})
 	eachSum(out, func(sum vector, at address) { m.store(at, sum) })
 }

@@ -144,7 +144,7 @@ func round(m *machine, group scalar, inverse vector) {
 func matmul(m *machine) {
 	panels, ahead, step := m.arg("panels"), m.arg("ahead"), m.arg("aheadStep")
 	prefetch := func() {
-		m.prefetch(ahead)
+		m.prefetch(ahead.at(0))
 		m.advanceBy(ahead, step)
 	}
 	for width := m.tileWidth; width > 0; width-- {

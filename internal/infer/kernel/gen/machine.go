@@ -62,7 +62,7 @@ type instructions interface {
 	countDown(r scalar, label string) // subtracts one, and jumps unless that gives zero
 	jumpIfBelow(r scalar, value int, label string)
 	jump(label string)
-	prefetch(from scalar)
+	prefetch(from address)
 	leave()
 	finish()
 
@@ -208,7 +208,7 @@ func (m *machine) consume(left scalar, step int, body func()) {
 	m.line("%s:", done)
 }
 
-// choose runs one of the two by an argument that is 0 or 1.
+// choose runs one of the two by whether an argument is positive.
 func (m *machine) choose(field string, set, unset func()) {
 	otherwise, done := m.label(), m.label()
 	m.scope(func() { m.jumpIfBelow(m.arg(field), 1, otherwise) })

@@ -19,7 +19,7 @@ func newX86(name string, lanes int) *machine {
 	}
 	x := &x86{machine: m, wide: lanes == panel}
 	if x.wide {
-		m.tileRows, m.tileWidth, m.strips = 8, 3, []int{4, 2, 1}
+		m.tileRows, m.tileWidth, m.strips = 8, 3, []int{4, 3, 2, 1}
 	}
 	for number := range 2 * lanes {
 		m.vectors = append(m.vectors, vector{number: number})
@@ -59,7 +59,7 @@ func (x *x86) advance(r scalar, by int)         { x.emit("ADDQ $%d, %s", by, r) 
 func (x *x86) advanceBy(r, by scalar)           { x.emit("ADDQ %s, %s", by, r) }
 func (x *x86) countDown(r scalar, label string) { x.emit("DECQ %s\n\tJNZ %s", r, label) }
 func (x *x86) jump(label string)                { x.emit("JMP %s", label) }
-func (x *x86) prefetch(from scalar)             { x.emit("PREFETCHT1 (%s)", from) }
+func (x *x86) prefetch(from address)            { x.emit("PREFETCHT1 %s", x.place(from)) }
 func (x *x86) leave()                           { x.emit("VZEROUPPER\n\tRET") }
 func (x *x86) load(to vector, from address)     { x.emit("VMOVUPS %s, %s", x.place(from), x.spell(to)) }
 func (x *x86) store(to address, from vector)    { x.emit("VMOVUPS %s, %s", x.spell(from), x.place(to)) }

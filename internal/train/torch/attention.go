@@ -8,7 +8,7 @@ import (
 
 	"github.com/sugarme/gotch/libtch"
 
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 // Span is a run of tokens that attend to each other and to earlier spans of their row.

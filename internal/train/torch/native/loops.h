@@ -1,4 +1,15 @@
-// GELU and its slope from one exponential each; a part of loops.h.
+// The loops that only training needs, compiled for each width of vector under the name LOOPS.
+// None sums across lanes, which is why the width does not change a bit.
+#include "lanes.h"
+
+TARGET static void transpose(hs_matrix a, float scale, float *out, int64_t out_stride) {
+  for (int64_t row = 0; row < parts(a.rows, HS_PANEL) * HS_PANEL; row += LANES)
+    for (int64_t column = 0; column < a.columns; column += LANES) {
+      floats v[LANES];
+      load_columns(a.data + least(row, a.rows - 1) * a.row_stride + column, a.rows - row, a.row_stride, v);
+      UNROLLED for (int i = 0; i < LANES; i++) store(out + (column + i) * out_stride + row, v[i] * scale);
+    }
+}
 
 // Returns Φ(x), of which GELU is x Φ(x), and sets density to Φ'(x).
 INLINE floats normal(floats x, int by_tanh, floats *density) {
@@ -15,16 +26,11 @@ INLINE floats normal(floats x, int by_tanh, floats *density) {
   return choose((ints)x < 0, tail, 1.f - tail);
 }
 
-TARGET static void gelu(const float *x, int64_t count, int by_tanh, float *out) {
-  for (int64_t i = 0; i < count; i += LANES) {
-    floats density, input = load(x + i);
-    store(out + i, input * normal(input, by_tanh, &density));
-  }
-}
-
 TARGET static void gelu_backward(const float *x, const float *d_out, int64_t count, int by_tanh, float *d_x) {
   for (int64_t i = 0; i < count; i += LANES) {
     floats density, input = load(x + i), share = normal(input, by_tanh, &density);
     store(d_x + i, load(d_out + i) * (share + input * density));
   }
 }
+
+const hs_loops LOOPS = {transpose, gelu_backward};

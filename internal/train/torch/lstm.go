@@ -2,7 +2,7 @@
 
 package torch
 
-import "hearsay/internal/torch/native"
+import "hearsay/internal/train/torch/native"
 
 // LSTM returns the state after each token, [tokens, width]. The tokens are rows of projected, which holds the
 // inputs' part of the gates in PyTorch's order. They come step by step, active[step] at a time, from the longest

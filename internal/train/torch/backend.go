@@ -8,7 +8,7 @@ import (
 
 	"github.com/sugarme/gotch/libtch"
 
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 // The precisions of a backbone's large products. Everything else is always fp32.

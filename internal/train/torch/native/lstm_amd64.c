@@ -2,7 +2,7 @@
 #define LANES 8
 #include "lanes.h"
 
-enum { SEQUENCES = 4 * TILE };
+enum { SEQUENCES = 24 };
 
 INLINE __m256 sigmoid8(__m256 x) { return 1.f / (1.f + exponential(-x)); }
 INLINE __m256 tanh8(__m256 x) { return 2.f * sigmoid8(2.f * x) - 1.f; }
@@ -35,7 +35,7 @@ AVX2 void hs_lstm(hs_steps s, const float *projected, const float *transpose, fl
       for (int64_t i = at; i < at + count; i++)
         memcpy(gates + i * 4 * w, projected + s.rows[i] * 4 * w, 4 * w * sizeof(float));
       if (step)
-        hs_loop->multiply((hs_matrix){states + before * w, count, w, w, 1}, transpose, 4 * w, 4 * w, gates + at * 4 * w, 4 * w, 1);
+        multiply((hs_matrix){states + before * w, count, w, w, 1}, transpose, 4 * w, 4 * w, gates + at * 4 * w, 4 * w, 1);
       for (int64_t i = 0; i < count; i++)
         advance(w, gates + (at + i) * 4 * w, step ? cells + (before + i) * w : NULL, cells + (at + i) * w, states + (at + i) * w);
     }
@@ -68,6 +68,6 @@ AVX2 void hs_lstm_backward(hs_steps s, const float *recurrent, const float *gate
         retreat(w, gates + (at + i) * 4 * w, step ? cells + (before + i) * w : NULL, cells + (at + i) * w,
                 d_states + (at + i) * w, d_cells + (first + i) * w, d_gates + (at + i) * 4 * w);
       if (step && count > 0)
-        hs_loop->multiply((hs_matrix){d_gates + at * 4 * w, count, 4 * w, 4 * w, 1}, recurrent, w, w, d_states + before * w, w, 1);
+        multiply((hs_matrix){d_gates + at * 4 * w, count, 4 * w, 4 * w, 1}, recurrent, w, w, d_states + before * w, w, 1);
     }
 }

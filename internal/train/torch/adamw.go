@@ -2,7 +2,7 @@
 
 package torch
 
-import "hearsay/internal/torch/native"
+import "hearsay/internal/train/torch/native"
 
 // Moments is AdamW's state for one weight. Its owner saves it to resume a run.
 type Moments struct{ Mean, Variance Tensor }

@@ -60,6 +60,7 @@ INLINE void transpose_square(floats v[LANES]) {
 INLINE void load_columns(const float *from, int64_t rows, int64_t stride, floats v[LANES]) {
   UNROLLED for (int i = 0; i < LANES; i++) {
     v[i] = load(from);
+    __builtin_prefetch(from + GROUP, 0, 2);
     from += i + 1 < rows ? stride : 0;
   }
   transpose_square(v);

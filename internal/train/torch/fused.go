@@ -5,7 +5,7 @@ package torch
 import (
 	"github.com/sugarme/gotch/libtch"
 
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 // fits reports whether the kernels are in use and accept these widths.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sugarme/gotch/libtch"
 
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 func TestDropoutDrawsWhatLibtorchDraws(t *testing.T) {

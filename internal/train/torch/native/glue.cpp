@@ -60,17 +60,15 @@ hs_addend addend(int64_t rows, int64_t outputs, const Tensor &bias, const Tensor
 
 Tensor bytes(size_t count) { return torch::empty({int64_t(count)}, torch::kByte); }
 
-// Rounds weight + up · down.
-Tensor pack(const Tensor &weight, const Tensor &up = {}, const Tensor &down = {}) {
-  Tensor source = up.defined() ? weight.contiguous() : weight;
-  hs_matrix m = matrix(source);
-  Tensor packed = bytes(hs_packed_weights_size(m.rows, m.columns));
-  hs_pack_weights(m, addend(m.rows, m.columns, {}, up, down), packed.data_ptr());
+Tensor pack(const Tensor &weight) {
+  hs_matrix m = matrix(weight);
+  Tensor packed = bytes(hs_packed_size(m.rows, m.columns));
+  hs_pack_weights(m, packed.data_ptr());
   return packed;
 }
 
 const void *packed_weights(const Tensor &packed, int64_t outputs, int64_t depth) {
-  TORCH_CHECK(packed.numel() == int64_t(hs_packed_weights_size(outputs, depth)), "the packed weight has another shape");
+  TORCH_CHECK(packed.numel() == int64_t(hs_packed_size(outputs, depth)), "the packed weight has another shape");
   return packed.data_ptr();
 }
 
@@ -82,7 +80,7 @@ struct Inputs {
 
 Inputs pack_inputs(const Tensor &x, const Tensor &narrow = {}) {
   hs_matrix m = matrix(x);
-  Inputs in{m.rows, m.columns, bytes(hs_packed_inputs_size(m.rows, m.columns))};
+  Inputs in{m.rows, m.columns, bytes(hs_packed_size(m.rows, m.columns))};
   if (!narrow.defined()) {
     hs_pack_inputs(m, in.packed.data_ptr(), nullptr, 0, nullptr);
     return in;
@@ -106,16 +104,6 @@ Tensor flat_product(const Tensor &a, const Tensor &b) {
   Tensor out = torch::empty({a.size(0), b.size(1)});
   hs_product_flat(matrix(a), floats(b.contiguous()), b.size(1), floats(out));
   return out;
-}
-
-Tensor feed_forward(const Tensor &x, const Tensor &up, const Tensor &up_bias, const Tensor &down, const Tensor &down_bias,
-                    bool by_tanh) {
-  int64_t inner = up_bias.numel();
-  TORCH_CHECK(inner % HS_PANEL == 0 && !x.requires_grad(), "the fused layer takes whole panels, and has no gradient");
-  Inputs in = pack_inputs(x), activated{in.rows, inner, bytes(hs_packed_inputs_size(in.rows, inner))};
-  hs_product_gelu(in.packed.data_ptr(), packed_weights(up, inner, in.depth), in.rows, inner, in.depth, floats(up_bias),
-                  by_tanh, activated.packed.data_ptr());
-  return product(activated, down, down_bias.numel(), down_bias);
 }
 
 struct FrozenLinear : Function<FrozenLinear> {
@@ -301,14 +289,8 @@ char *hs_copy_in(void **out, const void *bytes, const int64_t *shape, int dimens
   });
 }
 
-char *hs_pack(void **out, void *weight, void *up, void *down) {
-  return produce(out, [&] { return up ? pack(tensor(weight), tensor(up), tensor(down)) : pack(tensor(weight)); });
-}
-
-char *hs_feed_forward(void **out, void *x, void *up, void *up_bias, void *down, void *down_bias, int by_tanh) {
-  return produce(out, [&] {
-    return feed_forward(tensor(x), tensor(up), tensor(up_bias), tensor(down), tensor(down_bias), by_tanh != 0);
-  });
+char *hs_pack(void **out, void *weight) {
+  return produce(out, [&] { return pack(tensor(weight)); });
 }
 
 char *hs_frozen_linear(void **out, void *x, void *packed, void *packed_transpose, void *bias, void *down, void *up) {

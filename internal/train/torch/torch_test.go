@@ -12,8 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"hearsay/internal/infer/kernel"
 	"hearsay/internal/infer/tensors"
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 func noise(seed uint64, count int) []float32 {
@@ -130,10 +131,10 @@ func TestAdaptedMatchesPlainPath(t *testing.T) {
 
 func TestVNNIGivesTheBitsOfAVX2(t *testing.T) {
 	backend := kernels(t, Int8)
-	if !native.UseVNNI(true) {
+	if kernel.Best().Name != "vnni" {
 		t.Skip("skipped: this processor has no AVX-512 VNNI")
 	}
-	defer native.UseVNNI(true)
+	defer native.Use(kernel.Best())
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 15 {
 		rows, inputs, outputs := 1+random.IntN(200), 16+16*random.IntN(30), 16+16*random.IntN(30)
@@ -150,50 +151,12 @@ func TestVNNIGivesTheBitsOfAVX2(t *testing.T) {
 			x = s.Cat(0, x, s.Scale(x, -0.5))
 			return s.Attend(s.Cat(1, x, x, x), s.Mask(spans, 1, outputs, rows%3 == 0))
 		}
-		native.UseVNNI(true)
+		native.Use(kernel.Best())
 		got := differentiate(t, backend, shapes, both)
-		native.UseVNNI(false)
+		native.Use(kernel.Available()[1])
 		if !slices.EqualFunc(got, differentiate(t, backend, shapes, both), slices.Equal) {
 			t.Errorf("shapes %v: the two paths differ", shapes)
 		}
-	}
-}
-
-func TestFeedForwardGivesTheBitsOfItsSteps(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 8))
-	for trial := range 12 {
-		rows, width, inner := 1+random.IntN(250), 8+random.IntN(200), 16+16*random.IntN(25)
-		must(t, kernels(t, Int8).Run(func(s *Scope) {
-			keeper, byTanh := &Keeper{}, trial%2 == 0
-			defer keeper.Close()
-			up := s.Freeze(keeper, s.Floats(noise(1, inner*width), inner, width), s.Floats(noise(2, inner), inner), false)
-			down := s.Freeze(keeper, s.Floats(noise(3, inner*width), width, inner), s.Floats(noise(4, width), width), false)
-			x := s.Scale(s.Floats(noise(5, rows*width), rows, width), 0.1)
-			want := s.Adapted(s.GELU(s.Adapted(x, up, Tensor{}, Tensor{}), byTanh), down, Tensor{}, Tensor{})
-			if !slices.Equal(s.Values(s.FeedForward(x, up, down, byTanh)), s.Values(want)) {
-				t.Errorf("%d rows of %d, through %d: the fused layer differs", rows, width, inner)
-			}
-		}))
-	}
-}
-
-func TestMergeMatchesPlainSum(t *testing.T) {
-	random := rand.New(rand.NewPCG(9, 10))
-	for range 12 {
-		inputs, outputs, rank := 8+8*random.IntN(50), 1+random.IntN(200), 1+random.IntN(20)
-		must(t, kernels(t, Int8).Run(func(s *Scope) {
-			keeper := &Keeper{}
-			defer keeper.Close()
-			weight := s.Transpose(s.Floats(noise(1, inputs*outputs), inputs, outputs), 0, 1)
-			down, up := s.Floats(noise(2, rank*inputs), rank, inputs), s.Floats(noise(3, outputs*rank), outputs, rank)
-			x, bias := s.Floats(noise(4, 9*inputs), 9, inputs), s.Floats(noise(5, outputs), outputs)
-			apply := func(layer Frozen) []float32 { return s.Values(s.Adapted(x, layer, Tensor{}, Tensor{})) }
-			want := apply(s.Freeze(keeper, s.Add(weight, s.MatMul(up, down)), bias, false))
-			// A BLAS may sum in another order, and so round a rare weight the other way.
-			if off := relativeError(apply(s.Merge(keeper, weight, bias, down, up)), want); !(off < 1e-3) {
-				t.Errorf("%d by %d at rank %d: off by %g", outputs, inputs, rank, off)
-			}
-		}))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sugarme/gotch/libtch"
 
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 // libtorch's numbers for element types.

@@ -40,25 +40,25 @@ static void match(block *b, const float *of_keys, const float *of_queries, int64
                      b->turned, QUERIES);
   key_run run = {0};
   while (next_run(b, &run))
-    hs_loop->multiply((hs_matrix){of_keys + run.first * b->stride, run.count, width, b->stride, 1}, b->turned,
-                      QUERIES, b->padded, scores + run.offset * QUERIES, QUERIES, 0);
+    multiply((hs_matrix){of_keys + run.first * b->stride, run.count, width, b->stride, 1}, b->turned,
+             QUERIES, b->padded, scores + run.offset * QUERIES, QUERIES, 0);
   b->keys = run.offset + run.count;
 }
 
 // to_queries = scoresᵀ · of_keys
 static void collect(const block *b, const float *scores, const float *of_keys, float *to_queries, int64_t stride) {
   for (key_run run = {0}; next_run(b, &run);)
-    hs_loop->multiply((hs_matrix){scores + run.offset * QUERIES, b->count, run.count, 1, QUERIES},
-                      of_keys + run.first * b->stride, b->stride, b->spans.head_width,
-                      to_queries + b->first * stride, stride, run.offset > 0);
+    multiply((hs_matrix){scores + run.offset * QUERIES, b->count, run.count, 1, QUERIES},
+             of_keys + run.first * b->stride, b->stride, b->spans.head_width,
+             to_queries + b->first * stride, stride, run.offset > 0);
 }
 
 // to_keys += scores · of_queries
 static void spread(const block *b, const float *scores, const float *of_queries, int64_t stride, float *to_keys) {
   for (key_run run = {0}; next_run(b, &run);)
-    hs_loop->multiply((hs_matrix){scores + run.offset * QUERIES, run.count, b->count, QUERIES, 1},
-                      of_queries + b->first * stride, stride, b->spans.head_width,
-                      to_keys + run.first * b->stride, b->stride, 1);
+    multiply((hs_matrix){scores + run.offset * QUERIES, run.count, b->count, QUERIES, 1},
+             of_queries + b->first * stride, stride, b->spans.head_width,
+             to_keys + run.first * b->stride, b->stride, 1);
 }
 
 static void weigh(block *b) {
@@ -66,7 +66,8 @@ static void weigh(block *b) {
   for (int64_t key = 1; b->spans.causal && key < b->count; key++)
     for (int64_t query = 0; query < key; query++)
       b->weights[(b->keys - b->count + key) * QUERIES + query] = -INFINITY;
-  hs_loop->softmax_columns(b->weights, b->keys, b->count, QUERIES);
+  for (int64_t lane = 0; lane < b->count; lane += HS_PANEL)
+    softmax(b->weights + lane, b->keys, QUERIES);
 }
 
 AVX2 static void backward(block *b, const float *d_out, float *d_q) {

@@ -14,8 +14,7 @@ void hs_use_one_core(void);
 char *hs_seed(uint64_t seed);
 char *hs_copy_in(void **out, const void *bytes, const int64_t *shape, int dimensions, int type);
 
-char *hs_pack(void **out, void *weight, void *up, void *down);
-char *hs_feed_forward(void **out, void *x, void *up, void *up_bias, void *down, void *down_bias, int by_tanh);
+char *hs_pack(void **out, void *weight);
 char *hs_frozen_linear(void **out, void *x, void *packed, void *packed_transpose, void *bias, void *down, void *up);
 char *hs_int8_linear(void **out, void *x, void *weight, void *bias);
 char *hs_span_attention(void **out, void *qkv, void *span_start, void *seen_start, void *seen, void *row_start,

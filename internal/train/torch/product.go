@@ -5,7 +5,7 @@ package torch
 import (
 	"github.com/sugarme/gotch/libtch"
 
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 // Affine returns x·weightᵀ + bias in the precision of its operands. The bias may be absent.
@@ -37,9 +37,9 @@ func (s *Scope) Freeze(keeper *Keeper, weight, bias Tensor, backward bool) Froze
 	frozen := Frozen{bias: keeper.Keep(bias)}
 	switch s.backend.Precision {
 	case Int8:
-		frozen.weight = keeper.Keep(s.pack(weight, Tensor{}, Tensor{}))
+		frozen.weight = keeper.Keep(s.pack(weight))
 		if backward {
-			frozen.transpose = keeper.Keep(s.pack(s.Transpose(weight, 0, 1), Tensor{}, Tensor{}))
+			frozen.transpose = keeper.Keep(s.pack(s.Transpose(weight, 0, 1)))
 		}
 	case BF16:
 		frozen.weight = keeper.Keep(s.cast(weight, bfloat16Type))
@@ -49,27 +49,8 @@ func (s *Scope) Freeze(keeper *Keeper, weight, bias Tensor, backward bool) Froze
 	return frozen
 }
 
-// Merge is Freeze for a layer with its adapter added, which then costs nothing. No gradient flows through it.
-func (s *Scope) Merge(keeper *Keeper, weight, bias, down, up Tensor) Frozen {
-	if s.backend.Precision != Int8 || !s.fits(down.Size(1)) {
-		return s.Freeze(keeper, s.Add(weight, s.MatMul(up, down)), bias, false)
-	}
-	return Frozen{weight: keeper.Keep(s.pack(weight, down, up)), bias: keeper.Keep(bias)}
-}
-
-func (s *Scope) pack(weight, down, up Tensor) Tensor {
-	return s.callNative(func(out *native.Tensor) error { return native.Pack(out, weight.raw(), up.raw(), down.raw()) })
-}
-
-// FeedForward applies two frozen layers with GELU between them. Where no gradient flows
-// through them, the wide result of the first is rounded as it is made, and never stored.
-func (s *Scope) FeedForward(x Tensor, up, down Frozen, byTanh bool) Tensor {
-	if s.backend.Precision != Int8 || up.transpose.Defined() || !s.fits(up.bias.Size(0)) {
-		return s.Adapted(s.GELU(s.Adapted(x, up, Tensor{}, Tensor{}), byTanh), down, Tensor{}, Tensor{})
-	}
-	return s.callNative(func(out *native.Tensor) error {
-		return native.FeedForward(out, x.raw(), up.weight.raw(), up.bias.raw(), down.weight.raw(), down.bias.raw(), byTanh)
-	})
+func (s *Scope) pack(weight Tensor) Tensor {
+	return s.callNative(func(out *native.Tensor) error { return native.Pack(out, weight.raw()) })
 }
 
 // Adapted applies a frozen layer and adds its low-rank adapter, x·downᵀ·upᵀ, which may be absent.

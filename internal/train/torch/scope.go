@@ -13,7 +13,7 @@ import (
 	"github.com/sugarme/gotch/libtch"
 
 	"hearsay/internal/infer/tensors"
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 // Scope owns every tensor made through it and frees them when it ends. Its

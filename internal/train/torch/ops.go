@@ -7,7 +7,7 @@ import (
 
 	"github.com/sugarme/gotch/libtch"
 
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 type result = *libtch.Ctensor

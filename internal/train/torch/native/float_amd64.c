@@ -11,8 +11,8 @@ void hs_product_flat(hs_matrix a, const float *b, int64_t width, float *out) {
       for (int64_t column = first; column < least(first + COLUMNS, width); column += STRIP) {
         for (int64_t ahead = k + DEPTH; ahead < least(k + 2 * DEPTH, a.columns); ahead++)
           UNROLLED for (int i = 0; i < STRIP; i += HS_PANEL) __builtin_prefetch(b + ahead * width + column + i, 0, 2);
-        hs_loop->multiply(part_of(a, 0, a.rows, k, DEPTH), b + k * width + column, width, least(STRIP, width - column),
-                          out + column, width, k > 0);
+        multiply(part_of(a, 0, a.rows, k, DEPTH), b + k * width + column, width, least(STRIP, width - column),
+                 out + column, width, k > 0);
       }
 }
 
@@ -21,7 +21,7 @@ enum { RUN = 1 << 15 };
 void hs_gelu(const float *x, int64_t count, int by_tanh, float *out) {
 #pragma omp parallel for schedule(dynamic)
   for (int64_t i = 0; i < count; i += RUN)
-    hs_loop->gelu(x + i, least(RUN, count - i), by_tanh, out + i);
+    gelu(x + i, least(RUN, count - i), by_tanh, out + i);
 }
 
 void hs_gelu_backward(const float *x, const float *d_out, int64_t count, int by_tanh, float *d_x) {

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"sync"
 
-	"hearsay/internal/torch/native"
+	"hearsay/internal/train/torch/native"
 )
 
 // A scope runs on one OS thread from start to end. libtorch keeps its last error,

@@ -1,4 +1,5 @@
-// Hand-written CPU kernels. They need AVX2 and FMA, and know nothing of libtorch.
+// The CPU operations of training, built on the kernels of package kernel. They need
+// AVX2 and FMA, and know nothing of libtorch.
 // Each output number is summed in a fixed order, whatever the thread count and
 // whatever else is in the batch.
 #pragma once
@@ -29,20 +30,16 @@ typedef struct {
 // Weak, so that the glue links on processors for which no kernel is built.
 #define HS_KERNEL __attribute__((weak))
 
-HS_KERNEL size_t hs_packed_inputs_size(int64_t rows, int64_t depth);
-HS_KERNEL size_t hs_packed_weights_size(int64_t rows, int64_t depth);
+// Call this first, with a kernel.ForC, and with wide set for AVX-512. It returns 0 if the size is not the one that C expects.
+HS_KERNEL int hs_use_kernels(const void *set, size_t size, int wide);
+
+HS_KERNEL size_t hs_packed_size(int64_t rows, int64_t depth);
 // Where rank is not 0, this also gives low = inputs · down, while the inputs are in the cache.
 HS_KERNEL void hs_pack_inputs(hs_matrix inputs, void *packed, const float *down, int64_t rank, float *low);
-// Packs weights + left · right; with those, the rows of weights must be contiguous.
-HS_KERNEL void hs_pack_weights(hs_matrix weights, hs_addend adapter, void *packed);
+HS_KERNEL void hs_pack_weights(hs_matrix weights, void *packed);
 // out [rows, outputs] = inputs [rows, depth] · weights [outputs, depth]ᵀ + addend
 HS_KERNEL void hs_product_int8(const void *inputs, const void *weights, int64_t rows, int64_t outputs,
                      int64_t depth, hs_addend addend, float *out);
-// That product, GELU and hs_pack_inputs in one pass, for outputs that HS_PANEL divides.
-HS_KERNEL void hs_product_gelu(const void *inputs, const void *weights, int64_t rows, int64_t outputs,
-                     int64_t depth, const float *bias, int by_tanh, void *packed);
-// Only for a processor with AVX-512 VNNI. The results are the same, bit for bit.
-HS_KERNEL void hs_use_vnni(int use);
 
 // out = a · b, for a flat a and a wide b.
 HS_KERNEL void hs_product_flat(hs_matrix a, const float *b, int64_t width, float *out);

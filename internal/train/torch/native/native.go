@@ -1,7 +1,7 @@
 //go:build libtorch
 
-// Package native holds Hearsay's own CPU kernels, and the C++ that joins them
-// to libtorch's autograd. It stands apart from package torch because compiling
+// Package native holds the CPU operations of training, in C around the kernels of package kernel, and
+// the C++ that joins them to libtorch's autograd. It stands apart from package torch because compiling
 // it takes a minute.
 package native
 
@@ -17,9 +17,10 @@ import "C"
 
 import (
 	"errors"
+	"runtime"
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
+	"hearsay/internal/infer/kernel"
 )
 
 // Tensor is a pointer to a torch::Tensor, or nil for one that is absent.
@@ -28,20 +29,22 @@ type Tensor = unsafe.Pointer
 // Panel divides every width that the float kernels accept.
 const Panel = C.HS_PANEL
 
-// Supported reports whether this processor can run the kernels.
-func Supported() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
+// Supported reports whether this processor can run the operations.
+func Supported() bool { return runtime.GOARCH == "amd64" && kernel.Best() != kernel.Plain }
 
-// UseVNNI turns the kernels' AVX-512 path on or off, where the processor
-// has it, and reports whether it is in use. It starts on.
-func UseVNNI(use bool) bool {
-	if !Supported() || !cpu.X86.HasAVX512VNNI {
-		return false
+// Use chooses the kernels, which must not be the plain ones. They start as the best.
+func Use(set *kernel.Set) {
+	forC := set.ForC()
+	if C.hs_use_kernels(unsafe.Pointer(&forC), C.size_t(unsafe.Sizeof(forC)), flag(set.Name == "vnni")) == 0 {
+		panic("generated.h does not mirror kernel.ForC")
 	}
-	C.hs_use_vnni(flag(use))
-	return use
 }
 
-func init() { UseVNNI(true) }
+func init() {
+	if Supported() {
+		Use(kernel.Best())
+	}
+}
 
 // Version returns libtorch's version.
 func Version() string { return C.GoString(C.hs_version()) }
@@ -81,15 +84,8 @@ func CopyIn(out *Tensor, bytes unsafe.Pointer, shape []int64, scalarType int32) 
 	return failure(C.hs_copy_in(out, bytes, (*C.int64_t)(unsafe.SliceData(shape)), C.int(len(shape)), C.int(scalarType)))
 }
 
-// Pack rounds weight + up·down, [outputs, inputs], to 8 bits. The adapter may be nil.
-func Pack(out *Tensor, weight, up, down Tensor) error {
-	return failure(C.hs_pack(out, weight, up, down))
-}
-
-// FeedForward applies two packed layers with GELU between them, and has no gradient.
-func FeedForward(out *Tensor, x, up, upBias, down, downBias Tensor, byTanh bool) error {
-	return failure(C.hs_feed_forward(out, x, up, upBias, down, downBias, flag(byTanh)))
-}
+// Pack rounds a weight, [outputs, inputs], to 8 bits.
+func Pack(out *Tensor, weight Tensor) error { return failure(C.hs_pack(out, weight)) }
 
 // FrozenLinear computes x·Wᵀ + bias + x·downᵀ·upᵀ for a packed W. The adapter
 // may be nil, and so may the packed transpose if x needs no gradient.
