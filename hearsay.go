@@ -60,7 +60,7 @@ func load(ctx context.Context, builtIn model.Catalog, options Options) (*Model, 
 	if err != nil {
 		return nil, err
 	}
-	if other := builtIn[Multilingual]; len(options.Runs) == 0 && other.HasModel() {
+	if other, found := builtIn[Multilingual]; found && len(options.Runs) == 0 && other.HasModel() {
 		m.other = &lazyModel{open: func(ctx context.Context) (*Model, error) {
 			alone := sources{stanceRuns: []rundir.Dir{other}, name: Multilingual, stancesFrom: multilingualModel}
 			return alone.open(ctx, options.Progress)
