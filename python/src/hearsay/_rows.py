@@ -33,5 +33,6 @@ def with_own_rows(posts: pd.DataFrame, frames: list[pd.DataFrame], rows_alone: b
 
 def _take(frame: pd.DataFrame, places: "np.typing.NDArray[np.int64]") -> pd.DataFrame:
     if (places < 0).any():  # whole numbers would become floats, and ids lose digits
-        frame = frame.convert_dtypes(infer_objects=False, convert_string=False, convert_floating=False)
+        exact = frame.select_dtypes(["integer", "bool"], exclude="timedelta").convert_dtypes().dtypes
+        frame = frame.astype(exact.to_dict())
     return frame.reset_index(drop=True).reindex(places).reset_index(drop=True)
