@@ -115,7 +115,7 @@ func TestAForeignReplyIsReadByTheModelThatKnowsIt(t *testing.T) {
 	if succeed(t, err); got.Language != "English" || !maps.Equal(got.Posts[1].Probabilities, want.Posts[1].Probabilities) {
 		t.Errorf("got %s, %v; want %v", got.Language, got.Posts[1].Probabilities, want.Posts[1].Probabilities)
 	}
-	delete(b, Multilingual)
+	b[Multilingual] = rundir.At(t.TempDir())
 	expect(t, loaded(t, b), mixed, "English", "shipped", "", "not in English (1)")
 }
 
