@@ -11,7 +11,7 @@ import (
 func TestInputFlagsAndTheWayBack(t *testing.T) {
 	a, _ := train(t, "roberta", "--task A --recipe bag")
 	table := write(t, "in.csv", "Nr;Kommentar\n1;Who says so?\n;No number\n2;Not true.\n")
-	fail(t, "--columns text=NAME", "inspect %s", table)
+	fail(t, "--columns text=NAME", "inspect %s --columns text=", table)
 	fail(t, "--skip-bad", "inspect %s --columns text=Kommentar,id=Nr", table)
 	out, said := succeed(t, "predict %s --columns text=Kommentar --columns id=Nr --skip-bad --claim Sunk --csv --model %s",
 		table, a)

@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 
@@ -81,20 +83,34 @@ func inspectCommand() *cobra.Command {
 	return cmd
 }
 
-// count takes an input that holds no thread for expansion sets.
+// count looks for expansion sets too, since the readers may fail on one, or take it for a table of posts.
 func (i inspection) count(cmd *cobra.Command, inputs []string, read *corpus.Corpus, readErr error) error {
-	if readErr == nil && i.asJSON {
-		return printJSON(cmd, contents{Summary: census.Summarise(read)})
-	} else if readErr == nil {
-		return census.Write(cmd.OutOrStdout(), census.Summarise(read))
+	known := readErr == nil && slices.ContainsFunc(read.Threads, func(t thread.Thread) bool { return t.Corpus != "" })
+	if !known && !slices.ContainsFunc(inputs, isPipe) {
+		counts, err := expand.Read(cmd.Context(), inputs, func(expand.Candidate) error { return nil })
+		if err != nil && errors.Is(readErr, corpus.ErrNoThreads) {
+			return err
+		} else if len(counts.Origins) > 0 {
+			return i.showCandidates(cmd, counts)
+		}
 	}
-	counts, err := expand.Read(cmd.Context(), inputs, func(expand.Candidate) error { return nil })
 	switch {
-	case err != nil && errors.Is(readErr, corpus.ErrNoThreads):
-		return err
-	case err != nil || len(counts.Origins) == 0:
+	case readErr != nil:
 		return readErr
 	case i.asJSON:
+		return printJSON(cmd, contents{Summary: census.Summarise(read)})
+	}
+	return census.Write(cmd.OutOrStdout(), census.Summarise(read))
+}
+
+// isPipe reports whether an input cannot be read a second time.
+func isPipe(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || err == nil && info.Mode()&fs.ModeNamedPipe != 0
+}
+
+func (i inspection) showCandidates(cmd *cobra.Command, counts expand.Counts) error {
+	if i.asJSON {
 		summary := census.Summarise(&corpus.Corpus{Skipped: counts.Skipped})
 		return printJSON(cmd, contents{summary, counts.Candidates, counts.Origins})
 	}

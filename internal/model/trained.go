@@ -14,9 +14,6 @@ import (
 	"hearsay/thread"
 )
 
-// TrainedFile lies beside a manifest, and holds a model's Trained, sorted. Older models lack it.
-const TrainedFile = "trained-on.bin"
-
 // digest is short, since the binary embeds some 100,000. One new reply in ten million is then taken for a known one.
 type digest [5]byte
 
@@ -76,15 +73,15 @@ func (known Trained) Has(t thread.Thread) bool {
 
 // Read adds the record in a model's own folder, and reports whether there is one.
 func (known Trained) Read(dir rundir.Dir) (found bool, err error) {
-	if !dir.Has(TrainedFile) {
+	if !dir.Has(rundir.TrainedFile) {
 		return false, nil
 	}
-	content, err := dir.Read(TrainedFile)
+	content, err := dir.Read(rundir.TrainedFile)
 	if err != nil {
 		return false, err
 	}
 	if len(content)%len(digest{}) != 0 {
-		return false, fmt.Errorf("%s is damaged: it is cut off", dir.Path(TrainedFile))
+		return false, fmt.Errorf("%s is damaged: it is cut off", dir.Path(rundir.TrainedFile))
 	}
 	for d := range slices.Chunk(content, len(digest{})) {
 		known[digest(d)] = struct{}{}
@@ -98,7 +95,7 @@ func (known Trained) Write(dir string) error {
 	for _, d := range slices.SortedFunc(maps.Keys(known), func(a, b digest) int { return slices.Compare(a[:], b[:]) }) {
 		content = append(content, d[:]...)
 	}
-	return atomicfile.Bytes(filepath.Join(dir, TrainedFile), content)
+	return atomicfile.Bytes(filepath.Join(dir, rundir.TrainedFile), content)
 }
 
 // TrainedOn joins the records of the models that answer for posts, or else for threads, when the runs of these

@@ -26,6 +26,8 @@ const (
 	ReportFile   = "report.html"
 	ModelFolder  = "model"
 	ManifestFile = "model.json" // the last of a model's files to be written
+	// TrainedFile lies beside a manifest, and holds digests of what the model was trained on. Older models lack it.
+	TrainedFile = "trained-on.bin"
 	// StanceFolder, in a run of B, is a copy of the run of A that gave it stances.
 	StanceFolder = "stances"
 )

@@ -166,7 +166,7 @@ func (l *Lock) Publish(write func(dir string) error) error {
 func (l *Lock) Resumable() bool {
 	found := false
 	_ = filepath.WalkDir(l.Work(), func(_ string, entry fs.DirEntry, err error) error { // an absent folder holds nothing
-		found = found || (err == nil && !entry.IsDir() && entry.Name() != RecordFile)
+		found = found || (err == nil && !entry.IsDir() && entry.Name() != RecordFile && entry.Name() != TrainedFile)
 		return nil
 	})
 	return found

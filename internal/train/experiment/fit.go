@@ -140,7 +140,7 @@ func (t *trainer) fitMembers(ctx context.Context, p plan, classes []string) erro
 			return err
 		}
 	}
-	if err := rundir.At(p.dir).Sub(model.MemberFolder(0)).Copy(model.TrainedFile, p.dir); err != nil {
+	if err := rundir.At(p.dir).Sub(model.MemberFolder(0)).Copy(rundir.TrainedFile, p.dir); err != nil {
 		return err
 	}
 	return model.WriteManifest(p.dir, model.Manifest{Recipe: p.recipe, Classes: classes})
