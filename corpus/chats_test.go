@@ -12,6 +12,7 @@ func TestWhatsAppInItsLocales(t *testing.T) {
 		"10/27/24, 9:01\u202fPM": android, "27/10/2024, 21:01": android, "27.10.24, 21:01": android, "27/10/24 9:01 p.\u00a0m.": android,
 		"27-10-2024 21:01": android, "2024-10-27, 9:01 p.m.": android, "27/10/2024 à 21:01": android, "27/10/24 21.01": android,
 		"2024/10/27 下午9:01": android, "2024. 10. 27. 오후 9:01": android, "٢٧\u200f/١٠\u200f/٢٠٢٤، ٩:٠١ م": android,
+		"Oct 27, 2024, 9:01 PM": android, "27 Oct 2024, 21:01": android,
 		"27.10.24, 9:01 abends": android, "10/27/24, 9:01:00\u202fPM": ios, "27.10.2024 klo 21.01.00": ios,
 		"27/10/2024 21:01:00": ios, "2024/10/27 21:01:00": ios, "21:01, 27/10/2024": ios, "27.10.24 г., 21:01:00": ios,
 	} {
@@ -53,4 +54,16 @@ func TestParagraphsAndLists(t *testing.T) {
 	} {
 		equal(t, text, outline(upload(Options{Text: true}, "pasted", text)), want)
 	}
+}
+
+func TestDiscordAsText(t *testing.T) {
+	rule := strings.Repeat("=", 62) + "\r\n"
+	chat := rule + "Guild: Orvale\r\nChannel: news\r\n" + rule + "\r\n[10/27/2024 9:00 PM] cy\r\nJoined the server.\r\n\r\n" +
+		"[10/27/2024 9:01 PM] ada (pinned)\r\nFire\r\nat noon\r\n\r\n{Reactions}\r\nwow (2)\r\n\r\n" +
+		"[10/27/2024 9:02 PM] bo\r\n\r\n{Attachments}\r\nhttps://example.com/a.png\r\n\r\n" +
+		"[10/27/2024 9:03 PM] bo\r\nNo\r\n\r\n" + rule + "Exported 4 message(s)\r\n" + rule
+	c, err := upload(Options{}, "news.txt", chat)
+	equal(t, "chat", outline(c, err), "ada:Fire\nat noon -bo:No")
+	equal(t, "time", c.Threads[0].Source().Time, time.Date(2024, 10, 27, 21, 1, 0, 0, time.UTC))
+	equal(t, "skipped", c.Skipped, map[string]int{"service message": 1, "attachment or deleted message": 1})
 }

@@ -115,6 +115,7 @@ func walk(in *format.Input, paths []string) error {
 
 // newInput has the table of formats. They are tried in this order.
 func (o Options) newInput(ctx context.Context) *format.Input {
-	formats := slices.Concat(research.Formats(), platform.Formats(), []format.Format{pasted.WhatsApp{}}, table.Formats(o.Columns))
+	chats := []format.Format{pasted.WhatsApp{}, pasted.Discord{}}
+	formats := slices.Concat(research.Formats(), platform.Formats(), chats, table.Formats(o.Columns))
 	return format.NewInput(ctx, format.Options(o), append(formats, pasted.TypedText{}))
 }

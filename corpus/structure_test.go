@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -106,4 +107,73 @@ func TestCases(t *testing.T) {
 	}
 	equal(t, "one author", readCase(t, "exportcomments-one-author.xlsx").Threads[0].Posts[5].Author, "Bram Tessaly")
 	equal(t, "quotes", readCase(t, "redditextractor.csv").Threads[0].Posts[2].Text, "There isn’t one. It’s not true.")
+}
+
+func TestTablesThatMislead(t *testing.T) {
+	for why, c := range map[string]struct{ table, want string }{
+		"a header that repeats": {
+			"video_id,comment\nv1,Who\n\ufeffvideo_id,comment\nv1,No\nvideo_id,comment\nv2,Me", "? -Who -No | ? -Me",
+		},
+		"a row that is there twice": {
+			"commentId,id,text\n101,Y29t1,Who\n102,Y29t2,No\n103,Y29t3,Me\n101,Y29t1,Who", "? -Who -No -Me",
+		},
+		"a parent that is the end of an id": {
+			"id,thread_id,reply_to,body\nchat-1,chat-1,,Fire\nchat-4,chat-1,1,Who\nchat-5,chat-1,4,Me", "Fire -Who --Me",
+		},
+		"replies in a column of their own": {
+			"Name,Comment,Reply Author,Reply\na,Who,,\n,,b,Me\nc,No,,", "? -a:Who --b:Me -c:No",
+		},
+		"an avatar": {
+			"cid,text,photo\nc1,Who,https://example.com/1\nc2,No,https://example.com/2", "? -Who -No",
+		},
+		"not all have a handle": {
+			"comment,unique_id,nickname\nWho,ada1,Ada\nNo,,Bo\nMe,cy2,Cy", "? -ada1:Who -Bo:No -cy2:Me",
+		},
+		"columns of two joined tables": {
+			"title,author.x,author.y,comment\nFire,a,b,Who\nFire,a,c,No", "Fire -b:Who -c:No",
+		},
+		"floats that are still exact": {
+			"id,parent_id,text\n1049203362552099.0,,Fire\n1049203362552100.0,1049203362552099.0,Who", "Fire -Who",
+		},
+		"a count beside the replies": {
+			`[{"id":9,"message":"Fire","replies":{"pts":8}},{"id":8,"message":"Flood"},{"id":10,"message":"Who","reply_to":9}]`,
+			"Fire -Who | Flood",
+		},
+		"no parent is in the file": {
+			`[{"id":9,"message":"Who","reply_to":{"_":"Header","reply_to_msg_id":1}},
+			  {"id":8,"message":"No","reply_to":{"_":"Header","reply_to_msg_id":2}}]`, "? -Who | ? -No",
+		},
+		"a reply both in its parent and beside it": {
+			`[{"cid":"c1","text":"Who","replies":[{"cid":"c2","text":"Me"}]},{"cid":"c2","text":"Me"},{"cid":"c3","text":"No"}]`,
+			"? -Who --Me -No",
+		},
+		"a scraper's error among posts": {
+			`[{"post_id":"p1","text":"Fire","comments":[{"comment_id":"c1","comment":"Who"}]},{"error":"no_items"}]`, "Fire -Who",
+		},
+		"a scraper's error among comments": {
+			`[{"postUrl":"https://example.com/1","id":"c1","text":"Who","replies":[{"id":"c2","text":"Me"}]},
+			  {"postUrl":"https://example.com/2","id":"c3","text":"No"},{"error":"no_items"}]`, "? -Who --Me | ? -No",
+		},
+	} {
+		equal(t, why, outline(parse(c.table)), c.want)
+	}
+	numbered := ",#,comment\n"
+	for row := range 30 {
+		numbered += fmt.Sprintf("%d,%d,Who\n", row, row+1)
+	}
+	equal(t, "pandas' index is no parent", outline(parse(numbered)), "?"+strings.Repeat(" -Who", 30))
+}
+
+func TestNoReaderDropsRepliesThatAToolNested(t *testing.T) {
+	for _, record := range []string{
+		`{"id":1,"content":"Fire","account":{},"replies":[{"id":2,"content":"Who","account":{}}]}`,
+		`{"id_str":"1","text":"Fire","user":{},"replies":[{"id_str":"2","text":"Who","user":{}}]}`,
+		`{"id":"a1","title":"Fire","subreddit":"town","top_comments":[{"id":"b2","body":"Who"}]}`,
+		`{"data":[{"id":"1","text":"Fire","answers":[{"id":"2","text":"Who"}]}]}`,
+		`{"posts":[{"id":1,"text":"Fire","comments":[{"id":3,"text":"Who"}]}]}`,
+	} {
+		equal(t, record, outline(parse(record)), "Fire -Who")
+	}
+	const linked = `{"posts":[{"id":1,"text":"Fire"},{"id":2,"text":"Who","reply_to":1},{"id":3,"text":"Me","reply_to":2}]}`
+	equal(t, "a parent under another key", outline(parse(linked)), "Fire -Who --Me")
 }

@@ -20,7 +20,7 @@ func Unguard(cell string) Scalar {
 var (
 	guardedNumber = regexp.MustCompile(`^'\d+$`)
 	roundedID     = regexp.MustCompile(`^(\d([.,]\d+)?[Ee]\+\d+|\d{16,}[.,]0)$`)
-	floatID       = regexp.MustCompile(`^-?\d{1,15}[.,]0$`)
+	floatID       = regexp.MustCompile(`^-?[1-8]?\d{1,15}[.,]0$`) // a float is exact up to 9e15
 )
 
 // CellID undoes what a spreadsheet does to an id, where that can be undone.
@@ -28,13 +28,13 @@ func CellID(column string, cell Scalar) (string, error) {
 	id := cell.Trimmed()
 	switch {
 	case !strings.ContainsAny(id, "'.,+") || len(id) > 30:
+	case floatID.MatchString(id): // pandas makes floats of a column with an empty cell
+		return id[:len(id)-2], nil
 	case roundedID.MatchString(id):
 		return "", fmt.Errorf("the %s %.40s was rounded by a spreadsheet, and its digits are lost; "+
 			"import the column as text, or put an apostrophe before each id", column, id)
 	case guardedNumber.MatchString(id):
 		return id[1:], nil
-	case floatID.MatchString(id): // pandas makes floats of a column with an empty cell
-		return id[:len(id)-2], nil
 	}
 	return id, nil
 }

@@ -60,6 +60,15 @@ func (p Piece) First(name string) (first Piece) {
 	return first
 }
 
+// Records returns all the records under a member.
+func (p Piece) Records(name string) (records []Piece) {
+	_ = EachElement(p.Get(name), func(raw jsontext.Value) error { // which returns no error
+		records = append(records, p.Inner(raw))
+		return nil
+	})
+	return records
+}
+
 // Get returns the value of a member, or nil.
 func (p Piece) Get(name string) jsontext.Value {
 	for _, m := range p.Members {

@@ -56,7 +56,7 @@ func isMastodonContext(p format.Piece) bool {
 }
 
 func (MastodonStatuses) Matches(p format.Piece) bool {
-	return isMastodonContext(p) || p.Has("id") && p.Get("account").Kind() != '"' &&
+	return isMastodonContext(p) || p.Has("id") && p.Get("account").Kind() != '"' && !holdsPosts(p) &&
 		(p.Has("content") && p.HasObject("account") || p.Has("spoiler_text") && p.Has("text", "content") ||
 			p.Has("content") && p.Has("in_reply_to_id") && !p.HasColumnsBeyond("id", "content", "in_reply_to_id", "created_at"))
 }

@@ -3,6 +3,7 @@ package platform
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,7 +63,7 @@ type ownPost struct {
 
 // Matches leaves alone Bluesky's list of posts, and a table of posts beside one of comments.
 func (ownJSON) Matches(p format.Piece) bool {
-	return p.Has("posts") && (p.Has("id") || p.Get("comments").Kind() != '[' && !p.First("posts").HasObject("record"))
+	return p.Has("posts") && (p.Has("id") || p.Get("comments").Kind() != '[' && !p.First("posts").HasObject("record", "author"))
 }
 
 func (ownJSON) Read(in *format.Input, p format.Piece) error {
@@ -75,6 +76,9 @@ func (ownJSON) Read(in *format.Input, p format.Piece) error {
 		return nil
 	case !slices.ContainsFunc(own.Posts, func(post ownPost) bool { return post.Text != nil }):
 		return format.ErrUnknownFormat // its posts may be a platform's, or have columns of their own
+	case !slices.ContainsFunc(own.Posts, func(post ownPost) bool { return post.Parent+post.ParentID != "" }) &&
+		hasOtherTree(p.Records("posts")):
+		return format.ErrUnknownFormat
 	}
 	entries, err := own.entries(in, p)
 	if err != nil {
@@ -94,6 +98,22 @@ func (ownJSON) Read(in *format.Input, p format.Piece) error {
 	d.Whole = true
 	return nil
 }
+
+// hasOtherTree reports whether posts hold their replies, or name each other under a key that is not ours.
+func hasOtherTree(posts []format.Piece) bool {
+	ids := map[format.Scalar]bool{}
+	for _, post := range posts {
+		ids[post.Text("id")] = true
+	}
+	return slices.ContainsFunc(posts, func(post format.Piece) bool {
+		return holdsPosts(post) || slices.ContainsFunc(post.Members, func(m format.Member) bool {
+			id := format.ScalarOf(m.Value)
+			return ids[id] && id != "" && id != post.Text("id") && namesParent.MatchString(m.Name)
+		})
+	})
+}
+
+var namesParent = regexp.MustCompile(`parent|(reply|replie[sd]|answers?|respon\w+).?to`)
 
 // isAnotherThread tells a record with a source of its own from one that continues the thread with its id.
 func isAnotherThread(in *format.Input, d *format.Pooled, entries []format.Entry) bool {
@@ -124,9 +144,8 @@ func (own OwnThread) entries(in *format.Input, p format.Piece) ([]format.Entry, 
 
 // keepMembers gives each post the members that the caller wants: its own, or else its thread's.
 func keepMembers(names []string, p format.Piece, entries []format.Entry) {
-	i := 0
-	_ = format.EachElement(p.Get("posts"), func(raw jsontext.Value) error { // which returns no error
-		members := slices.Concat(p.Members, format.MembersOf(raw))
+	for i, post := range p.Records("posts") {
+		members := slices.Concat(p.Members, post.Members)
 		for _, m := range members {
 			if m.Written == "columns" && m.Value.Kind() == '{' { // which a saved reading kept
 				members = append(members, format.MembersOf(m.Value)...)
@@ -142,9 +161,7 @@ func keepMembers(names []string, p format.Piece, entries []format.Entry) {
 				}
 			}
 		}
-		i++
-		return nil
-	})
+	}
 }
 
 func (own OwnThread) Facts(o format.Options) (*format.Facts, error) {

@@ -244,13 +244,13 @@ func (redditDumps) Matches(p format.Piece) bool {
 	isComment := p.Has("body") && !p.Has("title") &&
 		(p.Has("link_id") || p.Has("parent_id") && p.Has("subreddit") || format.BareID(parent) != string(parent))
 	isSubmission := p.Has("title") && p.Has("selftext", "subreddit", "created_utc") && !p.Has("text", "body")
-	return p.Has("id") && (isComment || isSubmission) && !p.HasObject("author") && !holdsPosts(p) &&
+	return p.Has("id") && (isComment || isSubmission) && !p.HasObject("author") && !joinsComments(p) &&
 		!p.Has("stance", "label", "thread_id", "post_id", "submission_id", "username", "time", "timestamp", "date")
 }
 
-// holdsPosts knows a row that joins a submission to a comment, and a record with a list of replies.
-func holdsPosts(p format.Piece) bool {
-	return slices.ContainsFunc(p.Members, func(m format.Member) bool {
+// joinsComments knows a row that joins a submission to a comment, and a record with a place for its replies.
+func joinsComments(p format.Piece) bool {
+	return holdsPosts(p) || slices.ContainsFunc(p.Members, func(m format.Member) bool {
 		return slices.Contains([]string{"comment_id", "comment_body", "comment_text", "comment"}, m.Name) ||
 			m.Value.Kind() == '[' && slices.Contains([]string{"replies", "comments", "children"}, m.Name)
 	})

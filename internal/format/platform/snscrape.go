@@ -41,7 +41,8 @@ type scrapedTweet struct {
 }
 
 func (snscrape) Matches(p format.Piece) bool {
-	return p.Has("conversationid") && p.Has("rawcontent", "content", "renderedcontent") && p.HasObject("user")
+	return p.Has("conversationid") && p.Has("rawcontent", "content", "renderedcontent") && p.HasObject("user") &&
+		!holdsPosts(p)
 }
 
 func (snscrape) Read(in *format.Input, p format.Piece) error {

@@ -116,7 +116,7 @@ func (t Tweet) entry(at format.Place) format.Entry {
 type tweets struct{}
 
 func (tweets) Matches(p format.Piece) bool {
-	return p.Has("id_str", "in_reply_to_status_id") && p.Has("text", "full_text") && p.Get("user").Kind() != '"' &&
+	return p.Has("id_str", "in_reply_to_status_id") && p.Has("text", "full_text") && p.Get("user").Kind() != '"' && !holdsPosts(p) &&
 		(p.HasObject("user", "entities", "extended_tweet", "retweeted_status") || !p.HasColumnsBeyond(
 			"id", "id_str", "text", "full_text", "created_at", "in_reply_to_status_id", "in_reply_to_status_id_str",
 			"favorite_count", "retweet_count", "reply_count", "source", "retweeted_status"))

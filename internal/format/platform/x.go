@@ -96,12 +96,13 @@ var xLists = []string{"edit_history_tweet_ids", "edit_history_post_ids", "refere
 
 func (*xAPI) Matches(p format.Piece) bool {
 	if !p.Has("data") {
-		return isXPost(p)
+		return isXPost(p) && !holdsPosts(p)
 	}
 	// A page may hold posts with nothing but an id and a text.
 	first := p.First("data")
-	return p.HasObject("includes") || isXPost(first) ||
-		format.Digits.MatchString(first.Text("id").Trimmed()) && !first.HasColumnsBeyond("id", "text", "created_at")
+	return p.HasObject("includes") || (isXPost(first) ||
+		format.Digits.MatchString(first.Text("id").Trimmed()) && !first.HasColumnsBeyond("id", "text", "created_at")) &&
+		!slices.ContainsFunc(p.Records("data"), holdsPosts)
 }
 
 func (api *xAPI) Read(in *format.Input, p format.Piece) error {

@@ -52,13 +52,19 @@ func (m *mapping) chooseAuthor() {
 		return 100*format.One(!ofThread(c)) + 50*format.One(m.cover(c) >= 0.5) + 20*format.One(c.has(commentWords) && authorRank(c) > 1) + authorRank(c)
 	})
 	if len(named) > 0 {
-		// Others may stand in where it is empty, as where posts and comments share a table.
-		m.take("author", append(named[:1:1], m.fillGaps(named[:1], named[1:])...)...)
+		// Others stand in where it is empty, as where posts and comments share a table, or not all have a handle.
+		authors := named[:1:1]
+		for _, c := range named[1:] {
+			if m.cover(append(authors, c)...) > m.cover(authors...) && (!ofThread(c) || !m.differ(c, named[0])) {
+				authors = append(authors, c)
+			}
+		}
+		m.take("author", authors...)
 		return
 	}
 	m.takeFirst("author", ranked(m.free(func(c *column) bool {
 		if c.kind != token && c.kind != phrase || c.length > 32 || c.wordCount > 3.5 || threadRank(c) == 0 && !c.has(personWords) ||
-			c.has(settingWords, otherWords) || c.says("to") || c.says("parent") ||
+			c.has(settingWords, otherWords) || c.says("to") || c.says("parent") || c.says("path") ||
 			c.endsIn(idWords, textWords) || m.cover(c) < 0.75 || len(c.values) < 2 || ofThread(c) || c.inRuns() && c.variety() < 0.6 {
 			return false
 		}

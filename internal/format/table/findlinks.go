@@ -28,7 +28,7 @@ func (m *mapping) idRank(c *column) int {
 	switch at := slices.IndexFunc(usual, c.is); {
 	case at >= 0:
 		return 100 - at - 10*len(c.outer)
-	case c.foreign() || !c.endsIn(idWords) || c.has(parentWords) && !c.has(replyWords):
+	case c.foreign() || !c.endsIn(idWords) || c.has(parentWords) && !c.has(replyWords) || c.says("to"):
 		return 0
 	case c.has(commentWords, replyWords):
 		return 3
@@ -149,13 +149,14 @@ func (m *mapping) chooseLinks() (rivals []*column) {
 			rivals = []*column{nearest.column, r.column}
 		}
 	}
-	if parents == nil && !m.paths { // the parents may all be absent, or lie in another file
-		parents = m.free(func(c *column) bool {
+	// The parents may all be absent, or lie in another file, while a column of threads names rows.
+	if !m.paths && !slices.ContainsFunc(parents, func(c *column) bool { return threadRank(c) < 2 || c.namesParent() }) {
+		named := ranked(m.free(func(c *column) bool {
 			return c.isAny(usualNames("parent")) && c.kind != flag && c.kind != date && !c.isProse() && c.kind != nested ||
 				c.namesParent() && c.endsIn(idWords) && !c.has(threadWords) && !c.is("replyid") &&
 					(c.kind == empty || c.mayBeID() && m.maps("id"))
-		})
-		parents = ranked(parents, func(c *column) int { return format.One(c.kind != empty) })[:min(len(parents), 1)]
+		}), func(c *column) int { return format.One(c.kind != empty) })
+		parents = slices.Concat(named[:min(len(named), 1)], parents)
 	}
 	if len(parents) > 0 {
 		m.take("parent", parents...)
@@ -167,7 +168,9 @@ func (m *mapping) chooseLinks() (rivals []*column) {
 func (m *mapping) likeliestID(candidates []*index) *index {
 	for _, fits := range []func(c *column, x *index) bool{
 		func(c *column, x *index) bool { return m.settled("id") || m.idRank(c) > 3 && x.within == nil },
-		func(c *column, x *index) bool { return m.idRank(c) > 3 && threadRank(x.within) > 1 },
+		func(c *column, x *index) bool {
+			return m.idRank(c) > 3 && (threadRank(x.within) > 1 || x.within.kind == link)
+		},
 		func(c *column, x *index) bool { return m.idRank(c) > 0 && x.within == nil },
 		func(c *column, x *index) bool {
 			return x.within == nil && len(x.columns) == 1 && c.kind != link && !c.isTime() && c.variety() == 1 &&
@@ -184,7 +187,7 @@ func (m *mapping) likeliestID(candidates []*index) *index {
 // namesParent judges by the name alone.
 func (c *column) namesParent() bool {
 	counted := c.has(countWords) || c.says("is") || c.says("has") || c.leaf == "reply" && c.isSmall() ||
-		c.endsIn(wordsOf("replies answers responses")) || c.says("number") && len(c.words) == 2
+		c.has(listWords) && !c.says("to") && !c.says("parent") || c.says("number") && len(c.words) == 2
 	return c.isAny(usualNames("parent")) || c.has(parentWords) && !counted && !c.has(personWords, otherWords, settingWords, timeWords)
 }
 
@@ -246,14 +249,16 @@ func (r *reference) liesAbove(parent *reference) bool {
 
 // referenceOf returns nil unless the column's values are ids, and by more than chance.
 func (m *mapping) referenceOf(c *column, x *index) *reference {
-	if x.within == nil && !slices.ContainsFunc(c.sample, func(id string) bool { return x.find(0, plainID(format.Scalar(id))) >= 0 }) {
+	named := m.settled("parent") || c.namesParent()
+	isID := func(id string) bool { return x.find(0, plainID(format.Scalar(id))) >= 0 }
+	if x.within == nil && !named && !slices.ContainsFunc(c.sample, isID) {
 		return nil
 	}
 	r := &reference{c, map[int]int{}}
 	var blank, absent, own, later, near, zero int
 	for _, row := range m.probe {
 		id := plainID(c.At(row))
-		switch target := x.find(row, id); {
+		switch target := x.findParent(row, id, named); {
 		case id == "":
 			blank++
 		case target >= 0 && x.id(target) == x.id(row):
@@ -271,7 +276,7 @@ func (m *mapping) referenceOf(c *column, x *index) *reference {
 	switch {
 	case hits == 0 || hits == zero && blank == 0 && !m.settled("parent"):
 		return nil
-	case m.settled("parent") || c.namesParent() || slices.Contains(x.columns, c):
+	case named || slices.Contains(x.columns, c):
 		return r
 	case !c.isSmall():
 		if 5*hits < absent || r.hasManyCycles() {
@@ -280,7 +285,8 @@ func (m *mapping) referenceOf(c *column, x *index) *reference {
 		return r
 	}
 	// A count matches small ids too, but it stays small where they grow, and it is seldom blank.
-	if later > 0 || own > 0 || 10*absent > hits || blank == 0 && (2*near < hits || hits < 10) {
+	// The rows' numbers do too, where they start from 0.
+	if later > 0 || own > 0 || 10*absent > hits || blank == 0 && (2*near < hits || hits < 10 || c.variety() == 1) {
 		return nil
 	}
 	return r

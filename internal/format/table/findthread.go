@@ -15,7 +15,8 @@ func threadRank(c *column) int {
 		return 0
 	case c.isAny(usualNames("thread")):
 		return 2 + format.One(!c.has(threadWords))
-	case c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords) || c.says("to"):
+	case c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords) || c.says("to"),
+		c.kind == link && (c.says("photo") || c.says("media")): // an avatar, or an attachment
 		return 0
 	case (c.has(commentWords, replyWords) || c.says("parent")) && !anyOf(c.words[max(len(c.words)-2, 0):], subjectWords, threadWords):
 		return 0
@@ -48,8 +49,8 @@ func (m *mapping) edges() (parents map[int]int, tops []int) {
 func (m *mapping) parentOf(x *index, row int) (parent int, absent string) {
 	for _, c := range m.fields["parent"] {
 		id := plainID(c.At(row))
-		switch parent := x.find(row, id); {
-		case id == "" || id == x.id(row):
+		switch parent := x.findParent(row, id, true); {
+		case id == "" || id == x.id(row) || parent == row:
 		case parent >= 0:
 			return parent, ""
 		case !meansNone(id):
@@ -102,7 +103,7 @@ func (m *mapping) chooseThread() {
 		case rank == 2 && namesRows(c) && m.ofComments() && !c.says("conversation"):
 			return false // it names the comment at the top of a branch
 		case rank > 1:
-			return usual || (c.variety() < 1 || m.ofComments() && c.key != "id" || isParent) && (c.kind != token || c.atLeast(0.5, hasDigit) || c.endsIn(idWords))
+			return usual || (m.gathers(c) || m.ofComments() && c.key != "id" || isParent) && (c.kind != token || c.atLeast(0.5, hasDigit) || c.endsIn(idWords))
 		}
 		return (m.ofComments() || !m.ofMessages()) && m.partsRows(c, parents, tops)
 	})
@@ -120,7 +121,18 @@ func (m *mapping) chooseThread() {
 
 // fillsTops allows for replies that lie inside their parents, and so need not name their thread.
 func (m *mapping) fillsTops(c *column, tops []int) bool {
-	return m.nesting != nil && !slices.ContainsFunc(tops, func(row int) bool { return c.value(row) == "" })
+	return m.nesting != nil && !slices.ContainsFunc(tops, func(row int) bool { return c.value(row) == "" && m.get(row, "text") != "" })
+}
+
+// gathers reports whether different posts share a value, which those that are there twice do not prove.
+func (m *mapping) gathers(c *column) bool {
+	posts := map[[2]format.Scalar]bool{}
+	for _, row := range m.probe {
+		if value := c.At(row); value.Present() != "" {
+			posts[[2]format.Scalar{value, m.get(row, "id") + m.get(row, "text")}] = true
+		}
+	}
+	return len(posts) > c.groups() && c.variety() < 1
 }
 
 // agrees reports whether replies have their parent's value.

@@ -18,6 +18,7 @@ type grid struct {
 	vocabulary vocabulary
 	separator  rune // of a CSV, whose rows must be as wide as its header
 	top        []gridRow
+	header     []string
 	table      *format.Table
 }
 
@@ -38,6 +39,9 @@ func (g *grid) add(r gridRow) error {
 			return nil
 		}
 		return g.start()
+	case g.repeatsHeader(r.cells):
+		g.in.Skipped["repeated header"]++
+		return nil
 	}
 	t := g.table
 	row := t.AddRow(r.line)
@@ -82,6 +86,7 @@ func (g *grid) start() error {
 		}
 		first, header = first-1, make([]string, len(header))
 	}
+	g.header = slices.Clone(header)
 	for i := range header {
 		header[i], _ = g.in.Text(g.file, header[i])
 	}
@@ -92,6 +97,13 @@ func (g *grid) start() error {
 		}
 	}
 	return nil
+}
+
+// repeatsHeader knows where a file was appended to another. With one column, the row may be a post.
+func (g *grid) repeatsHeader(cells []string) bool {
+	return len(cells) > 1 && slices.EqualFunc(cells, g.header, func(cell, name string) bool {
+		return strings.Trim(cell, "\ufeff\"") == name
+	})
 }
 
 // isData reports whether a row has what no header has. pandas numbers the columns that have no name.

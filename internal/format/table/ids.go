@@ -77,6 +77,18 @@ func (x *index) find(from int, id string) int {
 
 const pathSeparators = "_-./:"
 
+// findParent is find that may also take an id for the end of one like the row's own, as 17 is of chat-17.
+func (x *index) findParent(row int, id string, partial bool) int {
+	parent := x.find(row, id)
+	if parent < 0 && partial && !meansNone(id) {
+		own := x.id(row)
+		if end := strings.LastIndexAny(own, pathSeparators); end > 0 {
+			return x.find(row, own[:end+1]+id)
+		}
+	}
+	return parent
+}
+
 // findAbove returns the row whose id this row's begins with, as 1_2 is above 1_2_1, or -1.
 func (x *index) findAbove(row int) int {
 	for id := x.id(row); len(id) < 300; {

@@ -31,7 +31,8 @@ var (
 	textWords    = wordsOf("text body content comment message reply response review")
 	titleWords   = wordsOf("title headline subject")
 	commentWords = wordsOf("comment comments cid review reviews")
-	replyWords   = wordsOf("reply replies answer answers response responses children subcomments")
+	listWords    = wordsOf("replies answers responses")
+	replyWords   = wordsOf("reply answer response children subcomments", listWords)
 	postWords    = wordsOf("post posts tweet tweets status statuses message messages msg submission submissions toot")
 	parentWords  = wordsOf("parent reply replies replied replying replyto responding response answer answers " +
 		"answering reference resto root top")
@@ -62,6 +63,7 @@ var (
 
 // name is a column's, taken apart.
 type name struct {
+	whole string
 	key   string   // see format.ColumnKey
 	leaf  string   // the key of its last part, as in user.name
 	words []string // of all parts
@@ -70,6 +72,7 @@ type name struct {
 
 var (
 	wordInName = regexp.MustCompile(`\p{Lu}+s?\b|\p{Lu}+\p{Ll}*|[\p{Ll}\p{Lo}\p{M}]+|\d+`)
+	mergedSide = regexp.MustCompile(`[._][xy]$`) // as pandas and R mark the columns that two joined tables share
 	gluedWord  = regexp.MustCompile(`^(.{3,})(id|url|count)$`)
 	inEnglish  = strings.NewReplacer(
 		"评论", " comment ", "内容", " text ", "正文", " text ", "用户", " user ", "作者", " author ", "昵称", " nickname ",
@@ -84,9 +87,13 @@ var (
 )
 
 func nameOf(written string) name {
-	n := name{key: format.ColumnKey(written)}
+	n := name{whole: written}
+	if object, isType := strings.CutSuffix(written, "._"); isType { // as Telethon names an object's type
+		written = object + ".type"
+	}
+	n.key, written = format.ColumnKey(written), mergedSide.ReplaceAllString(written, "")
 	last := strings.LastIndexAny(strings.TrimRight(written, "./"), "./") + 1
-	n.outer = splitWords(written[:last])
+	n.outer = splitWords(strings.ReplaceAll(written[:last], "topLevelComment", "comment"))
 	leaf := splitWords(written[last:])
 	n.leaf, n.words = strings.Join(leaf, ""), slices.Concat(n.outer, leaf)
 	if strings.HasPrefix(n.key, "_") {

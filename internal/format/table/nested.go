@@ -49,7 +49,7 @@ func readSheets(in *format.Input, m *mapping, depth int) ([]*sheet, error) {
 		return append([]*sheet{s}, below...), nil
 	case len(below) == 0:
 		if m.inPost && m.first("text").isProse() && !m.list.has(foreignWords) {
-			format.Count(in.Skipped, fmt.Sprintf("record in the list %.40q, which holds no posts", m.list.key), m.Len())
+			format.Count(in.Skipped, fmt.Sprintf("record in the list %.40q, which holds no posts", m.list.whole), m.Len())
 		}
 		return nil, unknown
 	}
@@ -135,7 +135,8 @@ func (s *sheet) holdsPosts(in *format.Input, below []*sheet) bool {
 			s.list.endsIn(postWords) && signs > 0 ||
 			linked && s.maps("id") || named && signs > 0 && s.Len() > 0 && (text.isProse() || signs > 1) || text.isProse() && signs > 1)
 	case !s.maps("text"):
-		return s.maps("id") && (s.file.Named || format.TableName.MatchString(s.file.Path) && s.first("title").isAny(usualNames("title")))
+		return s.maps("id") && !s.list.has(wordsOf("chats channels groups")) &&
+			(s.file.Named || format.TableName.MatchString(s.file.Path) && s.first("title").isAny(usualNames("title")))
 	case s.file.Named:
 		return named || linked || signs > 0 || s.maps("title") || !s.Records || s.Len() > 1 || in.Options.Separate
 	}

@@ -70,6 +70,8 @@ var (
 func (s *sheet) depthIn(c *column) func(value string) int {
 	answer := func(value string) *bool { return format.Scalar(value).Answer() }
 	switch {
+	case c.has(replyWords) && len(s.fields["text"]) > 1 && slices.Contains(s.fields["text"], c):
+		return func(value string) int { return format.One(value != "") } // replies have a column of their own
 	case c.kind == number && c.endsIn(depthWords) && !c.has(personWords):
 		return func(value string) int { return format.Scalar(value).Amount() }
 	case (c.says("is") && c.has(lowerWords) || c.is("iscommentoncomment") || c.is("reply") && c.kind != number) &&

@@ -80,6 +80,10 @@ func (s *sheet) link() {
 	for row := range s.parents {
 		parent, _ := s.parentOf(s.index, row)
 		s.parents[row], linked = int32(parent), linked || parent >= 0
+		// A reply may be there twice, and have its parent only where it lies inside that.
+		if first := s.index.find(row, s.index.id(row)); s.nesting != nil && first >= 0 && first < row && s.parents[first] < 0 {
+			s.parents[first] = int32(parent)
+		}
 	}
 	if _, given := s.given["parent"]; !linked && (!given || s.maps("parent")) {
 		s.linkByOrder()

@@ -45,6 +45,7 @@ func (s *sheet) markSkipped() {
 		}
 		return notices[kind]
 	}
+	holders := s.holders()
 	for row := range s.skipped {
 		switch {
 		case s.Bad[row] != nil:
@@ -55,7 +56,7 @@ func (s *sheet) markSkipped() {
 		case !s.isBlank(row):
 		case totalWord.MatchString(s.get(row, "id").Trimmed()) || totalWord.MatchString(s.get(row, "thread").Trimmed()):
 			s.skipped[row] = totals
-		case s.get(row, "time").Present() == "" && len(s.below) == 0:
+		case s.get(row, "time").Present() == "" && !holders[row]:
 			s.skipped[row] = blank
 		}
 		if parent := s.parents[row]; parent >= 0 && s.skipped[row] == 0 {
@@ -85,6 +86,19 @@ func (s *sheet) markSkipped() {
 			s.parents[row] = -1
 		}
 	}
+}
+
+// holders returns the rows that have rows of other sheets below them.
+func (s *sheet) holders() map[int]bool {
+	rows := map[int]bool{}
+	for _, lower := range s.below {
+		for row := range lower.Len() {
+			if upper := lower.upper(row); upper.sheet == s {
+				rows[upper.row] = true
+			}
+		}
+	}
+	return rows
 }
 
 func (s *sheet) isBlank(row int) bool {

@@ -100,7 +100,7 @@ func (s *sheet) tell(in *format.Input) {
 		return s.maps(field) && s.first(field).kind == empty
 	})
 	if s.list.key != "" {
-		name += fmt.Sprintf(", list %.40q", s.list.key)
+		name += fmt.Sprintf(", list %.40q", s.list.whole)
 	}
 	note := fmt.Sprintf("%s: read with %s", name, flagOf(chosen))
 	if s.oneThread && s.maps("id") && s.aboveSheet == nil && in.Options.Claim == "" && s.platform != format.YouTube {
