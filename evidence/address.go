@@ -3,6 +3,7 @@ package evidence
 import (
 	"net"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +15,10 @@ import (
 	"hearsay/thread"
 )
 
-var inText = sync.OnceValue(xurls.Strict)
+var inText = sync.OnceValue(func() *regexp.Regexp {
+	web, _ := xurls.StrictMatchingScheme("https?://") // it fails only for a broken pattern
+	return web
+})
 
 // Address returns an address as it is safe to link to, and the host that it really leads to, in ASCII, so that
 // look-alike letters show. Both are empty for all but http and https.
@@ -98,12 +102,16 @@ func cited(post thread.PostReading) (found []*url.URL) {
 		return found
 	}
 	expanded := len(found) > 0
-	text := addressEnds.Replace(post.Text + " ")
-	for _, at := range inText().FindAllStringIndex(text, -1) {
-		u, rest := parse(text[at[0]:at[1]]), text[at[1]:]
-		cut := strings.HasPrefix(rest, "…") || expanded && strings.HasPrefix(rest, "...")
-		if u != nil && !cut && (!expanded || u.Host != "t.co") {
-			found = append(found, u)
+	for word := range strings.FieldsSeq(addressEnds.Replace(post.Text + " ")) {
+		if !strings.Contains(word, "://") { // the pattern is slow
+			continue
+		}
+		for _, at := range inText().FindAllStringIndex(word, -1) {
+			u, rest := parse(word[at[0]:at[1]]), word[at[1]:]
+			cut := strings.HasPrefix(rest, "…") || expanded && strings.HasPrefix(rest, "...")
+			if u != nil && !cut && (!expanded || u.Host != "t.co") {
+				found = append(found, u)
+			}
 		}
 	}
 	return found

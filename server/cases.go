@@ -7,6 +7,7 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"hearsay/internal/desk"
+	"hearsay/thread"
 )
 
 // maxChange is the most bytes in the body of a change to a case.
@@ -48,6 +49,17 @@ func (c *change) read(r *http.Request, name string, field **string) error {
 		return refuse(http.StatusBadRequest, `the body needs %q, and the "version" of the case as you last saw it`, name)
 	}
 	return nil
+}
+
+// changing is api for a change to a case. A client may spare itself the posts, which in a long case are megabytes.
+func changing(answer func(*http.Request) (desk.Case, error)) http.HandlerFunc {
+	return api(func(r *http.Request) (desk.Case, error) {
+		c, err := answer(r)
+		if r.Header.Get("Prefer") == "return=minimal" {
+			c.Reading.Posts, c.Reading.Evidence = []thread.PostReading{}, nil
+		}
+		return c, err
+	})
 }
 
 func queryOf(r *http.Request) desk.Query {

@@ -46,6 +46,14 @@ func TestACaseThroughTheAPI(t *testing.T) {
 	s.call(t, "GET /v1/cases/1", "").expect(t, 404, "no such case")
 }
 
+func TestAChangeCanBeAnsweredWithoutThePosts(t *testing.T) {
+	s := startDesk(t)
+	s.post(t.Context(), "text/plain", bridge)
+	s.send(t.Context(), http.MethodPut, "/v1/cases/1/stance", strings.NewReader(`{"version":1,"post":"2","stance":"deny"}`),
+		map[string]string{"Prefer": "return=minimal"}).expect(t, 200, `"posts":[],`)
+	s.call(t, "GET /v1/cases/1", "").expect(t, 200, `"review":"corrected"`)
+}
+
 func TestTheFormWorksWithNoScript(t *testing.T) {
 	s := startDesk(t)
 	send := func(contentType, body string) reply {

@@ -32,7 +32,7 @@ var (
 
 	templates = sync.OnceValue(func() *template.Template {
 		return template.Must(frame.Templates().Funcs(template.FuncMap{
-			"plain": plain.Line, "inUnits": inUnits, "escaped": url.PathEscape, "start": shorten,
+			"plain": plain.Line, "inUnits": inUnits, "escaped": url.PathEscape, "start": shorten, "inWords": inWords,
 			"next": func(n int) int { return n + 1 },
 		}).ParseFS(assets, "assets/*.html"))
 	})

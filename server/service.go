@@ -3,10 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -62,19 +59,6 @@ type result struct {
 
 func resultOf(parsed *corpus.Corpus) result {
 	return result{Repairs: parsed.Repairs, Skipped: parsed.Skipped, Warnings: parsed.Warnings, Notes: parsed.Notes}
-}
-
-// remarks says what reading the input took.
-func (r result) remarks() []string {
-	remarks := slices.Concat(r.Warnings, r.Notes)
-	add := func(what string, counts map[string]int) {
-		for _, reason := range slices.Sorted(maps.Keys(counts)) {
-			remarks = append(remarks, fmt.Sprintf("%s: %s (%d)", what, reason, counts[reason]))
-		}
-	}
-	add("Repaired", r.Repairs)
-	add("Skipped", r.Skipped)
-	return remarks
 }
 
 // admit calls work, with a refusal if the queue is full. The request keeps its place until work has answered it,

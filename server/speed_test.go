@@ -19,6 +19,7 @@ func BenchmarkACorrection(b *testing.B) {
 	ask := func(method, path, body string) {
 		request, got := httptest.NewRequest(method, path, strings.NewReader(body)), httptest.NewRecorder()
 		request.Header.Set("Content-Type", "text/plain")
+		request.Header.Set("Prefer", "return=minimal")
 		if server.ServeHTTP(got, request); got.Code != http.StatusOK {
 			b.Fatal(got.Body)
 		}
@@ -30,6 +31,9 @@ func BenchmarkACorrection(b *testing.B) {
 		for range 20 {
 			word := words.Uint64()
 			line += fmt.Sprintf(" %c%c%c", 'a'+word%26, 'a'+word/26%26, 'a'+word/676%26)
+		}
+		if random.IntN(4) == 0 {
+			line += fmt.Sprint(" https://news.example/", random.IntN(1000))
 		}
 		lines = append(lines, line)
 	}

@@ -58,12 +58,12 @@ func Command[P, R any](command cdp.Command[P, R], parameters P) chromedp.Action[
 
 // Tab is a browser tab whose failures fail a test.
 type Tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
 // Open starts a browser for the test, which is skipped where there is none.
-func Open(t *testing.T) Tab {
+func Open(t testing.TB) Tab {
 	t.Helper()
 	ctx, stop, err := Start(context.Background())
 	if err != nil {

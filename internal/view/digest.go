@@ -214,7 +214,7 @@ func (n *node) Site() string {
 }
 
 // Words is the post's text, or says that it has none.
-func (n *node) Words() string { return cmp.Or(n.Text, "(no text)") }
+func (n *node) Words() string { return cmp.Or(strings.Trim(n.Text, "\r\n"), "(no text)") }
 
 var (
 	quotedLines = regexp.MustCompile(`(?m)^((>|&gt;).*\n\s*)+`)

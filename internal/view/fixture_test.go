@@ -124,7 +124,7 @@ func poisoned() thread.Reading {
 	return r
 }
 
-func render(t *testing.T, w Writer, readings ...thread.Reading) {
+func render(t testing.TB, w Writer, readings ...thread.Reading) {
 	t.Helper()
 	for _, reading := range readings {
 		if err := w.Write(reading); err != nil {

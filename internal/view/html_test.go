@@ -15,7 +15,7 @@ import (
 // Property tests repeat exactly, unless -rapid.seed names another seed.
 var _ = flag.Set("rapid.seed", "1")
 
-func asHTML(t *testing.T, readings ...thread.Reading) string {
+func asHTML(t testing.TB, readings ...thread.Reading) string {
 	t.Helper()
 	var out strings.Builder
 	render(t, NewHTML(&out), readings...)

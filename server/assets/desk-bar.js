@@ -8,7 +8,8 @@ document.body.append(bar);
 
 const tell = (message) => (bar.querySelector("[role=status]").textContent = message);
 byID("dismiss").onclick = () => tell("");
-tell(sessionStorage.getItem("said") ?? "");
+const outcome = sessionStorage.getItem("said") ?? ""; // what the copy that was just sent changed
+tell(byID("news")?.textContent.includes(outcome) ? "" : outcome);
 sessionStorage.removeItem("said");
 
 // A subject is one thing that can be changed, such as the note of case 7.
@@ -85,7 +86,8 @@ function inTurn(work, post) {
   });
 }
 
-const asJSON = (body) => ({ method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+const headers = { "Content-Type": "application/json", Prefer: "return=minimal" };
+const asJSON = (body) => ({ method: "PUT", headers, body: JSON.stringify(body) });
 const put = (id, part, body) => call(`v1/cases/${id}/${part}`, asJSON(body)).then(JSON.parse);
 const caseOf = (element) => (element.closest("[data-case]") ?? byID("case")).dataset;
 

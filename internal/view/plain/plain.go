@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Line returns text as one line that a terminal shows and does not obey.
@@ -32,6 +33,9 @@ func Visible(text string) string {
 
 // SpellOut writes the runes that match as JSON would, and mends invalid UTF-8.
 func SpellOut(text string, match func(rune) bool) string {
+	if !strings.ContainsFunc(text, match) && utf8.ValidString(text) {
+		return text
+	}
 	var out strings.Builder
 	out.Grow(len(text))
 	for _, r := range text {

@@ -64,6 +64,7 @@ func TestAPageLeavesOutWhatSpeaksOfTheCommandLine(t *testing.T) {
 		"a.csv, line 3: the row is cut short; go on with --skip-bad":    "a.csv, line 3: the row is cut short",
 		"it has 9 threads; `pipeline predict` takes larger input":       "it has 9 threads",
 		"The text is in b. To change that, give --columns text=c,id=d.": "The text is in b.",
+		"it starts at one; to start at another, give it with --claim":   "it starts at one",
 		"a re--run": "a re--run",
 	} {
 		if got := WithoutFlags(message); got != want {

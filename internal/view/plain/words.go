@@ -123,8 +123,9 @@ func Ordered[V any](byName map[string]V, usual []string) []string {
 	)
 }
 
-// commandLine matches a clause that names a flag or a command.
-var commandLine = regexp.MustCompile("(^|[;:,.] )(?:[^;:,.]|[;:,.]\\S)*(?:\\B--[a-z]|`pipeline )(?:[^;.]|[;.]\\S)*")
+// commandLine matches a clause that names a flag or a command, with the purpose or condition before it.
+var commandLine = regexp.MustCompile(
+	"(^|[;:,.] )(?i:(?:to|if) [^;:,.]*, )?(?:[^;:,.]|[;:,.]\\S)*(?:\\B--[a-z]|`pipeline )(?:[^;.]|[;.]\\S)*")
 
 // WithoutFlags leaves out the clauses of a message that speak of the command line, for a page.
 func WithoutFlags(message string) string {
