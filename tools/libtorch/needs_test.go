@@ -12,7 +12,7 @@ import (
 // that uses them. Their versions are no real ones, so that a CUDA on the machine cannot stand in for them.
 const inventedWheel = `
 mkdir -p torch/lib nvidia/all/lib nvidia_all-1.dist-info/licenses driver bin docs sweeps
-touch README.md nvidia_all-1.dist-info/licenses/License.txt
+touch README.md CHANGELOG.md nvidia_all-1.dist-info/licenses/License.txt
 link() { cc -Wl,--no-as-needed,--allow-shlib-undefined,-rpath-link,driver "$@"; }
 library() { link -shared -Wl,-soname,"${1##*/}",-rpath,'$ORIGIN/../../nvidia/all/lib:$ORIGIN' -o "$@" empty.o; }
 cc -c -x c /dev/null -o empty.o
