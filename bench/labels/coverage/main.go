@@ -28,7 +28,7 @@ var sizes = []int{50, 200, 1000}
 type population struct {
 	threads [][]shares.Reply
 	all     []shares.Reply
-	truth   []shares.Share
+	truth   []float64
 }
 
 func main() {
@@ -61,17 +61,29 @@ func read(path string) (p population, err error) {
 	})
 	if err == nil && p.all == nil {
 		return p, fmt.Errorf("%s has no labelled reply", path)
-	} else if err == nil {
-		p.truth = shares.Estimate(p.all, shares.ByLabels).Shares
 	}
+	p.truth = counted(p.all)
 	return p, err
 }
 
+// counted gives each class's share of labelled replies.
+func counted(replies []shares.Reply) []float64 {
+	counts := make([]float64, len(thread.Stances))
+	for _, reply := range replies {
+		counts[reply.Label]++
+	}
+	for class := range counts {
+		counts[class] /= float64(len(replies))
+	}
+	return counts
+}
+
 // tally sums over the trials, for one class.
-type tally struct{ held, width, squaredError float64 }
+type tally struct{ held, heldCorpus, width, squaredError float64 }
 
 // simulate gives every method the same samples. With newThreads, each trial first draws the threads anew, with
-// replacement, as another collection would.
+// replacement, as another collection would. An interval that says it speaks of its own threads alone is then held
+// against their share.
 func (p population) simulate(size int, method shares.Method, newThreads bool) []tally {
 	random, tallies := rand.New(rand.NewPCG(1, uint64(size))), make([]tally, len(p.truth))
 	var replies []shares.Reply
@@ -86,11 +98,19 @@ func (p population) simulate(size int, method shares.Method, newThreads bool) []
 				replies = append(replies, reply)
 			}
 		}
+		drawn := counted(replies)
 		for _, place := range random.Perm(len(replies))[min(size, len(replies)):] {
 			replies[place].Label = shares.Unlabelled
 		}
-		for class, s := range shares.Estimate(replies, method).Shares {
-			truth, t := p.truth[class].Estimate, &tallies[class]
+		e := shares.Estimate(replies, method)
+		for class, s := range e.Shares {
+			truth, t := p.truth[class], &tallies[class]
+			if s.Low <= truth && truth <= s.High {
+				t.heldCorpus++
+			}
+			if e.Unit == shares.Replies {
+				truth = drawn[class]
+			}
 			if s.Low <= truth && truth <= s.High {
 				t.held++
 			}
@@ -102,7 +122,8 @@ func (p population) simulate(size int, method shares.Method, newThreads bool) []
 
 func (p population) report() table.Grid {
 	grid := table.Grid{Header: []string{
-		"labels", "class", "people", "model", "counted", "held", "held, new threads", "width", "width, labels alone", "saved",
+		"labels", "class", "people", "model", "counted", "held", "held, new threads", "of the corpus",
+		"width", "width, labels alone", "saved",
 	}}
 	own := shares.Estimate(p.all, shares.ByModel).Shares
 	percent := func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
@@ -110,11 +131,11 @@ func (p population) report() table.Grid {
 		both, alone := p.simulate(size, shares.ByBoth, false), p.simulate(size, shares.ByLabels, false)
 		anew := p.simulate(size, shares.ByBoth, true)
 		for class, name := range thread.Stances {
-			if p.truth[class].Estimate > 0 {
+			if p.truth[class] > 0 {
 				grid.Rows = append(grid.Rows, []string{
 					strconv.Itoa(size), name,
-					percent(p.truth[class].Estimate), percent(own[class].Estimate), percent(own[class].Counted),
-					percent(both[class].held / trials), percent(anew[class].held / trials),
+					percent(p.truth[class]), percent(own[class].Estimate), percent(own[class].Counted),
+					percent(both[class].held / trials), percent(anew[class].held / trials), percent(anew[class].heldCorpus / trials),
 					percent(both[class].width / trials), percent(alone[class].width / trials),
 					// The squared error falls in proportion to the labels.
 					percent(1 - both[class].squaredError/alone[class].squaredError),
