@@ -17,6 +17,7 @@ import (
 	"hearsay/internal/atomicfile"
 	"hearsay/internal/dataset"
 	"hearsay/internal/desk"
+	"hearsay/internal/format"
 	"hearsay/internal/infer/schedule"
 	"hearsay/internal/model"
 	"hearsay/internal/report"
@@ -79,7 +80,11 @@ func (s *sharing) stream(cmd *cobra.Command, inputs []string, to func(thread.Thr
 	if options.Claim, options.Text = s.claim, true; shares.IsColumn(s.by) {
 		options.Keep = []string{s.by}
 	}
-	return dataset.Stream(cmd.Context(), options, inputs, to)
+	read, err := dataset.Stream(cmd.Context(), options, inputs, to)
+	if err == nil { // that note is advice for training
+		read.Notes = slices.DeleteFunc(read.Notes, func(note string) bool { return strings.HasPrefix(note, format.GuessesNote) })
+	}
+	return read, err
 }
 
 func (s *sharing) sample(cmd *cobra.Command, inputs []string) error {

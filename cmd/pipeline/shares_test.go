@@ -108,6 +108,9 @@ func TestSavedReadingsAreNotReadAgain(t *testing.T) {
 			t.Errorf("%s: %+v, want %+v", path, got, want)
 		}
 	}
+	if _, notes := succeed(t, "shares %s", saved[1]); notes != "" {
+		t.Errorf("a saved reading gave the notes %q", notes)
+	}
 	plot := filepath.Join(dir, "plot.svg")
 	for range 2 {
 		table, _ := succeed(t, "shares %s --by party --plot %s", saved[0], plot)

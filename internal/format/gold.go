@@ -33,9 +33,12 @@ func (a *Account) KeepIfGold(post *thread.Post, review Scalar) {
 	}
 }
 
+// GuessesNote begins the note that counts the guesses.
+const GuessesNote = "the input has a model's guesses"
+
 func (a *Account) noteGuesses() {
 	if a.guessedStances+a.GuessedLabels > 0 {
-		a.Notes = append(a.Notes, fmt.Sprintf("the input has a model's guesses, which are not taken as labels (stances: %d; "+
+		a.Notes = append(a.Notes, fmt.Sprintf(GuessesNote+", which are not taken as labels (stances: %d; "+
 			"threads: %d); change a wrong one, and confirm a right one with an x in the column review or label_review",
 			a.guessedStances, a.GuessedLabels))
 	}

@@ -42,12 +42,19 @@ func IsPlot(file io.Reader) bool {
 func (c Intervals) Write(w io.Writer) error {
 	f := newFigure(c.Title, c.XLabel, c.YLabel)
 	places := c.place(f.Plot)
+	room := max(places[len(places)-1], 1) // of a group: the least gap between two
+	for i := range places[1:] {
+		room = min(room, places[i+1]-places[i])
+	}
+	if c.Days != nil { // a point must stay close to its date
+		room = min(room, max(places[len(places)-1]/10, 1))
+	}
 	for i, s := range c.Series {
 		var points struct {
 			plotter.XYs
 			plotter.YErrors
 		}
-		aside := 0.6 * ((float64(i)+0.5)/float64(len(c.Series)) - 0.5) // so that no bar hides another
+		aside := 0.6 * room * ((float64(i)+0.5)/float64(len(c.Series)) - 0.5) // so that no bar hides another
 		for g, point := range s.Points {
 			points.XYs = append(points.XYs, plotter.XY{X: places[g] + aside, Y: point.Value})
 			points.YErrors = append(points.YErrors,
@@ -69,7 +76,7 @@ func (c Intervals) Write(w io.Writer) error {
 		}
 		f.name(s.Name, marks)
 	}
-	f.Y.Min, f.X.Min, f.X.Max = 0, places[0]-0.5, places[len(places)-1]+0.5
+	f.Y.Min, f.X.Min, f.X.Max = 0, places[0]-room/2, places[len(places)-1]+room/2
 	return f.write(w, min(max(plotWidth, vg.Length(40*len(c.Groups))), 2*plotWidth), 1.3*plotHeight)
 }
 

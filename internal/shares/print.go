@@ -111,7 +111,7 @@ func (r Result) caveats() (caveats []string) {
 func (r Result) Plot(w io.Writer) error {
 	first, groups := r.Groups[0], slices.Clone(r.Groups)
 	chart := report.Intervals{
-		Title: "The model's own shares, without its errors", XLabel: first.By, YLabel: "% of replies, with 95% interval",
+		Title: "The model's own shares, not corrected", XLabel: first.By, YLabel: "% of replies, with 95% interval",
 	}
 	if r.corrected {
 		chart.Title = "Shares, corrected with labels"
