@@ -114,6 +114,8 @@ func TestIDsThatWereRounded(t *testing.T) {
 func TestOtherSpreadsheetsAndWideTables(t *testing.T) {
 	_, err := upload(Options{}, "in.ods", zipped("META-INF/manifest.xml", "<manifest/>"))
 	wantError(t, err, ".ods", "save it as .xlsx or CSV")
+	_, err = upload(Options{}, "in.xls", "<table><tr><td>text</td></tr></table>")
+	wantError(t, err, ".xls", "save it as .xlsx or CSV")
 	wide := make([]any, 1001)
 	for i := range wide {
 		wide[i] = "text"

@@ -8,6 +8,26 @@ import (
 	"hearsay/internal/view/census"
 )
 
+func TestASavedReadingKeepsWhatWasLeftOut(t *testing.T) {
+	a, _ := train(t, "roberta", "--task A --recipe bag")
+	table := write(t, "in.csv", "conversation_id,id,reply_to,text,reply_count\n1,1,,Fire,5\n1,2,1,No, never,\n1,3,1,Yes,\n1,4,9,Who,\n"+
+		"1,5,1,No, not, here,\n")
+	folder := t.TempDir()
+	book, parts := filepath.Join(folder, "saved.xlsx"), filepath.Join(folder, "parts")
+	asJSON, _ := succeed(t, "predict %s --skip-bad --json --xlsx %s --model %s", table, book, a)
+	asCSV, _ := succeed(t, "predict %s --skip-bad --csv --model %s", table, a)
+	succeed(t, "predict %s --skip-bad --parquet --out %s --model %s", table, parts, a)
+	want := *must(corpus.Options{SkipBad: true}.Read(t.Context(), table)).Threads[0].Coverage()
+	if want.Skipped == 0 || want.Orphans == 0 || want.Total <= want.Read+want.Skipped {
+		t.Fatalf("the input has the coverage %+v", want)
+	}
+	for _, saved := range []string{write(t, "saved.json", asJSON), write(t, "saved.csv", asCSV), book, parts} {
+		if got := must(corpus.Read(t.Context(), saved)).Threads[0].Coverage(); got == nil || *got != want {
+			t.Errorf("%s has the coverage %+v, not %+v", saved, got, want)
+		}
+	}
+}
+
 func TestInputFlagsAndTheWayBack(t *testing.T) {
 	a, _ := train(t, "roberta", "--task A --recipe bag")
 	table := write(t, "in.csv", "Nr;Kommentar\n1;Who says so?\n;No number\n2;Not true.\n")

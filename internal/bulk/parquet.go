@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type row struct {
 	*thread.Reading
 	post *thread.PostReading
 }
+
+func (r row) coverage() *thread.Coverage { return cmp.Or(r.Coverage, &thread.Coverage{}) }
 
 // column has a type and a value for each row. What is unknown or empty is null.
 type column struct {
@@ -84,6 +87,9 @@ func columns(classes []string) []column {
 		text("model_version", func(r row) string { return r.ModelVersion }),
 		text("warnings", func(r row) string { return strings.Join(r.Warnings, " ") }),
 		text("caveat", func(r row) string { return r.Caveat }),
+		count("missing_replies", func(r row) *int { return new(r.coverage().Total - r.coverage().Read) }),
+		count("skipped_rows", func(r row) *int { return new(r.coverage().Skipped) }),
+		count("orphans", func(r row) *int { return new(r.coverage().Orphans) }),
 	)
 }
 

@@ -26,6 +26,8 @@ type Draft struct {
 	replies  map[string]int
 	Comments int
 	Stubs    []Stub
+
+	skippedEarlier int // by the reading that the input saves
 }
 
 // Stub stands for count replies that were not given, of which it names some.
@@ -40,6 +42,7 @@ type Facts struct {
 	Claim                       *bool
 	// These are a saved reading's.
 	Note, NoteBy, Status, Restated, Model, ModelVersion, Story string
+	Missing, Skipped, Orphans                                  int
 }
 
 // agree takes the facts of a thread that several records may give.
@@ -62,6 +65,8 @@ func (d *Draft) agree(f *Facts) error {
 		d.NoteBy, d.Status = cmp.Or(d.NoteBy, f.NoteBy), cmp.Or(d.Status, f.Status)
 		d.Model, d.Story = cmp.Or(d.Model, f.Model), cmp.Or(d.Story, f.Story)
 		d.ModelVersion = cmp.Or(d.ModelVersion, f.ModelVersion)
+		d.Missing, d.skippedEarlier = max(d.Missing, f.Missing), max(d.skippedEarlier, f.Skipped)
+		d.LeftOut.Orphans = max(d.LeftOut.Orphans, f.Orphans)
 	}
 	return err
 }
@@ -121,7 +126,8 @@ func (d *Draft) Settle(repairs map[string]int) {
 		d.Beside.ID = d.SourceID
 		_ = d.Add(*d.Beside, repairs) // a full thread keeps its stand-in
 	}
-	d.Missing = d.missing()
+	d.Missing = max(d.Missing, d.missing())
+	d.LeftOut.Skipped += d.skippedEarlier
 	d.bridge(repairs)
 }
 

@@ -58,7 +58,7 @@ func postHeader(classes []string) []cell {
 	return texts(append(names, "caveat", "summary", "warnings", "coverage", "language", "model",
 		"evidence", "cites", "copy_of", "review", "basis", "declined", "author", "url",
 		"restated", "note", "note_by", "status", "reviewed_by", "first_seen", "last_seen", "absent", "earlier_text",
-		"veracity", "label_review", "model_version")...)
+		"veracity", "label_review", "model_version", "missing_replies", "skipped_rows", "orphans")...)
 }
 
 // postRows has a row a post. What holds for a whole thread stands in its first row only, so that one edit corrects it.
@@ -78,6 +78,10 @@ func (d *digest) postRows(classes []string) [][]cell {
 	about, declined := append(texts(d.Caveat), d.aboutCells()...), d.Declined
 	own := texts(d.Restated, d.Note, d.NoteBy, d.Status)
 	guess := texts(d.Veracity, reviewOf(d.Label, d.Veracity), d.ModelVersion)
+	c := cmp.Or(d.Coverage, &thread.Coverage{})
+	for _, n := range []int{c.Total - c.Read, c.Skipped, c.Orphans} {
+		guess = append(guess, cell{kind: ofCount, number: float64(n)})
+	}
 	posts := d.Replies
 	if d.Source != nil {
 		posts = slices.Concat([]*node{d.Source}, posts)

@@ -40,6 +40,7 @@ type SavedThread struct {
 	Status   format.Optional `json:"status"`
 	Model    format.Optional `json:"model"`
 	Story    format.Optional `json:"story"`
+	Coverage thread.Coverage `json:"-"`
 }
 
 type ownPost struct {
@@ -129,6 +130,9 @@ func (own OwnThread) entries(in *format.Input, p format.Piece) ([]format.Entry, 
 		own.SavedThread = SavedThread{}
 	} else {
 		own.Claim = format.Optional{} // the model's guess
+		if coverage := p.Get("coverage"); coverage != nil {
+			own.Coverage, _ = format.Decode[thread.Coverage](coverage) // what is no count is none
+		}
 	}
 	f, err := own.Facts(in.Options)
 	entries := make([]format.Entry, len(own.Posts))
@@ -172,6 +176,7 @@ func (own OwnThread) Facts(o format.Options) (*format.Facts, error) {
 		Corpus: strings.ToLower(own.Corpus.Present()), Claim: own.Claim.Answer(),
 		Restated: own.Restated.Trimmed(), Note: own.Note.Trimmed(), NoteBy: own.NoteBy.Trimmed(), Status: own.Status.Trimmed(),
 		Model: own.Model.Trimmed(), ModelVersion: own.Version.Trimmed(), Story: own.Story.Trimmed(),
+		Missing: own.Coverage.Total - own.Coverage.Read, Skipped: own.Coverage.Skipped, Orphans: own.Coverage.Orphans,
 	}, cmp.Or(labelErr, splitErr)
 }
 

@@ -21,12 +21,18 @@ const OldOfficeMagic = "\xd0\xcf\x11\xe0"
 
 // Matches can trust the mark of a zip, since the walk has opened every other.
 func (excelFile) Matches(p format.Piece) bool {
-	return bytes.HasPrefix(p.Head, []byte("PK\x03\x04")) || bytes.HasPrefix(p.Head, []byte(OldOfficeMagic))
+	return bytes.HasPrefix(p.Head, []byte("PK\x03\x04")) || bytes.HasPrefix(p.Head, []byte(OldOfficeMagic)) ||
+		isPageAsSheet(p)
+}
+
+// isPageAsSheet knows the HTML or XML that many sites export under the name of a workbook.
+func isPageAsSheet(p format.Piece) bool {
+	return bytes.HasPrefix(p.Head, []byte("<")) && strings.HasSuffix(strings.ToLower(p.Path), ".xls")
 }
 
 func (x excelFile) Read(in *format.Input, p format.Piece) (err error) {
 	const advice = "open it, and save it as .xlsx or CSV"
-	if bytes.HasPrefix(p.Head, []byte(OldOfficeMagic)) {
+	if bytes.HasPrefix(p.Head, []byte(OldOfficeMagic)) || isPageAsSheet(p) {
 		return fmt.Errorf("%w: it is an old Office file such as .xls, or has a password; %s", format.ErrUnknownFormat, advice)
 	} else if bytes.Contains(p.Head, []byte("vnd.oasis.opendocument")) || strings.HasSuffix(strings.ToLower(p.Path), ".ods") {
 		return fmt.Errorf("%w: it is an OpenDocument file such as .ods; %s", format.ErrUnknownFormat, advice)

@@ -104,6 +104,9 @@ func (s *sheet) addSavedFacts(in *format.Input, own *platform.OwnThread, row int
 	own.SavedThread = platform.SavedThread{
 		Restated: cell("restated"), Note: cell("note"), Model: cell("model"), Version: cell("modelversion"), Story: cell("story"),
 		NoteBy: cell("noteby"), Status: cell("status"),
+		Coverage: thread.Coverage{
+			Total: cell("missingreplies").Amount(), Skipped: cell("skippedrows").Amount(), Orphans: cell("orphans").Amount(),
+		},
 	}
 	guess := cell("veracity").Present()
 	if !s.Has("veracity") && cell("confidence").Present() != "" { // some files have it only as the label
