@@ -30,7 +30,7 @@ func TestWhatsAppInItsLocales(t *testing.T) {
 }
 
 func TestAnotherMessageAsTheClaim(t *testing.T) {
-	const chat = "1/2/24, 09:00 - a: Hello\n1/2/24, 09:01 - b: The mill is on fire\n1/2/24, 09:02 - c: No\n"
+	const chat = "1/2/24, 09:00 - a: Hello\r1/2/24, 09:01 - b: The mill is on fire\r1/2/24, 09:02 - c: No\r"
 	for claim, want := range map[string]string{
 		"": "a:Hello -b:The mill is on fire -c:No", "on fire": "b:The mill is on fire -c:No", "A flood": "A flood -a:Hello -b:The mill is on fire -c:No",
 	} {

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -105,10 +106,20 @@ func TestIDsThatWereRounded(t *testing.T) {
 	for _, parent := range []string{"1.8300285458390426e+18", "1.83002854583904E+18", "1830028545839040000", "1830028545839042560.0"} {
 		equal(t, parent, outline(parse(rows+parent+",Who")), "Fire -Who")
 	}
+	const tweets = `{"id":1830028545839042568,"in_reply_to_status_id":null,"text":"Fire"}
+		{"id":1830053974142601305,"in_reply_to_status_id":%s,"text":"Who"}`
+	equal(t, "a frame of tweets", outline(parse(fmt.Sprintf(tweets, "1.8300285458390426e+18"))), "Fire -Who")
+	_, err := parse(fmt.Sprintf(tweets, "1.83e+18"))
+	wantError(t, err, "line 2", "was rounded")
 	for _, rest := range []string{"1.83E+18,Who", "1.83002854583904E+18,Who\n1830028545839041568,,Flood"} {
 		_, err := parse(rows + rest)
 		wantError(t, err, "was rounded")
 	}
+}
+
+func TestJSONThatOpensWithACommentIsNoTable(t *testing.T) {
+	_, err := upload(Options{}, "in.jsonl", "// saved today\n"+strings.Repeat(`{"id":1,"text":"Fire"}`+"\n", 3))
+	wantError(t, err, "JSON must open")
 }
 
 func TestOtherSpreadsheetsAndWideTables(t *testing.T) {

@@ -108,6 +108,8 @@ func (in *Input) readFile(f *File, content io.Reader) error {
 		return fmt.Errorf("%w: the file is empty", ErrUnknownFormat)
 	case JsonName.MatchString(f.Path) && (InPostFolder(f) || !f.Named):
 		return errors.New("line 1: broken JSON: it opens with no object or array")
+	case JsonName.MatchString(f.Path) && !OpensMarkup.Match(p.Head):
+		return fmt.Errorf("%w: JSON must open with an object or an array, and has no comments", ErrUnknownFormat)
 	case OpensMarkup.Match(p.Head):
 		return fmt.Errorf("%w: it is a page, a document or a block in ``` marks; give only what it holds", ErrUnknownFormat)
 	}

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 )
 
 func (in *Input) releaseAll() error {
@@ -86,8 +87,36 @@ func (in *Input) distinctID(id string, at Place) string {
 	}
 }
 
+// unroundLoose mends the parents in a platform's records that have been through a DataFrame.
+func (in *Input) unroundLoose() (err error) {
+	var long LongIDs
+	all := func(yield func(string) bool) {
+		for key := range in.Drafts {
+			if !yield(key.ID) {
+				return
+			}
+		}
+		for _, e := range in.Loose {
+			if !yield(e.ID) {
+				return
+			}
+		}
+	}
+	for _, e := range in.Loose {
+		if strings.Contains(e.Parent, "+") {
+			if e.Parent, err = long.Unrounded(e.Parent, all); err != nil && !in.SkipBad {
+				return Placed(fmt.Errorf("%s: %w", e.At, err))
+			}
+		}
+	}
+	return nil
+}
+
 // gatherLoose puts each loose post into the thread of its ancestors.
 func (in *Input) gatherLoose() error {
+	if err := in.unroundLoose(); err != nil {
+		return err
+	}
 	parents := map[string]map[string]string{} // by scope
 	for _, e := range in.Loose {
 		key := e.Key(e.ID)

@@ -4,10 +4,14 @@ import warnings
 
 import pandas as pd
 import pytest
-from conftest import BINARY
+from conftest import BINARY, ROOT
 from pandas.testing import assert_frame_equal
 
 import hearsay
+
+# pandas cannot read the titles above two of these, and loses digits of the third's ids.
+UNFIT = {"exportcomments", "tiktok-extension", "apify-instagram-comments"}
+TABLES = sorted(path for path in (ROOT / "corpus" / "testdata" / "shapes").glob("*.csv") if path.stem not in UNFIT)
 
 
 def assert_same(result, other):
@@ -48,6 +52,17 @@ def test_numbers_become_the_ids_that_they_stand_for(model, first, dtype):
     posts = hearsay.predict(frame.assign(thread_id=first).set_index("id"), model=model).posts
     assert posts.id.tolist() == [str(number) for number in ids]
     assert posts.parent_id.tolist()[1:] == posts.id.tolist()[:2]
+
+
+@pytest.mark.filterwarnings("ignore::hearsay.HearsayWarning")
+@pytest.mark.parametrize("path", TABLES, ids=lambda path: path.stem)
+def test_a_frame_gives_the_threads_of_its_file(model, path):
+    def tree(data):
+        posts = hearsay.predict(data, model=model).posts
+        sizes = posts.groupby("thread_id").id.transform("size")
+        return sorted(zip(posts.text.fillna(""), posts.depth, sizes, strict=True))
+
+    assert tree(pd.read_csv(path, sep=None, engine="python")) == tree(path)
 
 
 @pytest.mark.parametrize("zone", [None, "Europe/Berlin"])

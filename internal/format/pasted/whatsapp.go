@@ -1,7 +1,6 @@
 package pasted
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 
@@ -42,8 +41,8 @@ func (WhatsApp) Matches(p format.Piece) bool {
 	if !p.IsFile() || !p.Named && !strings.HasSuffix(strings.ToLower(p.Path), ".txt") {
 		return false
 	}
-	for i, line := range bytes.SplitN(p.Head, []byte("\n"), 100) {
-		m, opens := openWhatsApp(string(line))
+	for i, line := range strings.SplitN(lineFeeds.Replace(string(p.Head)), "\n", 100) {
+		m, opens := openWhatsApp(line)
 		if i == 0 && !opens {
 			return false
 		} else if m.Author != "" {

@@ -30,7 +30,7 @@ func (c csvFile) header(p format.Piece) (textio.Header, bool) {
 		alike, unlike := h.Compare(head)
 		return h, !p.Typed || alike > unlike || c.vocabulary.score(h.Cells) == len(h.Cells) && !h.Spaced
 	}
-	if !isTable && !p.Named || bytes.IndexByte(p.Head, 0) >= 0 {
+	if !isTable && !p.Named || format.JsonName.MatchString(p.Path) || bytes.IndexByte(p.Head, 0) >= 0 {
 		return textio.Header{}, false
 	}
 	h, alike, unlike := textio.GuessHeader(head)

@@ -1,10 +1,7 @@
 package table
 
 import (
-	"cmp"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"hearsay/internal/format"
@@ -31,14 +28,7 @@ type index struct {
 	columns []*column
 	within  *column
 	rows    map[string]int32
-	long    []longID // sorted; see unrounded
-	sorted  bool
-}
-
-// longID is one that a float cannot hold.
-type longID struct {
-	value float64
-	id    string
+	long    format.LongIDs
 }
 
 func (x *index) id(row int) string { return plainID(firstFilled(x.columns, row)) }
@@ -104,50 +94,12 @@ func (x *index) findAbove(row int) int {
 	return -1
 }
 
-// unrounded finds the id that a float stands for. pandas makes floats of a column with an empty cell, and
-// a spreadsheet keeps 15 digits, which mostly still tell a table's ids apart. It fails where they do not.
 func (x *index) unrounded(written string) (string, error) {
-	_, rounded := format.CellID("id", format.Scalar(written))
-	if rounded == nil && (len(written) < 17 || len(written) > 20 || !strings.HasSuffix(written, "00")) {
-		return written, nil
-	}
-	value, err := strconv.ParseFloat(strings.Replace(written, ",", ".", 1), 64)
-	if err != nil {
-		return written, rounded
-	}
-	digits, _, _ := strings.Cut(strings.ToLower(written), "e")
-	if len(digits) < len("1.23456789012") {
-		return written, rounded
-	}
-	for _, margin := range []float64{0, value * 1e-14} {
-		switch near := x.near(value, margin); {
-		case len(near) == 1:
-			return near[0], nil
-		case len(near) > 1:
-			return written, rounded
-		}
-	}
-	if rounded == nil {
-		return written, nil
-	}
-	return strconv.FormatFloat(value, 'f', 0, 64), nil
-}
-
-// near returns up to two ids within a margin of the value.
-func (x *index) near(value, margin float64) (ids []string) {
-	if !x.sorted {
+	return x.long.Unrounded(written, func(yield func(string) bool) {
 		for key := range x.rows {
-			id := key[strings.LastIndexByte(key, 0)+1:]
-			if number, err := strconv.ParseUint(id, 10, 64); err == nil && number >= 1e15 {
-				x.long = append(x.long, longID{float64(number), id})
+			if !yield(key[strings.LastIndexByte(key, 0)+1:]) {
+				return
 			}
 		}
-		slices.SortFunc(x.long, func(a, b longID) int { return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.id, b.id)) })
-		x.long, x.sorted = slices.Compact(x.long), true
-	}
-	at, _ := slices.BinarySearchFunc(x.long, value-margin, func(l longID, least float64) int { return cmp.Compare(l.value, least) })
-	for ; at < len(x.long) && len(ids) < 2 && math.Abs(x.long[at].value-value) <= margin; at++ {
-		ids = append(ids, x.long[at].id)
-	}
-	return ids
+	})
 }

@@ -103,7 +103,7 @@ func nameOf(written string) name {
 }
 
 func splitWords(written string) (all []string) {
-	written, _, _ = strings.Cut(written, " (") // a remark
+	written, _, _ = strings.Cut(strings.ReplaceAll(written, "（", " ("), " (") // a remark
 	for _, word := range wordInName.FindAllString(inEnglish.Replace(written), 20) {
 		word = strings.ToLower(word)
 		if english, found := translations[word]; found {
