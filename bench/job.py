@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
-from typing import TypedDict, TypeVar
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 import torch
 import transformers
@@ -39,12 +39,19 @@ class Job(TypedDict):
     Epochs: int
     Batch: int
     Rows: list[Row]
-    DevRows: list[Row]
-    Train: list[Pair]
-    Dev: list[Pair]
+    Pairs: list[Pair]
+
+
+class Batch(NamedTuple):
+    ids: Tensor
+    positions: Tensor
+    mask: Tensor  # [rows, 1, tokens, tokens], which follows the tree
+    pools: Tensor  # [targets, rows × tokens]
+    classes: Tensor
 
 
 Task = Callable[[], tuple[float, float]]  # does a piece; returns its work and the whole job's
+Tasks = dict[str, Callable[[], Task]]  # each is made when it is first asked for
 
 
 def chunks(items: Sequence[T], size: int) -> list[list[T]]:
@@ -59,8 +66,7 @@ def tokens(rows: list[Row]) -> int:
     return sum(len(segment["Tokens"]) for row in rows for segment in row["Segments"])
 
 
-def lay_out(rows: list[Row]) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
-    """Token ids, positions, the tree mask, the pooling matrix and the classes."""
+def lay_out(rows: list[Row]) -> Batch:
     longest = max(tokens([row]) for row in rows)
     ids, positions = torch.ones(len(rows), longest, dtype=torch.long), torch.ones(len(rows), longest, dtype=torch.long)
     mask, pools, classes = torch.eye(longest, dtype=torch.bool).repeat(len(rows), 1, 1, 1), [], []
@@ -79,36 +85,39 @@ def lay_out(rows: list[Row]) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
                 pools.append(torch.zeros(len(rows), longest))
                 pools[-1][r, spans[i]] = 1 / length
                 classes.append(row["Classes"][str(i)])
-    return ids, positions, mask, torch.stack(pools).flatten(1), torch.tensor(classes)
+    return Batch(ids, positions, mask, torch.stack(pools).flatten(1), torch.tensor(classes))
 
 
-def over_rows(job: Job, predict: Callable[[list[Row]], object]) -> Task:
-    """Predicts dev's rows, sorted to spare padding, in the size of batch that proves fastest. Work is real tokens."""
-    groups = chunks(sorted(job["DevRows"], key=lambda row: tokens([row])), 8)
+def over_rows(job: Job, predict: Callable[[Batch], object]) -> Task:
+    """Predicts the rows, sorted to spare padding, in the size of batch that proves fastest. Work is real tokens."""
+    groups = chunks(sorted(job["Rows"], key=lambda row: tokens([row])), 8)
 
-    def seconds(rows: list[Row], size: int) -> float:
+    def batches(rows: list[Row], size: int) -> list[Batch]:
+        return [lay_out(some) for some in chunks(rows, size)]
+
+    def seconds(some: list[Batch]) -> float:
         started = time.perf_counter()
-        for some in chunks(rows, size):
-            predict(some)
+        for batch in some:
+            predict(batch)
         return time.perf_counter() - started
 
-    _, size = min((seconds(groups[len(groups) // 2], size), size) for size in 2 * [1, 4, 8])
-    ahead, whole = endless(groups), tokens(job["DevRows"])
+    _, size = min((seconds(batches(groups[len(groups) // 2], size)), size) for size in 2 * [1, 2, 4, 8])
+    ahead, whole = endless([(batches(rows, size), tokens(rows)) for rows in groups]), tokens(job["Rows"])
 
     def task() -> tuple[float, float]:
-        seconds(rows := next(ahead), size)
-        return tokens(rows), whole
+        some, work = next(ahead)
+        seconds(some)
+        return work, whole
 
     return task
 
 
-def over_pairs(
-    job: Job, pairs: list[Pair], work: Callable[[dict[str, Tensor]], object], *, times: int = 1, sort: bool = False
-) -> Task:
-    """Goes so many times over pairs, 16 to a batch. Work is counted in padded tokens."""
+def over_pairs(job: Job, work: Callable[[dict[str, Tensor]], object], *, times: int = 1, sort: bool = False) -> Task:
+    """Goes so many times over the pairs, 16 to a batch. Work is counted in padded tokens."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(job["Backbone"], revision=job["Revision"])
+    pairs = random.sample(job["Pairs"], len(job["Pairs"]))
     if sort:
-        pairs = sorted(pairs, key=lambda pair: len(pair["Context"]) + len(pair["Target"]))
+        pairs.sort(key=lambda pair: len(pair["Context"]) + len(pair["Target"]))
     batches = []
     for some in chunks(pairs, 16):
         contexts, targets = [p["Context"] for p in some], [p["Target"] for p in some]
@@ -121,3 +130,11 @@ def over_pairs(
         return batch["input_ids"].numel(), whole
 
     return task
+
+
+def frozen(job: Job) -> tuple[Any, torch.nn.Linear]:
+    """The backbone and a head, for a runtime other than PyTorch."""
+    torch.set_num_threads(1)  # it only embeds and pools, and its idle threads would spin beside the runtime's
+    torch.set_grad_enabled(False)
+    backbone = transformers.AutoModel.from_pretrained(job["Backbone"], revision=job["Revision"]).eval()
+    return backbone.requires_grad_(False), torch.nn.Linear(backbone.config.hidden_size, 4)

@@ -1,4 +1,4 @@
-"""ONNX Runtime with 8-bit weights, as a peer.
+"""ONNX Runtime with int8 weights, as a peer.
 
 The graph is written in the fused operators that its transformer optimiser aims at, since that optimiser does not
 know a tree mask. Quantisation is dynamic, which its manual advises for transformers.
@@ -11,8 +11,7 @@ from typing import Any
 import onnx
 import onnxruntime
 import torch
-import transformers
-from job import Job, Row, Task, lay_out, over_pairs, over_rows
+from job import Batch, Job, Tasks, frozen, lay_out, over_pairs, over_rows
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor
@@ -74,38 +73,30 @@ class Encoder:
         return torch.from_numpy(self.session.run(None, {"x": x.numpy(), "mask": mask.int().numpy()})[0])
 
 
-def load(job: Job) -> tuple[Any, torch.nn.Linear]:
-    torch.set_num_threads(1)  # it only embeds and pools, and its idle threads would spin beside the runtime's
-    torch.set_grad_enabled(False)
-    backbone = transformers.AutoModel.from_pretrained(job["Backbone"], revision=job["Revision"]).eval()
-    return backbone.requires_grad_(False), torch.nn.Linear(backbone.config.hidden_size, 4)
-
-
-def same(job: Job) -> dict[str, Task]:
+def same(job: Job) -> Tasks:
     """Hearsay's network, on Hearsay's own rows."""
-    (backbone, head), tree = load(job), ["rows", "tokens", "tokens"]
-    ids, positions, mask, _, _ = lay_out(job["DevRows"][:1])
+    (backbone, head), tree = frozen(job), ["rows", "tokens", "tokens"]
+    ids, positions, mask, _, _ = lay_out(job["Rows"][:1])
     x = backbone.embeddings(input_ids=ids, position_ids=positions)
     want = backbone.encoder.layer[0](x, torch.where(mask, 0, -torch.inf))
     got = Encoder(graph(backbone, 1, tree), job["Threads"], quantised=False)(x, mask[:, 0])
     torch.testing.assert_close(got, want, atol=1e-3, rtol=1e-3)  # the graph is the network
     encoder = Encoder(graph(backbone, job["Layers"], tree), job["Threads"])
 
-    def predict(rows: list[Row]) -> Tensor:
-        ids, positions, mask, pools, _ = lay_out(rows)
-        x = encoder(backbone.embeddings(input_ids=ids, position_ids=positions), mask[:, 0])
-        return torch.softmax(head(pools @ x.flatten(0, 1)), 1)
+    def predict(batch: Batch) -> Tensor:
+        x = encoder(backbone.embeddings(input_ids=batch.ids, position_ids=batch.positions), batch.mask[:, 0])
+        return torch.softmax(head(batch.pools @ x.flatten(0, 1)), 1)
 
-    return {"predict": over_rows(job, predict)}
+    return {"predict": lambda: over_rows(job, predict)}
 
 
-def both(job: Job) -> dict[str, Task]:
-    """That, and all the backbone's layers on padded pairs."""
-    backbone, head = load(job)
+def usual(job: Job) -> Tasks:
+    """All the backbone's layers, on padded pairs."""
+    backbone, head = frozen(job)
     encoder = Encoder(graph(backbone, backbone.config.num_hidden_layers, ["rows", "tokens"]), job["Threads"])
 
     def predict(batch: dict[str, Tensor]) -> Tensor:
         x = encoder(backbone.embeddings(input_ids=batch["input_ids"]), batch["attention_mask"])
         return torch.softmax(head(x[:, 0]), 1)
 
-    return same(job) | {"predict_pairs": over_pairs(job, job["Dev"], predict, sort=True)}
+    return {"predict": lambda: over_pairs(job, predict, sort=True)}

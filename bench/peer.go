@@ -6,8 +6,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +18,7 @@ import (
 
 	"hearsay/chain"
 	"hearsay/internal/config"
+	"hearsay/internal/infer/backbone"
 	"hearsay/internal/train/torch"
 	"hearsay/preprocess"
 	"hearsay/thread"
@@ -25,8 +28,8 @@ import (
 type job struct {
 	Backbone, Revision                   string
 	Threads, Layers, Rank, Epochs, Batch int
-	Rows, DevRows                        []row
-	Train, Dev                           []pair
+	Rows                                 []row
+	Pairs                                []pair
 }
 
 type row struct {
@@ -39,17 +42,20 @@ type pair struct {
 	Class           int
 }
 
-func newJob(r config.Recipe, pinned string, layout chain.Layout, train, dev []thread.Thread) job {
+func newJob(r config.Recipe, b *backbone.Backbone, rows []chain.Row, threads []thread.Thread) job {
 	j := job{
-		Threads: torch.Threads(), Layers: r.Layers, Rank: r.Rank, Epochs: r.Epochs, Batch: r.Batch, Train: pairs(train),
-		Dev: pairs(dev),
+		Threads: torch.Threads(), Layers: b.Config.Cut(r.Layers).Layers, Rank: r.Rank, Epochs: r.Epochs, Batch: r.Batch,
+		Rows: peerRows(rows), Pairs: pairs(threads),
 	}
-	j.Backbone, j.Revision, _ = strings.Cut(pinned, "@")
-	j.Rows = peerRows(layout.TrainingRows(train))
-	for _, t := range dev {
-		j.DevRows = append(j.DevRows, peerRows(layout.Rows(t))...)
-	}
+	j.Backbone, j.Revision, _ = strings.Cut(b.Name, "@")
 	return j
+}
+
+func tokensOf(rows []chain.Row) (tokens int) {
+	for _, row := range rows {
+		tokens += row.Length()
+	}
+	return tokens
 }
 
 func peerRows(rows []chain.Row) (all []row) {
@@ -81,115 +87,97 @@ func pairs(threads []thread.Thread) (all []pair) {
 	return all
 }
 
-// sample is timed work, out of a whole job.
-type sample struct{ Work, Whole, Seconds float64 }
-
-func (s *sample) add(more sample) {
-	*s = sample{s.Work + more.Work, more.Whole, s.Seconds + more.Seconds}
-}
-
 // peer is a Python process that idles until it is asked for work.
 type peer struct {
-	name    string
-	asks    io.Writer
-	answers *json.Decoder
+	name, task string
+	turn       float64 // seconds of work in a round, unless it ends the whole job sooner
+	asks       io.Writer
+	answers    *json.Decoder
 }
 
-// avx2Peer is ONNX Runtime as it runs on a processor without AVX-512.
-const avx2Peer = "onnx_avx2"
+type peers map[string]*peer
 
-func startPeer(ctx context.Context, python, name, jobPath string) (*peer, error) {
-	command := exec.CommandContext(ctx, python, "bench/peer.py", name, jobPath)
+// avx2Peer is ONNX Runtime as it runs on a processor without AVX-512.
+const avx2Peer = "same_onnx_avx2"
+
+// startPeers returns them warmed up. They end with ctx.
+func (b *bench) startPeers(ctx context.Context, j job, task string, turns map[string]float64) (peers, error) {
+	path := filepath.Join(b.scratch, task+".json")
+	content, err := json.Marshal(j)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(path, content, 0o666); err != nil {
+		return nil, err
+	}
+	all := peers{}
+	for name, turn := range turns {
+		log.Print("starting ", name)
+		p := &peer{name: name, task: task, turn: turn}
+		switch err := p.start(exec.CommandContext(ctx, b.python, "bench/peer.py", name, path)); {
+		case err == nil:
+			all[name] = p
+		case name == avx2Peer: // not every processor can hide its instructions
+			log.Print("going on without ", err)
+		default:
+			return nil, err
+		}
+	}
+	settle()
+	return all, nil
+}
+
+func (p *peer) start(command *exec.Cmd) (err error) {
 	command.Stderr = os.Stderr
 	// A peer gets the allocator that package allocator gives Hearsay.
 	command.Env = append(os.Environ(), "MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=2147483647")
-	if name == avx2Peer {
+	command.Env = append(command.Env, "ORT_DISABLE_TELEMETRY=1", "HF_HUB_DISABLE_TELEMETRY=1")
+	if p.name == avx2Peer {
 		command.Env = append(command.Env, "LD_PRELOAD=bin/avx2.so")
 	}
-	asks, err := command.StdinPipe()
-	if err != nil {
-		return nil, err
+	if p.asks, err = command.StdinPipe(); err != nil {
+		return err
 	}
 	answers, err := command.StdoutPipe()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	p := &peer{name: name, asks: asks, answers: json.NewDecoder(answers)}
-	if err = command.Start(); err == nil {
-		err = p.answers.Decode(new([]string)) // its tasks, once it is ready
+	if err := command.Start(); err != nil {
+		return fmt.Errorf("peer %s: %w", p.name, err)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("peer %s: %w", name, err)
-	}
-	return p, nil
+	p.answers = json.NewDecoder(answers)
+	_, err = p.do(p.task)
+	return err
 }
 
 // settle lets the threads of the program that worked last stop spinning.
 func settle() { time.Sleep(250 * time.Millisecond) }
 
-// do adds to total what a task takes when done so many times.
-func (p *peer) do(task string, times int, total *sample) error {
-	for range times {
-		var one sample
-		if _, err := fmt.Fprintln(p.asks, task); err != nil {
-			return fmt.Errorf("peer %s: %w", p.name, err)
-		}
-		if err := p.answers.Decode(&one); err != nil {
-			return fmt.Errorf("peer %s: %w", p.name, err)
-		}
-		total.add(one)
+// do asks for one piece of a task.
+func (p *peer) do(task string) (piece sample, err error) {
+	if _, err = fmt.Fprintln(p.asks, task); err == nil {
+		err = p.answers.Decode(&piece)
 	}
-	return nil
+	if err != nil {
+		return piece, fmt.Errorf("peer %s: %w", p.name, err)
+	}
+	return piece, nil
 }
 
-// entry is one of a peer's tasks, under its name among the figures.
-type entry struct {
-	name, peer, task string
-	times            int // in a round
-}
-
-var (
-	trainers   = []entry{{"same", "same", "train", 5}, {"usual", "usual", "train", 1}}
-	predictors = []entry{
-		{"same_onnx", "onnx", "predict", 12}, {"same_onnx_avx2", avx2Peer, "predict", 8}, {"same", "same", "predict", 6},
-		{"usual_onnx", "onnx", "predict_pairs", 3}, {"usual", "usual", "predict", 2},
-	}
-)
-
-// samples holds timed work by who did it.
-type samples map[string]*sample
-
-func (s samples) of(name string) *sample {
-	if s[name] == nil {
-		s[name] = &sample{}
-	}
-	return s[name]
-}
-
-// scaled returns the seconds of each whole job.
-func (s samples) scaled() map[string]float64 {
-	seconds := map[string]float64{}
-	for name, one := range s {
-		seconds[name] = one.Seconds * one.Whole / one.Work
-	}
-	return seconds
-}
-
-// peersRound gives each entry its turn. With nowhere to put the timings, it warms them up.
-func (b *bench) peersRound(entries []entry, into samples) error {
-	for _, e := range entries {
-		p, times, total := b.peers[e.peer], 1, &sample{}
-		if p == nil {
-			continue
-		}
-		if into != nil {
-			times, total = e.times, into.of(e.name)
-		}
+// round gives each peer its turn.
+func (all peers) round(into samples) error {
+	defer settle()
+	for name, p := range all {
 		settle()
-		if err := p.do(e.task, times, total); err != nil {
-			return err
+		var done sample
+		for done.Work == 0 || done.Seconds < p.turn && done.Work < done.Whole {
+			piece, err := p.do(p.task)
+			if err != nil {
+				return err
+			}
+			done = done.plus(piece)
 		}
+		into.add(name, done)
 	}
-	settle()
 	return nil
 }

@@ -1,8 +1,8 @@
 """The programs that `make bench` times beside Hearsay.
 
-    python peer.py usual|same|onnx|onnx_avx2 JOB.json
+    python peer.py NAME JOB.json
 
-Each lists its tasks. It then reads a name a line, does that once, and answers
+Each reads the name of a task from a line, does a piece of it, and answers
 with a line of JSON: the work done, the seconds that it took, and the work of
 the whole job. The driver takes turns between them and Hearsay.
 """
@@ -16,16 +16,17 @@ import time
 from typing import Any
 
 import onnx_peer
+import openvino_peer
 import torch
 import torch.nn.functional as F
 import transformers
-from job import Job, Row, Task, endless, lay_out, over_pairs, over_rows, tokens
+from job import Batch, Job, Tasks, endless, lay_out, over_pairs, over_rows, tokens
 from torch import Tensor, nn
 
 HAS_BF16 = torch.cpu._is_avx512_bf16_supported()
 
 
-def usual(job: Job) -> dict[str, Task]:
+def usual(job: Job) -> Tasks:
     """Full fine-tuning on pairs, in bf16 where the processor has it."""
     model = transformers.AutoModelForSequenceClassification.from_pretrained(
         job["Backbone"], revision=job["Revision"], num_labels=4
@@ -46,11 +47,7 @@ def usual(job: Job) -> dict[str, Task]:
     def predict(batch: dict[str, Tensor]) -> None:
         stored.eval()(**batch).logits.softmax(1)
 
-    shuffled = random.sample(job["Train"], len(job["Train"]))
-    return {
-        "train": over_pairs(job, shuffled, train, times=3),
-        "predict": over_pairs(job, job["Dev"], predict, sort=True),
-    }
+    return {"train": lambda: over_pairs(job, train, times=3), "predict": lambda: over_pairs(job, predict, sort=True)}
 
 
 class Adapted(nn.Module):
@@ -90,8 +87,8 @@ class Block(nn.Module):
         return out
 
 
-def same(job: Job) -> dict[str, Task]:
-    """Hearsay's default recipe, on Hearsay's own rows, in bf16 where the processor has it."""
+def same(job: Job) -> Tasks:
+    """Hearsay's recipe, on Hearsay's own rows, in bf16 where the processor has it."""
     backbone = (
         transformers.AutoModel.from_pretrained(job["Backbone"], revision=job["Revision"]).eval().requires_grad_(False)
     )
@@ -103,8 +100,8 @@ def same(job: Job) -> dict[str, Task]:
     optimiser = torch.optim.AdamW(weights, lr=3e-4, fused=True)
     rows, whole = endless(job["Rows"]), job["Epochs"] * tokens(job["Rows"])
 
-    def forward(some: list[Row], training: bool) -> tuple[Tensor, Tensor]:
-        ids, positions, mask, pools, classes = lay_out(some)
+    def forward(batch: Batch, training: bool) -> tuple[Tensor, Tensor]:
+        ids, positions, mask, pools, classes = batch
         x = embeddings(input_ids=ids, position_ids=positions).flatten(0, 1).to(dtype)
         with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BF16):
             for block in blocks.train(training):
@@ -113,15 +110,15 @@ def same(job: Job) -> dict[str, Task]:
 
     def train() -> tuple[float, float]:
         some = [next(rows) for _ in range(job["Batch"])]
-        torch.autograd.backward(F.cross_entropy(*forward(some, True)))
+        torch.autograd.backward(F.cross_entropy(*forward(lay_out(some), True)))
         nn.utils.clip_grad_norm_(weights, 1)
         optimiser.step()
         optimiser.zero_grad()
         return tokens(some), whole
 
     @torch.inference_mode()
-    def predict(some: list[Row]) -> None:
-        forward(some, False)[0].softmax(1)
+    def predict(batch: Batch) -> None:
+        forward(batch, False)[0].softmax(1)
 
     a, b = torch.randn(1024, 768, dtype=dtype), torch.randn(3072, 768, dtype=dtype)
 
@@ -130,7 +127,21 @@ def same(job: Job) -> dict[str, Task]:
             F.linear(a, b)
         return 10 * 2 * a.numel() * len(b), 0
 
-    return {"train": train, "predict": over_rows(job, predict), "rate": rate}
+    return {"train": lambda: train, "predict": lambda: over_rows(job, predict), "rate": lambda: rate}
+
+
+PEERS = {
+    "usual": usual,
+    "same": same,
+    "usual_onnx": onnx_peer.usual,
+    "same_onnx": onnx_peer.same,
+    "same_onnx_avx2": onnx_peer.same,
+    "same_openvino": openvino_peer.same,
+}
+
+
+def memory() -> tuple[float, float]:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, 0
 
 
 def main() -> None:
@@ -140,13 +151,12 @@ def main() -> None:
     torch.set_num_threads(job["Threads"])
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    peers = {"usual": usual, "same": same, "onnx": onnx_peer.both, "onnx_avx2": onnx_peer.same}
-    tasks = peers[sys.argv[1]](job)
-    tasks["memory"] = lambda: (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, 0)
-    print(json.dumps(list(tasks)), flush=True)
-    for line in sys.stdin:
+    makers, tasks = PEERS[sys.argv[1]](job), {"memory": memory}
+    for name in map(str.strip, sys.stdin):
+        if name not in tasks:
+            tasks[name] = makers[name]()
         started = time.perf_counter()
-        work, whole = tasks[line.strip()]()
+        work, whole = tasks[name]()
         print(json.dumps({"Work": work, "Whole": whole, "Seconds": time.perf_counter() - started}), flush=True)
 
 

@@ -6,53 +6,98 @@ import (
 	"cmp"
 	"context"
 	"log"
+	"os"
 	"slices"
 	"time"
 
 	"hearsay"
+	"hearsay/chain"
 	"hearsay/internal/infer"
+	"hearsay/internal/infer/backbone"
 	"hearsay/internal/infer/kernel"
 	"hearsay/internal/infer/schedule"
 	"hearsay/internal/model"
 	"hearsay/thread"
 )
 
-// timePrediction has each of our sets of kernels predict all of dev in every round, from the text on.
-func (b *bench) timePrediction(ctx context.Context, weights []byte) error {
-	sets := slices.DeleteFunc(kernel.Available(), func(s *kernel.Set) bool { return s == kernel.Plain })
-	networks := map[*kernel.Set]*infer.Model{}
-	for _, set := range sets {
-		network, err := (&infer.Library{Kernels: set}).Open(ctx, infer.Stored{
-			Network: b.recipe.Network, Classes: thread.Stances, Name: "weights", Weights: weights,
-		})
-		if err != nil {
+// timePrediction times the network that ships. Each of our sets of kernels reads all of dev in every round, from the text on.
+func (b *bench) timePrediction(ctx context.Context, f *figures) error {
+	ctx, stopPeers := context.WithCancel(ctx)
+	defer stopPeers()
+	stored, err := model.Find(model.StanceRun(model.Shipped))
+	if err != nil {
+		return err
+	}
+	pretrained, err := backbone.Open(ctx, stored.Recipe.Backbone, os.Stderr)
+	if err != nil {
+		return err
+	}
+	sets := kernel.Available()
+	sets = sets[:max(1, len(sets)-1)] // the plain twins only where there is no other
+	networks := make([]*infer.Model, len(sets))
+	for i, set := range sets {
+		if networks[i], err = openNetwork(ctx, stored, set); err != nil {
 			return err
 		}
-		defer network.Close()
-		networks[set] = network
+		defer networks[i].Close()
 	}
+	var rows []chain.Row
+	for _, t := range b.dev {
+		rows, f.Posts["dev"] = append(rows, networks[0].Layout.Rows(t)...), f.Posts["dev"]+len(t.Posts)
+	}
+	turns := map[string]float64{"same_onnx": 20, "same_openvino": 20, "same": 3, "usual_onnx": 2, "usual": 2}
+	if len(sets) > 1 {
+		turns[avx2Peer] = 20
+	}
+	predictors, err := b.startPeers(ctx, newJob(stored.Recipe, pretrained, rows, b.dev), "predict", turns)
+	if err != nil {
+		return err
+	}
+	shape, timed, bare := pretrained.Config.Cut(stored.Recipe.Layers), samples{}, samples{}
 	for round := range b.rounds {
 		log.Printf("predicting, round %d of %d", round+1, b.rounds)
-		for _, set := range sets {
-			name, network := "ours_"+set.Name, networks[set]
-			b.rate.of(name).add(timeKernel(set, b.reader.Backbone.Config.Width))
-			before := network.Tokens()
+		for i, set := range sets {
+			before := timeKernel(set, shape.Width)
 			seconds, err := timeQueue(ctx, b.dev, func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
-				_, err := network.Read(ctx, t, nil)
+				_, err := networks[i].Read(ctx, t, nil)
 				return thread.Reading{}, err
 			})
 			if err != nil {
 				return err
 			}
-			b.predicting.of(name).add(sample{1, 1, seconds})
-			b.devTokens = network.Tokens() - before
-			b.rate.of(name).add(timeKernel(set, b.reader.Backbone.Config.Width))
+			timed.add("ours_"+set.Name, sample{1, 1, seconds})
+			bare.add("ours_"+set.Name, before.plus(timeKernel(set, shape.Width)))
 		}
-		if err := b.peersRound(predictors, b.predicting); err != nil {
+		if err := predictors.round(timed); err != nil {
 			return err
 		}
 	}
+	f.PredictSeconds, f.PredictRounds = timed.scaled()
+	f.Layers["predict"], f.DevTokens["rows"], f.DevTokens["computed"] = shape.Layers, tokensOf(rows), networks[0].Tokens()/b.rounds
+	f.setShares(shape, f.DevTokens["computed"], f.PredictSeconds, bare)
+	f.comparePredictors(sets[0].Name)
 	return nil
+}
+
+func (f *figures) comparePredictors(best string) {
+	seconds := f.PredictSeconds
+	ours := seconds["ours_"+best]
+	f.PredictVsUsual = min(seconds["usual"], seconds["usual_onnx"]) / ours
+	f.PredictVsSame = min(seconds["same"], seconds["same_onnx"], seconds["same_openvino"]) / ours
+	f.PredictVsONNX[best] = seconds["same_onnx"] / ours
+	if held, found := seconds[avx2Peer]; found {
+		f.PredictVsONNX["avx2"] = held / seconds["ours_avx2"]
+	}
+}
+
+func openNetwork(ctx context.Context, stored model.Stored, set *kernel.Set) (*infer.Model, error) {
+	weights, err := stored.Weights()
+	if err != nil {
+		return nil, err
+	}
+	return (&infer.Library{Kernels: set}).Open(ctx, infer.Stored{
+		Network: stored.Recipe.Network, Classes: stored.Classes, Name: model.WeightsFile, Weights: weights,
+	})
 }
 
 func timeQueue(ctx context.Context, threads []thread.Thread, predict schedule.Predict) (seconds float64, err error) {
@@ -67,7 +112,7 @@ func timeQueue(ctx context.Context, threads []thread.Thread, predict schedule.Pr
 
 // timeKernel runs the int8 matmul alone on every core, on operands that are quantised and in the cache.
 func timeKernel(set *kernel.Set, width int) sample {
-	const panels, times, lanes = 6, 50_000, kernel.Lanes
+	const panels, times, lanes = 6, 100_000, kernel.Lanes
 	values, groups := make([]float32, kernel.Depth*lanes), make([]kernel.Group, 2)
 	for i := range values {
 		values[i] = float32(i*i%257 - 128)
@@ -88,18 +133,23 @@ func timeKernel(set *kernel.Set, width int) sample {
 }
 
 // timeShipped has the models that ship read dev as the command predict does, verdicts and all.
-func (b *bench) timeShipped(ctx context.Context) (map[string]float64, error) {
-	seconds := samples{}
-	for _, name := range slices.Repeat([]string{model.Shipped, model.Fast, model.Multilingual}, 2) {
+// The first pass, which may download and pack, is not counted.
+func (b *bench) timeShipped(ctx context.Context, f *figures) error {
+	log.Print("timing the models that ship")
+	timed, names := samples{}, []string{model.Shipped, model.Fast, model.Multilingual}
+	for i, name := range slices.Repeat(names, 1+b.rounds) {
 		loaded, err := hearsay.Load(ctx, hearsay.Options{Runs: []string{name}})
 		if err != nil {
-			return nil, err
+			return err
 		}
-		took, err := timeQueue(ctx, b.dev, loaded.Predict)
+		seconds, err := timeQueue(ctx, b.dev, loaded.Predict)
 		if loaded.Close(); err != nil {
-			return nil, err
+			return err
 		}
-		seconds.of(name).add(sample{1, 1, took})
+		if i >= len(names) {
+			timed.add(name, sample{1, 1, seconds})
+		}
 	}
-	return seconds.scaled(), nil
+	f.ShippedSeconds, _ = timed.scaled()
+	return nil
 }
