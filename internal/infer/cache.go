@@ -18,7 +18,7 @@ import (
 
 const (
 	// packingVersion is part of every cached file's name. Raise it when weights are packed in another way.
-	packingVersion = 1
+	packingVersion = 2
 	// cacheBytes bounds the cache, beyond the file that was written last.
 	cacheBytes = 512 << 20
 )

@@ -12,48 +12,88 @@ l1:
 	MOVD R1, R5
 	MOVD quantiseArgs_scratch(R0), R6
 	MOVD quantiseArgs_signs(R0), R7
-	MOVD $16, R8
+	MOVD $8, R8
 l2:
 	FMOVQ 0(R5), F0
 	ADD R3, R5
-	VLD1R (R7), [V8.S4]
-	WORD $0x6e28dc00 // fmul v0, v0, v8
+	VLD1R (R7), [V16.S4]
+	WORD $0x6e30dc00 // fmul v0, v0, v16
 	FMOVQ 0(R5), F1
 	ADD R3, R5
 	ADD $4, R7, R16
-	VLD1R (R16), [V8.S4]
-	WORD $0x6e28dc21 // fmul v1, v1, v8
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dc21 // fmul v1, v1, v16
 	FMOVQ 0(R5), F2
 	ADD R3, R5
 	ADD $8, R7, R16
-	VLD1R (R16), [V8.S4]
-	WORD $0x6e28dc42 // fmul v2, v2, v8
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dc42 // fmul v2, v2, v16
 	FMOVQ 0(R5), F3
 	ADD R3, R5
 	ADD $12, R7, R16
-	VLD1R (R16), [V8.S4]
-	WORD $0x6e28dc63 // fmul v3, v3, v8
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dc63 // fmul v3, v3, v16
 	FMOVQ 0(R5), F4
 	ADD R3, R5
 	ADD $16, R7, R16
-	VLD1R (R16), [V8.S4]
-	WORD $0x6e28dc84 // fmul v4, v4, v8
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dc84 // fmul v4, v4, v16
 	FMOVQ 0(R5), F5
 	ADD R3, R5
 	ADD $20, R7, R16
-	VLD1R (R16), [V8.S4]
-	WORD $0x6e28dca5 // fmul v5, v5, v8
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dca5 // fmul v5, v5, v16
 	FMOVQ 0(R5), F6
 	ADD R3, R5
 	ADD $24, R7, R16
-	VLD1R (R16), [V8.S4]
-	WORD $0x6e28dcc6 // fmul v6, v6, v8
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dcc6 // fmul v6, v6, v16
 	FMOVQ 0(R5), F7
 	ADD R3, R5
 	ADD $28, R7, R16
-	VLD1R (R16), [V8.S4]
-	WORD $0x6e28dce7 // fmul v7, v7, v8
-	WORD $0x4e21d409 // fadd v9, v0, v1
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dce7 // fmul v7, v7, v16
+	FMOVQ 0(R5), F8
+	ADD R3, R5
+	ADD $32, R7, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	FMOVQ 0(R5), F9
+	ADD R3, R5
+	ADD $36, R7, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dd29 // fmul v9, v9, v16
+	FMOVQ 0(R5), F10
+	ADD R3, R5
+	ADD $40, R7, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dd4a // fmul v10, v10, v16
+	FMOVQ 0(R5), F11
+	ADD R3, R5
+	ADD $44, R7, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dd6b // fmul v11, v11, v16
+	FMOVQ 0(R5), F12
+	ADD R3, R5
+	ADD $48, R7, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	FMOVQ 0(R5), F13
+	ADD R3, R5
+	ADD $52, R7, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30ddad // fmul v13, v13, v16
+	FMOVQ 0(R5), F14
+	ADD R3, R5
+	ADD $56, R7, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30ddce // fmul v14, v14, v16
+	FMOVQ 0(R5), F15
+	ADD R3, R5
+	ADD $60, R7, R16
+	VLD1R (R16), [V16.S4]
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4e21d411 // fadd v17, v0, v1
 	WORD $0x4ea1d401 // fsub v1, v0, v1
 	WORD $0x4e23d440 // fadd v0, v2, v3
 	WORD $0x4ea3d443 // fsub v3, v2, v3
@@ -61,61 +101,82 @@ l2:
 	WORD $0x4ea5d485 // fsub v5, v4, v5
 	WORD $0x4e27d4c4 // fadd v4, v6, v7
 	WORD $0x4ea7d4c7 // fsub v7, v6, v7
-	WORD $0x4e20d526 // fadd v6, v9, v0
-	WORD $0x4ea0d520 // fsub v0, v9, v0
-	WORD $0x4e23d429 // fadd v9, v1, v3
+	WORD $0x4e29d506 // fadd v6, v8, v9
+	WORD $0x4ea9d509 // fsub v9, v8, v9
+	WORD $0x4e2bd548 // fadd v8, v10, v11
+	WORD $0x4eabd54b // fsub v11, v10, v11
+	WORD $0x4e2dd58a // fadd v10, v12, v13
+	WORD $0x4eadd58d // fsub v13, v12, v13
+	WORD $0x4e2fd5cc // fadd v12, v14, v15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	WORD $0x4e20d62e // fadd v14, v17, v0
+	WORD $0x4ea0d620 // fsub v0, v17, v0
+	WORD $0x4e23d431 // fadd v17, v1, v3
 	WORD $0x4ea3d423 // fsub v3, v1, v3
 	WORD $0x4e24d441 // fadd v1, v2, v4
 	WORD $0x4ea4d444 // fsub v4, v2, v4
 	WORD $0x4e27d4a2 // fadd v2, v5, v7
 	WORD $0x4ea7d4a7 // fsub v7, v5, v7
-	WORD $0x4e21d4c5 // fadd v5, v6, v1
-	WORD $0x4ea1d4c1 // fsub v1, v6, v1
-	WORD $0x4e22d526 // fadd v6, v9, v2
-	WORD $0x4ea2d522 // fsub v2, v9, v2
-	WORD $0x4e24d409 // fadd v9, v0, v4
+	WORD $0x4e28d4c5 // fadd v5, v6, v8
+	WORD $0x4ea8d4c8 // fsub v8, v6, v8
+	WORD $0x4e2bd526 // fadd v6, v9, v11
+	WORD $0x4eabd52b // fsub v11, v9, v11
+	WORD $0x4e2cd549 // fadd v9, v10, v12
+	WORD $0x4eacd54c // fsub v12, v10, v12
+	WORD $0x4e2fd5aa // fadd v10, v13, v15
+	WORD $0x4eafd5af // fsub v15, v13, v15
+	WORD $0x4e21d5cd // fadd v13, v14, v1
+	WORD $0x4ea1d5c1 // fsub v1, v14, v1
+	WORD $0x4e22d62e // fadd v14, v17, v2
+	WORD $0x4ea2d622 // fsub v2, v17, v2
+	WORD $0x4e24d411 // fadd v17, v0, v4
 	WORD $0x4ea4d404 // fsub v4, v0, v4
 	WORD $0x4e27d460 // fadd v0, v3, v7
 	WORD $0x4ea7d467 // fsub v7, v3, v7
-	FMOVQ F5, 0(R6)
-	FMOVQ F6, 16(R6)
-	FMOVQ F9, 32(R6)
-	FMOVQ F0, 48(R6)
-	FMOVQ F1, 64(R6)
-	FMOVQ F2, 80(R6)
-	FMOVQ F4, 96(R6)
-	FMOVQ F7, 112(R6)
-	ADD $32, R7
-	ADD $128, R6
+	WORD $0x4e29d4a3 // fadd v3, v5, v9
+	WORD $0x4ea9d4a9 // fsub v9, v5, v9
+	WORD $0x4e2ad4c5 // fadd v5, v6, v10
+	WORD $0x4eaad4ca // fsub v10, v6, v10
+	WORD $0x4e2cd506 // fadd v6, v8, v12
+	WORD $0x4eacd50c // fsub v12, v8, v12
+	WORD $0x4e2fd568 // fadd v8, v11, v15
+	WORD $0x4eafd56f // fsub v15, v11, v15
+	WORD $0x4e23d5ab // fadd v11, v13, v3
+	WORD $0x4ea3d5a3 // fsub v3, v13, v3
+	WORD $0x4e25d5cd // fadd v13, v14, v5
+	WORD $0x4ea5d5c5 // fsub v5, v14, v5
+	WORD $0x4e26d62e // fadd v14, v17, v6
+	WORD $0x4ea6d626 // fsub v6, v17, v6
+	WORD $0x4e28d411 // fadd v17, v0, v8
+	WORD $0x4ea8d408 // fsub v8, v0, v8
+	WORD $0x4e29d420 // fadd v0, v1, v9
+	WORD $0x4ea9d429 // fsub v9, v1, v9
+	WORD $0x4e2ad441 // fadd v1, v2, v10
+	WORD $0x4eaad44a // fsub v10, v2, v10
+	WORD $0x4e2cd482 // fadd v2, v4, v12
+	WORD $0x4eacd48c // fsub v12, v4, v12
+	WORD $0x4e2fd4e4 // fadd v4, v7, v15
+	WORD $0x4eafd4ef // fsub v15, v7, v15
+	FMOVQ F11, 0(R6)
+	FMOVQ F13, 16(R6)
+	FMOVQ F14, 32(R6)
+	FMOVQ F17, 48(R6)
+	FMOVQ F0, 64(R6)
+	FMOVQ F1, 80(R6)
+	FMOVQ F2, 96(R6)
+	FMOVQ F4, 112(R6)
+	FMOVQ F3, 128(R6)
+	FMOVQ F5, 144(R6)
+	FMOVQ F6, 160(R6)
+	FMOVQ F8, 176(R6)
+	FMOVQ F9, 192(R6)
+	FMOVQ F10, 208(R6)
+	FMOVQ F12, 224(R6)
+	FMOVQ F15, 240(R6)
+	ADD $64, R7
+	ADD $256, R6
 	SUB $1, R8
 	CBNZ R8, l2
-	MOVD quantiseArgs_scratch(R0), R5
-	MOVD $4, R6
-l3:
-	MOVD $8, R7
-l4:
-	FMOVQ 0(R5), F0
-	FMOVQ 128(R5), F1
-	FMOVQ 256(R5), F2
-	FMOVQ 384(R5), F3
-	WORD $0x4e21d404 // fadd v4, v0, v1
-	WORD $0x4ea1d401 // fsub v1, v0, v1
-	WORD $0x4e23d440 // fadd v0, v2, v3
-	WORD $0x4ea3d443 // fsub v3, v2, v3
-	WORD $0x4e20d482 // fadd v2, v4, v0
-	WORD $0x4ea0d480 // fsub v0, v4, v0
-	WORD $0x4e23d424 // fadd v4, v1, v3
-	WORD $0x4ea3d423 // fsub v3, v1, v3
-	FMOVQ F2, 0(R5)
-	FMOVQ F4, 128(R5)
-	FMOVQ F0, 256(R5)
-	FMOVQ F3, 384(R5)
-	ADD $16, R5
-	SUB $1, R7
-	CBNZ R7, l4
-	ADD $384, R5
-	SUB $1, R6
-	CBNZ R6, l3
 	MOVD quantiseArgs_scratch(R0), R5
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -125,39 +186,75 @@ l4:
 	VMOVI $0, V6.B16
 	MOVD $0x7fffffff, R16
 	VDUP R16, V7.S4
-	MOVD $32, R6
-l5:
+	MOVD $16, R6
+l3:
 	FMOVQ 0(R5), F8
-	FMOVQ 512(R5), F9
-	FMOVQ 1024(R5), F10
-	FMOVQ 1536(R5), F11
-	WORD $0x4e29d50c // fadd v12, v8, v9
+	FMOVQ 256(R5), F9
+	FMOVQ 512(R5), F10
+	FMOVQ 768(R5), F11
+	FMOVQ 1024(R5), F12
+	FMOVQ 1280(R5), F13
+	FMOVQ 1536(R5), F14
+	FMOVQ 1792(R5), F15
+	WORD $0x4e29d510 // fadd v16, v8, v9
 	WORD $0x4ea9d509 // fsub v9, v8, v9
 	WORD $0x4e2bd548 // fadd v8, v10, v11
 	WORD $0x4eabd54b // fsub v11, v10, v11
-	WORD $0x4e28d58a // fadd v10, v12, v8
-	WORD $0x4ea8d588 // fsub v8, v12, v8
-	WORD $0x4e2bd52c // fadd v12, v9, v11
+	WORD $0x4e2dd58a // fadd v10, v12, v13
+	WORD $0x4eadd58d // fsub v13, v12, v13
+	WORD $0x4e2fd5cc // fadd v12, v14, v15
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	WORD $0x4e28d60e // fadd v14, v16, v8
+	WORD $0x4ea8d608 // fsub v8, v16, v8
+	WORD $0x4e2bd530 // fadd v16, v9, v11
 	WORD $0x4eabd52b // fsub v11, v9, v11
-	FMOVQ F10, 0(R5)
-	FMOVQ F12, 512(R5)
-	FMOVQ F8, 1024(R5)
-	FMOVQ F11, 1536(R5)
-	WORD $0x4e2acd41 // fmla v1, v10, v10
-	WORD $0x4e271d4a // and v10, v10, v7
-	WORD $0x4e2af4a5 // fmax v5, v5, v10
-	WORD $0x4e2ccd82 // fmla v2, v12, v12
-	WORD $0x4e271d8c // and v12, v12, v7
-	WORD $0x4e2cf4c6 // fmax v6, v6, v12
-	WORD $0x4e28cd03 // fmla v3, v8, v8
+	WORD $0x4e2cd549 // fadd v9, v10, v12
+	WORD $0x4eacd54c // fsub v12, v10, v12
+	WORD $0x4e2fd5aa // fadd v10, v13, v15
+	WORD $0x4eafd5af // fsub v15, v13, v15
+	WORD $0x4e29d5cd // fadd v13, v14, v9
+	WORD $0x4ea9d5c9 // fsub v9, v14, v9
+	WORD $0x4e2ad60e // fadd v14, v16, v10
+	WORD $0x4eaad60a // fsub v10, v16, v10
+	WORD $0x4e2cd510 // fadd v16, v8, v12
+	WORD $0x4eacd50c // fsub v12, v8, v12
+	WORD $0x4e2fd568 // fadd v8, v11, v15
+	WORD $0x4eafd56f // fsub v15, v11, v15
+	FMOVQ F13, 0(R5)
+	FMOVQ F14, 256(R5)
+	FMOVQ F16, 512(R5)
+	FMOVQ F8, 768(R5)
+	FMOVQ F9, 1024(R5)
+	FMOVQ F10, 1280(R5)
+	FMOVQ F12, 1536(R5)
+	FMOVQ F15, 1792(R5)
+	WORD $0x4e2dcda1 // fmla v1, v13, v13
+	WORD $0x4e271dad // and v13, v13, v7
+	WORD $0x4e2df4a5 // fmax v5, v5, v13
+	WORD $0x4e2ecdc1 // fmla v1, v14, v14
+	WORD $0x4e271dce // and v14, v14, v7
+	WORD $0x4e2ef4c6 // fmax v6, v6, v14
+	WORD $0x4e30ce02 // fmla v2, v16, v16
+	WORD $0x4e271e10 // and v16, v16, v7
+	WORD $0x4e30f4a5 // fmax v5, v5, v16
+	WORD $0x4e28cd02 // fmla v2, v8, v8
 	WORD $0x4e271d08 // and v8, v8, v7
-	WORD $0x4e28f4a5 // fmax v5, v5, v8
-	WORD $0x4e2bcd64 // fmla v4, v11, v11
-	WORD $0x4e271d6b // and v11, v11, v7
-	WORD $0x4e2bf4c6 // fmax v6, v6, v11
+	WORD $0x4e28f4c6 // fmax v6, v6, v8
+	WORD $0x4e29cd23 // fmla v3, v9, v9
+	WORD $0x4e271d29 // and v9, v9, v7
+	WORD $0x4e29f4a5 // fmax v5, v5, v9
+	WORD $0x4e2acd43 // fmla v3, v10, v10
+	WORD $0x4e271d4a // and v10, v10, v7
+	WORD $0x4e2af4c6 // fmax v6, v6, v10
+	WORD $0x4e2ccd84 // fmla v4, v12, v12
+	WORD $0x4e271d8c // and v12, v12, v7
+	WORD $0x4e2cf4a5 // fmax v5, v5, v12
+	WORD $0x4e2fcde4 // fmla v4, v15, v15
+	WORD $0x4e271def // and v15, v15, v7
+	WORD $0x4e2ff4c6 // fmax v6, v6, v15
 	ADD $16, R5
 	SUB $1, R6
-	CBNZ R6, l5
+	CBNZ R6, l3
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	WORD $0x4e23f421 // fmax v1, v1, v3
@@ -191,7 +288,7 @@ l5:
 	MOVD $0xf5408080, R16
 	VDUP R16, V5.S4
 	MOVD $32, R7
-l6:
+l4:
 	FMOVQ 0(R5), F6
 	VMOV V3.B16, V31.B16
 	WORD $0x4e20ccdf // fmla v31, v6, v0
@@ -220,7 +317,7 @@ l6:
 	ADD $16, R5
 	ADD $64, R6
 	SUB $1, R7
-	CBNZ R7, l6
+	CBNZ R7, l4
 	ADD $16, R1
 	ADD $16, R2
 	SUB $1, R4
@@ -1579,10 +1676,10 @@ l2:
 	WORD $0x4ebbd67b // fsub v27, v19, v27
 	WORD $0x4ebcd69c // fsub v28, v20, v28
 	WORD $0x4ebdd6bd // fsub v29, v21, v29
-	WORD $0x4eaf1df2 // orr v18, v15, v15
-	WORD $0x4eaf1df3 // orr v19, v15, v15
-	WORD $0x4eaf1df4 // orr v20, v15, v15
-	WORD $0x4eaf1df5 // orr v21, v15, v15
+	VMOV V15.B16, V18.B16
+	VMOV V15.B16, V19.B16
+	VMOV V15.B16, V20.B16
+	VMOV V15.B16, V21.B16
 	VMOV V10.B16, V31.B16
 	WORD $0x4e3ace5f // fmla v31, v18, v26
 	VMOV V31.B16, V18.B16
@@ -1736,14 +1833,14 @@ l1:
 	WORD $0x4e211dce // and v14, v14, v1
 	WORD $0x4e211def // and v15, v15, v1
 	WORD $0x4e211e10 // and v16, v16, v1
-	WORD $0x4ea81d11 // orr v17, v8, v8
-	WORD $0x4ea81d12 // orr v18, v8, v8
-	WORD $0x4ea81d13 // orr v19, v8, v8
-	WORD $0x4ea81d14 // orr v20, v8, v8
-	WORD $0x4ea81d15 // orr v21, v8, v8
-	WORD $0x4ea81d16 // orr v22, v8, v8
-	WORD $0x4ea81d17 // orr v23, v8, v8
-	WORD $0x4ea81d18 // orr v24, v8, v8
+	VMOV V8.B16, V17.B16
+	VMOV V8.B16, V18.B16
+	VMOV V8.B16, V19.B16
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	VMOV V8.B16, V24.B16
 	VMOV V2.B16, V31.B16
 	WORD $0x4e29ce3f // fmla v31, v17, v9
 	VMOV V31.B16, V17.B16
@@ -1976,10 +2073,10 @@ l3:
 	WORD $0x4e211d4a // and v10, v10, v1
 	WORD $0x4e211d6b // and v11, v11, v1
 	WORD $0x4e211d8c // and v12, v12, v1
-	WORD $0x4ea81d0d // orr v13, v8, v8
-	WORD $0x4ea81d0e // orr v14, v8, v8
-	WORD $0x4ea81d0f // orr v15, v8, v8
-	WORD $0x4ea81d10 // orr v16, v8, v8
+	VMOV V8.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	VMOV V8.B16, V15.B16
+	VMOV V8.B16, V16.B16
 	VMOV V2.B16, V31.B16
 	WORD $0x4e29cdbf // fmla v31, v13, v9
 	VMOV V31.B16, V13.B16
@@ -2135,14 +2232,14 @@ l1:
 	WORD $0x4e211dce // and v14, v14, v1
 	WORD $0x4e211def // and v15, v15, v1
 	WORD $0x4e211e10 // and v16, v16, v1
-	WORD $0x4ea81d11 // orr v17, v8, v8
-	WORD $0x4ea81d12 // orr v18, v8, v8
-	WORD $0x4ea81d13 // orr v19, v8, v8
-	WORD $0x4ea81d14 // orr v20, v8, v8
-	WORD $0x4ea81d15 // orr v21, v8, v8
-	WORD $0x4ea81d16 // orr v22, v8, v8
-	WORD $0x4ea81d17 // orr v23, v8, v8
-	WORD $0x4ea81d18 // orr v24, v8, v8
+	VMOV V8.B16, V17.B16
+	VMOV V8.B16, V18.B16
+	VMOV V8.B16, V19.B16
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	VMOV V8.B16, V24.B16
 	VMOV V2.B16, V31.B16
 	WORD $0x4e29ce3f // fmla v31, v17, v9
 	VMOV V31.B16, V17.B16
@@ -2375,10 +2472,10 @@ l3:
 	WORD $0x4e211d4a // and v10, v10, v1
 	WORD $0x4e211d6b // and v11, v11, v1
 	WORD $0x4e211d8c // and v12, v12, v1
-	WORD $0x4ea81d0d // orr v13, v8, v8
-	WORD $0x4ea81d0e // orr v14, v8, v8
-	WORD $0x4ea81d0f // orr v15, v8, v8
-	WORD $0x4ea81d10 // orr v16, v8, v8
+	VMOV V8.B16, V13.B16
+	VMOV V8.B16, V14.B16
+	VMOV V8.B16, V15.B16
+	VMOV V8.B16, V16.B16
 	VMOV V2.B16, V31.B16
 	WORD $0x4e29cdbf // fmla v31, v13, v9
 	VMOV V31.B16, V13.B16
@@ -2497,6 +2594,7 @@ l4:
 TEXT layerNorm<>(SB), NOSPLIT|NOFRAME, $0
 	ADD $(layerNormArgs_count), R0, R16
 	VLD1R (R16), [V0.S4]
+	MOVD $64, R1
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -2505,7 +2603,6 @@ TEXT layerNorm<>(SB), NOSPLIT|NOFRAME, $0
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	MOVD $64, R1
 	MOVD layerNormArgs_x(R0), R2
 	MOVD layerNormArgs_rows(R0), R3
 l1:
@@ -2517,31 +2614,71 @@ l1:
 	WORD $0x4e2ad442 // fadd v2, v2, v10
 	WORD $0x4e2bd463 // fadd v3, v3, v11
 	WORD $0x4e2cd484 // fadd v4, v4, v12
+	VMOV V1.B16, V9.B16
+	VMOV V5.B16, V1.B16
+	VMOV V9.B16, V5.B16
+	VMOV V2.B16, V10.B16
+	VMOV V6.B16, V2.B16
+	VMOV V10.B16, V6.B16
+	VMOV V3.B16, V11.B16
+	VMOV V7.B16, V3.B16
+	VMOV V11.B16, V7.B16
+	VMOV V4.B16, V12.B16
+	VMOV V8.B16, V4.B16
+	VMOV V12.B16, V8.B16
 	ADD R1, R2
 	SUB $1, R3
 	CBNZ R3, l1
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e28d484 // fadd v4, v4, v8
 	WORD $0x6e20fc21 // fdiv v1, v1, v0
 	WORD $0x6e20fc42 // fdiv v2, v2, v0
 	WORD $0x6e20fc63 // fdiv v3, v3, v0
 	WORD $0x6e20fc84 // fdiv v4, v4, v0
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	MOVD layerNormArgs_x(R0), R2
 	MOVD layerNormArgs_rows(R0), R3
 l2:
-	FMOVQ 0(R2), F9
-	FMOVQ 16(R2), F10
-	FMOVQ 32(R2), F11
-	FMOVQ 48(R2), F12
-	WORD $0x4ea1d529 // fsub v9, v9, v1
-	WORD $0x4ea2d54a // fsub v10, v10, v2
-	WORD $0x4ea3d56b // fsub v11, v11, v3
-	WORD $0x4ea4d58c // fsub v12, v12, v4
-	WORD $0x4e29cd25 // fmla v5, v9, v9
-	WORD $0x4e2acd46 // fmla v6, v10, v10
-	WORD $0x4e2bcd67 // fmla v7, v11, v11
-	WORD $0x4e2ccd88 // fmla v8, v12, v12
+	FMOVQ 0(R2), F13
+	FMOVQ 16(R2), F14
+	FMOVQ 32(R2), F15
+	FMOVQ 48(R2), F16
+	WORD $0x4ea1d5ad // fsub v13, v13, v1
+	WORD $0x4ea2d5ce // fsub v14, v14, v2
+	WORD $0x4ea3d5ef // fsub v15, v15, v3
+	WORD $0x4ea4d610 // fsub v16, v16, v4
+	WORD $0x4e2dcda5 // fmla v5, v13, v13
+	WORD $0x4e2ecdc6 // fmla v6, v14, v14
+	WORD $0x4e2fcde7 // fmla v7, v15, v15
+	WORD $0x4e30ce08 // fmla v8, v16, v16
+	VMOV V5.B16, V13.B16
+	VMOV V9.B16, V5.B16
+	VMOV V13.B16, V9.B16
+	VMOV V6.B16, V14.B16
+	VMOV V10.B16, V6.B16
+	VMOV V14.B16, V10.B16
+	VMOV V7.B16, V15.B16
+	VMOV V11.B16, V7.B16
+	VMOV V15.B16, V11.B16
+	VMOV V8.B16, V16.B16
+	VMOV V12.B16, V8.B16
+	VMOV V16.B16, V12.B16
 	ADD R1, R2
 	SUB $1, R3
 	CBNZ R3, l2
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x4e2cd508 // fadd v8, v8, v12
 	WORD $0x6e20fca5 // fdiv v5, v5, v0
 	WORD $0x6e20fcc6 // fdiv v6, v6, v0
 	WORD $0x6e20fce7 // fdiv v7, v7, v0

@@ -36,8 +36,10 @@ func plainQuantise(to *Group, l limits, from []float32, stride int, scratch *Scr
 		}
 		var squares [4]float32
 		var peak float32
-		for i, value := range x {
-			squares[i/quads], peak = fma(value, value, squares[i/quads]), max(peak, abs(value))
+		for first := range 16 {
+			for i := first; i < Depth; i += 16 {
+				squares[i/quads], peak = fma(x[i], x[i], squares[i/quads]), max(peak, abs(x[i]))
+			}
 		}
 		length := sqrt(max(squares[0]+squares[1], squares[2]+squares[3]))
 		scale := max(coefficient.SmallestScale, peak/l.peak, length/l.length)
@@ -154,15 +156,15 @@ func plainGELU(x []float32, byTanh bool) {
 
 func plainLayerNorm(x, weight, bias []float32, epsilon float32) {
 	for lane := range Lanes {
-		var mean, squares float32
+		var sums, squares [2]float32
 		for i := range weight {
-			mean += x[i*Lanes+lane]
+			sums[i%2] += x[i*Lanes+lane]
 		}
-		mean /= float32(len(weight))
+		mean := (sums[0] + sums[1]) / float32(len(weight))
 		for i := range weight {
-			squares = fma(x[i*Lanes+lane]-mean, x[i*Lanes+lane]-mean, squares)
+			squares[i%2] = fma(x[i*Lanes+lane]-mean, x[i*Lanes+lane]-mean, squares[i%2])
 		}
-		inverse := 1 / sqrt(squares/float32(len(weight))+epsilon)
+		inverse := 1 / sqrt((squares[0]+squares[1])/float32(len(weight))+epsilon)
 		for i := range weight {
 			x[i*Lanes+lane] = fma(float32((x[i*Lanes+lane]-mean)*inverse), weight[i], bias[i])
 		}

@@ -92,7 +92,7 @@ func polynomial(m *machine, coefficients []float32) func(to, x []vector) {
 	highest := m.held(coefficients[0])
 	return func(to, x []vector) {
 		for i := range x {
-			m.do(or, to[i], highest, highest)
+			m.move(to[i], highest)
 		}
 		for _, c := range constants {
 			for i := range x {
@@ -194,15 +194,33 @@ func gelu(m *machine, coefficients []float32) {
 	}
 }
 
+// sumRows keeps the sums of the even and the odd rows apart until the end, so that neither waits for the other.
+func sumRows(m *machine, stride scalar, gather func(sums, row []vector)) []vector {
+	sums := m.zeros(m.across())
+	m.scope(func() {
+		others := m.zeros(m.across())
+		eachRow(m, stride, false, func(row []vector) {
+			gather(sums, row)
+			for j, spare := range row {
+				m.move(spare, sums[j])
+				m.move(sums[j], others[j])
+				m.move(others[j], spare)
+			}
+		})
+		m.each(add, sums, sums, others...)
+	})
+	return sums
+}
+
 func layerNorm(m *machine) {
-	stride, count, means, scales := m.scalar(), m.floatArg("count"), m.zeros(m.across()), m.zeros(m.across())
+	stride, count := m.scalar(), m.floatArg("count")
 	m.set(stride, rowBytes)
-	eachRow(m, stride, false, func(row []vector) { m.each(add, means, means, row...) })
+	means := sumRows(m, stride, func(sums, row []vector) { m.each(add, sums, sums, row...) })
 	m.each(over, means, means, count)
-	eachRow(m, stride, false, func(row []vector) {
+	scales := sumRows(m, stride, func(sums, row []vector) {
 		m.each(subtract, row, row, means...)
 		for j, v := range row {
-			m.fma(scales[j], v, v, scales[j])
+			m.fma(sums[j], v, v, sums[j])
 		}
 	})
 	m.each(over, scales, scales, count)

@@ -10,11 +10,17 @@ import (
 func quantise(m *machine) {
 	from, to, stride := m.arg("from"), m.arg("to"), m.arg("stride")
 	m.repeat(m.across(), func() {
-		m.scope(func() { beginRotation(m, m.copyOf(from), stride) })
-		m.scope(func() { continueRotation(m) })
+		neighbours := 16 // stores bound the speed, so there are as few passes as the registers allow
+		if len(m.vectors) > neighbours {
+			m.scope(func() { beginRotation(m, m.copyOf(from), stride, neighbours) })
+		} else {
+			m.scope(func() { beginRotation(m, m.copyOf(from), stride, 8) })
+			m.scope(func() { continueRotation(m) })
+			neighbours = 32
+		}
 		inverse := m.vector()
 		m.scope(func() {
-			scale := endRotation(m)
+			scale := endRotation(m, neighbours)
 			m.do(over, inverse, m.held(1), scale)
 			m.do(times, scale, scale, m.floatArg("limits+limits_factor"))
 			m.store(to.at(scalesAt), scale)
@@ -40,24 +46,24 @@ func butterflies(m *machine, v []vector) []vector {
 	return v
 }
 
-// rotate transforms four vectors of the scratch in place, which lie so many apart.
-func rotate(m *machine, scratch scalar, apart int) []vector {
-	v := m.many(4)
+// rotate transforms count vectors of the scratch in place, which lie so many apart.
+func rotate(m *machine, first address, count, apart int) []vector {
+	v, at := m.many(count), func(i int) address { return first.base.at(first.offset + i*apart*m.bytes()) }
 	for i := range v {
-		m.load(v[i], scratch.at(i*apart*m.bytes()))
+		m.load(v[i], at(i))
 	}
 	v = butterflies(m, v)
 	for i := range v {
-		m.store(scratch.at(i*apart*m.bytes()), v[i])
+		m.store(at(i), v[i])
 	}
 	return v
 }
 
-// beginRotation applies the signs, and the transform's three steps among neighbours.
-func beginRotation(m *machine, from, stride scalar) {
+// beginRotation applies the signs, and the transform's steps among so many neighbours.
+func beginRotation(m *machine, from, stride scalar, neighbours int) {
 	scratch, signs := m.arg("scratch"), m.arg("signs")
-	m.repeat(depth/8, func() {
-		v, sign := m.many(8), m.vector()
+	m.repeat(depth/neighbours, func() {
+		v, sign := m.many(neighbours), m.vector()
 		for i := range v {
 			m.load(v[i], from.at(0))
 			m.advanceBy(from, stride)
@@ -67,30 +73,38 @@ func beginRotation(m *machine, from, stride scalar) {
 		for i, turned := range butterflies(m, v) {
 			m.store(scratch.at(i*m.bytes()), turned)
 		}
-		m.advance(signs, 8*4)
-		m.advance(scratch, 8*m.bytes())
+		m.advance(signs, neighbours*4)
+		m.advance(scratch, neighbours*m.bytes())
 	})
 }
 
+// continueRotation goes from eight neighbours to 32.
 func continueRotation(m *machine) {
 	scratch := m.arg("scratch")
 	m.repeat(4, func() {
 		m.repeat(8, func() {
-			rotate(m, scratch, 8)
+			rotate(m, scratch.at(0), 4, 8)
 			m.advance(scratch, m.bytes())
 		})
 		m.advance(scratch, 24*m.bytes())
 	})
 }
 
-// endRotation takes the last two steps, and returns the scale that keeps a lane within its limits.
-func endRotation(m *machine) vector {
+// endRotation takes the steps beyond so many neighbours, and returns the scale that keeps a lane within its limits.
+// The squares are summed in one order, whatever the steps before.
+func endRotation(m *machine, neighbours int) vector {
+	const apart = 16
 	scratch, squares, peaks, magnitude := m.arg("scratch"), m.zeros(4), m.zeros(2), m.constantBits(math.MaxInt32)
-	m.repeat(quads, func() {
-		for i, v := range rotate(m, scratch, quads) {
-			m.fma(squares[i], v, v, squares[i])
-			m.do(and, v, v, magnitude)
-			m.do(larger, peaks[i%2], peaks[i%2], v)
+	m.repeat(apart, func() {
+		for first := 0; first < neighbours; first += apart {
+			m.scope(func() {
+				for i, v := range rotate(m, scratch.at(first*m.bytes()), depth/neighbours, neighbours) {
+					square := squares[i*neighbours/quads]
+					m.fma(square, v, v, square)
+					m.do(and, v, v, magnitude)
+					m.do(larger, peaks[i%2], peaks[i%2], v)
+				}
+			})
 		}
 		m.advance(scratch, m.bytes())
 	})
@@ -219,12 +233,15 @@ func tile(m *machine, rows scalar, columns []scalar, out scalar, prefetch func()
 			m.advance(r, by)
 		}
 	}
-	for _, row := range sums {
+	for i, row := range sums {
 		for j, start := range inColumns(startsAt) {
-			if m.unsigned {
-				m.load(row[j], start)
-			} else {
+			switch {
+			case !m.unsigned:
 				m.fill(row[j], 0)
+			case i == 0:
+				m.load(row[j], start)
+			default:
+				m.move(row[j], sums[0][j])
 			}
 		}
 	}

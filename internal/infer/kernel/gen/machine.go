@@ -69,6 +69,7 @@ type instructions interface {
 	load(to vector, from address)
 	broadcast(to vector, from address)
 	store(to address, from vector)
+	move(to, from vector)
 	fill(to vector, bits uint32)
 	constantBits(bits uint32) vector
 	do(op operation, to, a, b vector)

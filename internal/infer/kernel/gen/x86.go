@@ -63,6 +63,7 @@ func (x *x86) prefetch(from address)            { x.emit("PREFETCHT1 %s", x.plac
 func (x *x86) leave()                           { x.emit("VZEROUPPER\n\tRET") }
 func (x *x86) load(to vector, from address)     { x.emit("VMOVUPS %s, %s", x.place(from), x.spell(to)) }
 func (x *x86) store(to address, from vector)    { x.emit("VMOVUPS %s, %s", x.spell(from), x.place(to)) }
+func (x *x86) move(to, from vector)             { x.emit("VMOVAPS %s, %s", x.spell(from), x.spell(to)) }
 func (x *x86) squareRoot(to, from vector)       { x.emit("VSQRTPS %s, %s", x.spell(from), x.spell(to)) }
 
 func (x *x86) setArgument(field string, from scalar) {
