@@ -331,57 +331,14 @@ TEXT matmul<>(SB), NOSPLIT|NOFRAME, $0
 l1:
 	CMP $1, R1
 	BLT l2
-	MOVD matmulArgs_add(R0), R4
-	CMP $1, R4
-	BLT l3
-	MOVD matmulArgs_out(R0), R4
-	MOVD matmulArgs_panelStride(R0), R5
-	MOVD matmulArgs_bias(R0), R6
-	MOVD $16, R7
-l5:
-	VLD1R (R6), [V0.S4]
-	ADD $4, R6
-	FMOVQ 0(R4), F1
-	WORD $0x4e20d421 // fadd v1, v1, v0
-	FMOVQ F1, 0(R4)
-	FMOVQ 16(R4), F1
-	WORD $0x4e20d421 // fadd v1, v1, v0
-	FMOVQ F1, 16(R4)
-	FMOVQ 32(R4), F1
-	WORD $0x4e20d421 // fadd v1, v1, v0
-	FMOVQ F1, 32(R4)
-	FMOVQ 48(R4), F1
-	WORD $0x4e20d421 // fadd v1, v1, v0
-	FMOVQ F1, 48(R4)
-	MOVD matmulArgs_rowStride(R0), R8
-	ADD R8, R4
-	SUB $1, R7
-	CBNZ R7, l5
-	JMP l4
-l3:
-	MOVD matmulArgs_out(R0), R4
-	MOVD matmulArgs_panelStride(R0), R5
-	MOVD matmulArgs_bias(R0), R6
-	MOVD $16, R7
-l6:
-	VLD1R (R6), [V0.S4]
-	ADD $4, R6
-	FMOVQ F0, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F0, 32(R4)
-	FMOVQ F0, 48(R4)
-	MOVD matmulArgs_rowStride(R0), R8
-	ADD R8, R4
-	SUB $1, R7
-	CBNZ R7, l6
-l4:
 	MOVD matmulArgs_columns(R0), R4
 	MOVD matmulArgs_rows(R0), R5
-	MOVD matmulArgs_groups(R0), R6
-l7:
-	MOVD matmulArgs_out(R0), R7
-	MOVD $4, R8
-l8:
+	MOVD matmulArgs_bias(R0), R6
+	MOVD matmulArgs_groups(R0), R7
+l3:
+	MOVD matmulArgs_out(R0), R8
+	MOVD $4, R9
+l4:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -398,8 +355,8 @@ l8:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD $4, R9
-l9:
+	MOVD $4, R10
+l5:
 	FMOVQ 0(R5), F20
 	FMOVQ 0(R4), F16
 	FMOVQ 16(R4), F17
@@ -574,123 +531,359 @@ l9:
 	WORD $0x4fb4ea6f // sdot[3] v15, v19, v20
 	ADD $512, R5
 	ADD $512, R4
-	SUB $1, R9
-	CBNZ R9, l9
+	SUB $1, R10
+	CBNZ R10, l5
 	ADD $-2048, R5
 	ADD $-2048, R4
-	MOVD matmulArgs_panelStride(R0), R9
+	MOVD matmulArgs_panelStride(R0), R10
 	FMOVQ 2048(R4), F16
 	FMOVQ 2064(R4), F17
 	FMOVQ 2080(R4), F18
 	FMOVQ 2096(R4), F19
+	CMP $1, R6
+	BLT l6
+	MOVD matmulArgs_add(R0), R11
+	CMP $1, R11
+	BLT l8
+	ADD $2048, R5, R16
+	VLD1R (R16), [V20.S4]
+	VLD1R (R6), [V21.S4]
+	ADD $4, R6
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	FMOVQ 0(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cc16 // fmla v22, v0, v20
+	FMOVQ F22, 0(R8)
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e31dc21 // fmul v1, v1, v17
+	FMOVQ 16(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cc36 // fmla v22, v1, v20
+	FMOVQ F22, 16(R8)
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	FMOVQ 32(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cc56 // fmla v22, v2, v20
+	FMOVQ F22, 32(R8)
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	FMOVQ 48(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cc76 // fmla v22, v3, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+	ADD $2052, R5, R16
+	VLD1R (R16), [V20.S4]
+	VLD1R (R6), [V21.S4]
+	ADD $4, R6
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e30dc84 // fmul v4, v4, v16
+	FMOVQ 0(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cc96 // fmla v22, v4, v20
+	FMOVQ F22, 0(R8)
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	FMOVQ 16(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34ccb6 // fmla v22, v5, v20
+	FMOVQ F22, 16(R8)
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e32dcc6 // fmul v6, v6, v18
+	FMOVQ 32(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34ccd6 // fmla v22, v6, v20
+	FMOVQ F22, 32(R8)
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e33dce7 // fmul v7, v7, v19
+	FMOVQ 48(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34ccf6 // fmla v22, v7, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+	ADD $2056, R5, R16
+	VLD1R (R16), [V20.S4]
+	VLD1R (R6), [V21.S4]
+	ADD $4, R6
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	FMOVQ 0(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cd16 // fmla v22, v8, v20
+	FMOVQ F22, 0(R8)
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e31dd29 // fmul v9, v9, v17
+	FMOVQ 16(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cd36 // fmla v22, v9, v20
+	FMOVQ F22, 16(R8)
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e32dd4a // fmul v10, v10, v18
+	FMOVQ 32(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cd56 // fmla v22, v10, v20
+	FMOVQ F22, 32(R8)
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e33dd6b // fmul v11, v11, v19
+	FMOVQ 48(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cd76 // fmla v22, v11, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+	ADD $2060, R5, R16
+	VLD1R (R16), [V20.S4]
+	VLD1R (R6), [V21.S4]
+	ADD $4, R6
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	FMOVQ 0(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cd96 // fmla v22, v12, v20
+	FMOVQ F22, 0(R8)
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	FMOVQ 16(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cdb6 // fmla v22, v13, v20
+	FMOVQ F22, 16(R8)
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	FMOVQ 32(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cdd6 // fmla v22, v14, v20
+	FMOVQ F22, 32(R8)
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	FMOVQ 48(R8), F22
+	WORD $0x4e35d6d6 // fadd v22, v22, v21
+	WORD $0x4e34cdf6 // fmla v22, v15, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+	JMP l9
+l8:
+	ADD $2048, R5, R16
+	VLD1R (R16), [V20.S4]
+	VLD1R (R6), [V21.S4]
+	ADD $4, R6
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cc16 // fmla v22, v0, v20
+	FMOVQ F22, 0(R8)
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e31dc21 // fmul v1, v1, v17
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cc36 // fmla v22, v1, v20
+	FMOVQ F22, 16(R8)
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cc56 // fmla v22, v2, v20
+	FMOVQ F22, 32(R8)
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cc76 // fmla v22, v3, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+	ADD $2052, R5, R16
+	VLD1R (R16), [V20.S4]
+	VLD1R (R6), [V21.S4]
+	ADD $4, R6
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e30dc84 // fmul v4, v4, v16
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cc96 // fmla v22, v4, v20
+	FMOVQ F22, 0(R8)
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34ccb6 // fmla v22, v5, v20
+	FMOVQ F22, 16(R8)
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e32dcc6 // fmul v6, v6, v18
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34ccd6 // fmla v22, v6, v20
+	FMOVQ F22, 32(R8)
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e33dce7 // fmul v7, v7, v19
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34ccf6 // fmla v22, v7, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+	ADD $2056, R5, R16
+	VLD1R (R16), [V20.S4]
+	VLD1R (R6), [V21.S4]
+	ADD $4, R6
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cd16 // fmla v22, v8, v20
+	FMOVQ F22, 0(R8)
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e31dd29 // fmul v9, v9, v17
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cd36 // fmla v22, v9, v20
+	FMOVQ F22, 16(R8)
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e32dd4a // fmul v10, v10, v18
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cd56 // fmla v22, v10, v20
+	FMOVQ F22, 32(R8)
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e33dd6b // fmul v11, v11, v19
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cd76 // fmla v22, v11, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+	ADD $2060, R5, R16
+	VLD1R (R16), [V20.S4]
+	VLD1R (R6), [V21.S4]
+	ADD $4, R6
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cd96 // fmla v22, v12, v20
+	FMOVQ F22, 0(R8)
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cdb6 // fmla v22, v13, v20
+	FMOVQ F22, 16(R8)
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cdd6 // fmla v22, v14, v20
+	FMOVQ F22, 32(R8)
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	VMOV V21.B16, V22.B16
+	WORD $0x4e34cdf6 // fmla v22, v15, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+l9:
+	JMP l7
+l6:
 	ADD $2048, R5, R16
 	VLD1R (R16), [V20.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e30dc00 // fmul v0, v0, v16
-	FMOVQ 0(R7), F21
-	WORD $0x4e34cc15 // fmla v21, v0, v20
-	FMOVQ F21, 0(R7)
+	FMOVQ 0(R8), F22
+	WORD $0x4e34cc16 // fmla v22, v0, v20
+	FMOVQ F22, 0(R8)
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e31dc21 // fmul v1, v1, v17
-	FMOVQ 16(R7), F21
-	WORD $0x4e34cc35 // fmla v21, v1, v20
-	FMOVQ F21, 16(R7)
+	FMOVQ 16(R8), F22
+	WORD $0x4e34cc36 // fmla v22, v1, v20
+	FMOVQ F22, 16(R8)
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e32dc42 // fmul v2, v2, v18
-	FMOVQ 32(R7), F21
-	WORD $0x4e34cc55 // fmla v21, v2, v20
-	FMOVQ F21, 32(R7)
+	FMOVQ 32(R8), F22
+	WORD $0x4e34cc56 // fmla v22, v2, v20
+	FMOVQ F22, 32(R8)
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e33dc63 // fmul v3, v3, v19
-	FMOVQ 48(R7), F21
-	WORD $0x4e34cc75 // fmla v21, v3, v20
-	FMOVQ F21, 48(R7)
-	MOVD matmulArgs_rowStride(R0), R10
-	ADD R10, R7
+	FMOVQ 48(R8), F22
+	WORD $0x4e34cc76 // fmla v22, v3, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
 	ADD $2052, R5, R16
 	VLD1R (R16), [V20.S4]
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e30dc84 // fmul v4, v4, v16
-	FMOVQ 0(R7), F21
-	WORD $0x4e34cc95 // fmla v21, v4, v20
-	FMOVQ F21, 0(R7)
+	FMOVQ 0(R8), F22
+	WORD $0x4e34cc96 // fmla v22, v4, v20
+	FMOVQ F22, 0(R8)
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e31dca5 // fmul v5, v5, v17
-	FMOVQ 16(R7), F21
-	WORD $0x4e34ccb5 // fmla v21, v5, v20
-	FMOVQ F21, 16(R7)
+	FMOVQ 16(R8), F22
+	WORD $0x4e34ccb6 // fmla v22, v5, v20
+	FMOVQ F22, 16(R8)
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e32dcc6 // fmul v6, v6, v18
-	FMOVQ 32(R7), F21
-	WORD $0x4e34ccd5 // fmla v21, v6, v20
-	FMOVQ F21, 32(R7)
+	FMOVQ 32(R8), F22
+	WORD $0x4e34ccd6 // fmla v22, v6, v20
+	FMOVQ F22, 32(R8)
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e33dce7 // fmul v7, v7, v19
-	FMOVQ 48(R7), F21
-	WORD $0x4e34ccf5 // fmla v21, v7, v20
-	FMOVQ F21, 48(R7)
-	MOVD matmulArgs_rowStride(R0), R10
-	ADD R10, R7
+	FMOVQ 48(R8), F22
+	WORD $0x4e34ccf6 // fmla v22, v7, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
 	ADD $2056, R5, R16
 	VLD1R (R16), [V20.S4]
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e30dd08 // fmul v8, v8, v16
-	FMOVQ 0(R7), F21
-	WORD $0x4e34cd15 // fmla v21, v8, v20
-	FMOVQ F21, 0(R7)
+	FMOVQ 0(R8), F22
+	WORD $0x4e34cd16 // fmla v22, v8, v20
+	FMOVQ F22, 0(R8)
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e31dd29 // fmul v9, v9, v17
-	FMOVQ 16(R7), F21
-	WORD $0x4e34cd35 // fmla v21, v9, v20
-	FMOVQ F21, 16(R7)
+	FMOVQ 16(R8), F22
+	WORD $0x4e34cd36 // fmla v22, v9, v20
+	FMOVQ F22, 16(R8)
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e32dd4a // fmul v10, v10, v18
-	FMOVQ 32(R7), F21
-	WORD $0x4e34cd55 // fmla v21, v10, v20
-	FMOVQ F21, 32(R7)
+	FMOVQ 32(R8), F22
+	WORD $0x4e34cd56 // fmla v22, v10, v20
+	FMOVQ F22, 32(R8)
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e33dd6b // fmul v11, v11, v19
-	FMOVQ 48(R7), F21
-	WORD $0x4e34cd75 // fmla v21, v11, v20
-	FMOVQ F21, 48(R7)
-	MOVD matmulArgs_rowStride(R0), R10
-	ADD R10, R7
+	FMOVQ 48(R8), F22
+	WORD $0x4e34cd76 // fmla v22, v11, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
 	ADD $2060, R5, R16
 	VLD1R (R16), [V20.S4]
 	WORD $0x4e21d98c // scvtf v12, v12
 	WORD $0x6e30dd8c // fmul v12, v12, v16
-	FMOVQ 0(R7), F21
-	WORD $0x4e34cd95 // fmla v21, v12, v20
-	FMOVQ F21, 0(R7)
+	FMOVQ 0(R8), F22
+	WORD $0x4e34cd96 // fmla v22, v12, v20
+	FMOVQ F22, 0(R8)
 	WORD $0x4e21d9ad // scvtf v13, v13
 	WORD $0x6e31ddad // fmul v13, v13, v17
-	FMOVQ 16(R7), F21
-	WORD $0x4e34cdb5 // fmla v21, v13, v20
-	FMOVQ F21, 16(R7)
+	FMOVQ 16(R8), F22
+	WORD $0x4e34cdb6 // fmla v22, v13, v20
+	FMOVQ F22, 16(R8)
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x6e32ddce // fmul v14, v14, v18
-	FMOVQ 32(R7), F21
-	WORD $0x4e34cdd5 // fmla v21, v14, v20
-	FMOVQ F21, 32(R7)
+	FMOVQ 32(R8), F22
+	WORD $0x4e34cdd6 // fmla v22, v14, v20
+	FMOVQ F22, 32(R8)
 	WORD $0x4e21d9ef // scvtf v15, v15
 	WORD $0x6e33ddef // fmul v15, v15, v19
-	FMOVQ 48(R7), F21
-	WORD $0x4e34cdf5 // fmla v21, v15, v20
-	FMOVQ F21, 48(R7)
-	MOVD matmulArgs_rowStride(R0), R10
-	ADD R10, R7
+	FMOVQ 48(R8), F22
+	WORD $0x4e34cdf6 // fmla v22, v15, v20
+	FMOVQ F22, 48(R8)
+	MOVD matmulArgs_rowStride(R0), R11
+	ADD R11, R8
+l7:
 	ADD $16, R5
-	SUB $1, R8
-	CBNZ R8, l8
+	SUB $1, R9
+	CBNZ R9, l4
+	MOVD $0, R6
 	ADD $2112, R5
 	ADD $2176, R4
-	SUB $1, R6
-	CBNZ R6, l7
+	SUB $1, R7
+	CBNZ R7, l3
 	MOVD R4, matmulArgs_columns(R0)
-	MOVD matmulArgs_out(R0), R6
-	MOVD matmulArgs_panelStride(R0), R7
-	ADD R7, R6
-	MOVD R6, matmulArgs_out(R0)
+	MOVD matmulArgs_out(R0), R7
+	MOVD matmulArgs_panelStride(R0), R8
+	ADD R8, R7
+	MOVD R7, matmulArgs_out(R0)
 	ADD $-1, R1
 	JMP l1
 l2:

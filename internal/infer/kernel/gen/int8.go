@@ -163,20 +163,20 @@ func matmul(m *machine) {
 	}
 	for width := m.tileWidth; width > 0; width-- {
 		m.consume(panels, width, func() {
-			m.choose("add", func() { addBias(m, width, true) }, func() { addBias(m, width, false) })
 			columns := []scalar{m.arg("columns")}
 			for len(columns) < width {
 				next := m.copyOf(columns[len(columns)-1])
 				m.repeatArg("groups", func() { m.advance(next, groupSize) })
 				columns = append(columns, next)
 			}
-			rows := m.arg("rows")
+			rows, biases := m.arg("rows"), m.arg("bias")
 			m.repeatArg("groups", func() {
 				out := m.arg("out")
 				m.repeat(panel/m.tileRows, func() {
-					tile(m, rows, columns, out, prefetch)
+					tile(m, rows, columns, out, biases, prefetch)
 					m.advance(rows, 4*m.tileRows)
 				})
+				m.set(biases, 0)
 				m.advance(rows, groupSize-rowBytes)
 				for _, column := range columns {
 					m.advance(column, groupSize)
@@ -200,26 +200,8 @@ func eachOfRow(m *machine, out, stride scalar, panels int, visit func(j int, at 
 	m.advanceByArg(out, "rowStride")
 }
 
-func addBias(m *machine, panels int, keep bool) {
-	out, stride, biases := m.arg("out"), m.arg("panelStride"), m.arg("bias")
-	m.repeat(panel, func() {
-		bias, sum := m.vector(), m.vector()
-		m.broadcast(bias, biases.at(0))
-		m.advance(biases, 4)
-		eachOfRow(m, out, stride, panels, func(_ int, at address) {
-			if !keep {
-				m.store(at, bias)
-				return
-			}
-			m.load(sum, at)
-			m.do(add, sum, sum, bias)
-			m.store(at, sum)
-		})
-	})
-}
-
 // tile adds one group's products to a few rows of results, and leaves out at the row after them.
-func tile(m *machine, rows scalar, columns []scalar, out scalar, prefetch func()) {
+func tile(m *machine, rows scalar, columns []scalar, out, biases scalar, prefetch func()) {
 	const unrolled = 8
 	sums := m.grid(m.tileRows, len(columns)*m.across())
 	inColumns := func(offset int) (all []address) {
@@ -255,18 +237,35 @@ func tile(m *machine, rows scalar, columns []scalar, out scalar, prefetch func()
 		advance(unrolled * rowBytes)
 	})
 	advance(-quads * rowBytes)
-	stride, columnScales, rowScale, result := m.arg("panelStride"), m.many(len(sums[0])), m.vector(), m.vector()
-	for j, scales := range inColumns(scalesAt) {
-		m.load(columnScales[j], scales)
+	addTile(m, sums, rows, inColumns(scalesAt), out, biases)
+}
+
+// addTile scales the sums. The first group's are added to the biases, and then biases is zero.
+func addTile(m *machine, sums [][]vector, rows scalar, scales []address, out, biases scalar) {
+	stride, columnScales, rowScale, bias, result := m.arg("panelStride"), m.many(len(scales)), m.vector(), m.vector(), m.vector()
+	for j, at := range scales {
+		m.load(columnScales[j], at)
 	}
-	for i, row := range sums {
-		m.broadcast(rowScale, rows.at(scalesAt+4*i))
-		eachOfRow(m, out, stride, len(columns), func(j int, at address) {
-			m.sumToFloat(row[j])
-			m.do(times, row[j], row[j], columnScales[j])
-			m.load(result, at)
-			m.fma(result, row[j], rowScale, result)
-			m.store(at, result)
-		})
+	addTo := func(withBias, withOut bool) func() {
+		return func() {
+			for i, row := range sums {
+				if m.broadcast(rowScale, rows.at(scalesAt+4*i)); withBias {
+					m.broadcast(bias, biases.at(0))
+					m.advance(biases, 4)
+				}
+				eachOfRow(m, out, stride, len(row)/m.across(), func(j int, at address) {
+					m.sumToFloat(row[j])
+					m.do(times, row[j], row[j], columnScales[j])
+					if !withOut {
+						m.move(result, bias)
+					} else if m.load(result, at); withBias {
+						m.do(add, result, result, bias)
+					}
+					m.fma(result, row[j], rowScale, result)
+					m.store(at, result)
+				})
+			}
+		}
 	}
+	m.branch(biases, func() { m.choose("add", addTo(true, true), addTo(true, false)) }, addTo(false, true))
 }

@@ -211,8 +211,14 @@ func (m *machine) consume(left scalar, step int, body func()) {
 
 // choose runs one of the two by whether an argument is positive.
 func (m *machine) choose(field string, set, unset func()) {
+	var value scalar
+	m.scope(func() { value = m.arg(field) })
+	m.branch(value, set, unset)
+}
+
+func (m *machine) branch(value scalar, set, unset func()) {
 	otherwise, done := m.label(), m.label()
-	m.scope(func() { m.jumpIfBelow(m.arg(field), 1, otherwise) })
+	m.jumpIfBelow(value, 1, otherwise)
 	m.scope(set)
 	m.jump(done)
 	m.line("%s:", otherwise)
