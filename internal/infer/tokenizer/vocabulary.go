@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	json "github.com/go-json-experiment/json/v1"
 )
 
@@ -22,7 +23,7 @@ type vocabulary struct {
 
 func (v *vocabulary) UnmarshalJSON(data []byte) error {
 	if !bytes.HasPrefix(data, []byte("[")) {
-		return json.Unmarshal(data, &v.ids)
+		return v.readIDs(data)
 	}
 	pieces := make([]scoredPiece, 0, bytes.Count(data, []byte("],"))+1)
 	if err := json.Unmarshal(data, &pieces); err != nil {
@@ -31,6 +32,30 @@ func (v *vocabulary) UnmarshalJSON(data []byte) error {
 	v.ids, v.scores = make(map[string]int, len(pieces)), make([]float64, len(pieces))
 	for id, piece := range pieces {
 		v.ids[piece.text], v.scores[id] = id, piece.score
+	}
+	return nil
+}
+
+// readIDs needs no reflection and no growing of the map, which were much of a cold start.
+func (v *vocabulary) readIDs(data []byte) error {
+	v.ids = make(map[string]int, bytes.Count(data, []byte(",")))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if first, err := decoder.ReadToken(); err != nil || first.Kind() != '{' {
+		return errors.New("model.vocab is neither an object nor a list")
+	}
+	for decoder.PeekKind() != '}' {
+		name, err := decoder.ReadToken()
+		if err != nil {
+			return err
+		}
+		token := name.String()
+		id, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		if v.ids[token], err = strconv.Atoi(string(id)); err != nil {
+			return fmt.Errorf("the id of %q is not a whole number", token)
+		}
 	}
 	return nil
 }
