@@ -1,6 +1,6 @@
 """Times what users wait for, and prints the medians as JSON.
 
-    python interfaces.py PURE_BINARY FULL_BINARY SMALL.jsonl LARGE.jsonl
+python interfaces.py PURE_BINARY FULL_BINARY SMALL.jsonl LARGE.jsonl
 """
 
 import json

@@ -147,6 +147,7 @@ def memory() -> tuple[float, float]:
 def main() -> None:
     with open(sys.argv[2], encoding="utf-8") as file:
         job: Job = json.load(file)
+    answers, sys.stdout = sys.stdout, sys.stderr  # libraries print their progress
     random.seed(1)
     torch.set_num_threads(job["Threads"])
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
@@ -157,7 +158,8 @@ def main() -> None:
             tasks[name] = makers[name]()
         started = time.perf_counter()
         work, whole = tasks[name]()
-        print(json.dumps({"Work": work, "Whole": whole, "Seconds": time.perf_counter() - started}), flush=True)
+        seconds = time.perf_counter() - started
+        print(json.dumps({"Work": work, "Whole": whole, "Seconds": seconds}), file=answers, flush=True)
 
 
 if __name__ == "__main__":
