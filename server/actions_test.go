@@ -74,6 +74,13 @@ func TestAStaleTabOverwritesNothing(t *testing.T) {
 	tab.Await("location.pathname", "/")
 }
 
+func TestAColleaguesNoteComesIntoView(t *testing.T) {
+	s, _, tab := openCase(t)
+	s.call(t, "PUT /v1/cases/1/note", `{"version":1,"note":"theirs"}`).expect(t, 200, "")
+	tab.Do(click("#t1-1 [value=deny]"))
+	tab.Await(`(box => box.checkVisibility() && box.value)(document.querySelector("#note"))`, "theirs")
+}
+
 func TestADoubleClickTeachesOneReply(t *testing.T) {
 	s, _, tab := openCase(t)
 	tab.Load(200, click("nav [href$=teach]"))

@@ -2,6 +2,7 @@
 // The tools of a case: its status, note, claim, news and link, and deleting it.
 const verdict = ({ reading }) => (byID("case") && !reading.declined ? ` The verdict is ${reading.veracity}.` : "");
 let noteSeen = null; // the version at which the user began to change the note
+let noteKnown = byID("note")?.defaultValue; // the saved note that the user has had in view
 
 function saveNote() {
   const box = byID("note");
@@ -12,7 +13,7 @@ function saveNote() {
     try {
       const { version } = await put(id, "note", { version: versionFor(id, subject, begun), note });
       noteSaved(id, subject, version);
-      noteSeen = box.value === note ? null : version;
+      [noteSeen, noteKnown] = [box.value === note ? null : version, note];
       return "The note is saved.";
     } catch (failure) {
       if (failure.status !== 409) return refuse(subject, `Not saved: the note. ${wordsOf(failure)}`, { "Try again": saveNote });
@@ -107,7 +108,7 @@ document.addEventListener("change", ({ target }) => {
 });
 document.addEventListener("refreshed", () => {
   const box = byID("note");
-  if (!box || noteSeen !== null || box.value === box.defaultValue) return;
-  box.value = box.defaultValue;
+  if (!box || noteSeen !== null || box.defaultValue === noteKnown) return;
+  box.value = noteKnown = box.defaultValue;
   byID("noting").open = true; // someone else has written it
 });

@@ -182,12 +182,13 @@ func (mean averaged) addTo(page *report.Run) {
 		}
 		split := report.Split{
 			Name: title + ", " + name, Figures: *figures,
-			Floors: append([]report.Floor{evaluate.ConstantFloor(mean.Predicted[name], mean.Gold[name])},
-				bagFloor(mean.members[0], name)...),
+			Floors: withOwnFloors([]report.Floor{evaluate.ConstantFloor(mean.Predicted[name], mean.Gold[name])},
+				mean.members[0], name),
 			Tables: []report.Breakdown{members}, Outcomes: evaluate.Outcomes(mean.Predicted[name], mean.Gold[name]),
 		}
 		page.Splits = append(page.Splits, split)
-		for _, note := range readingNotes(mean.Predicted[name].TaskOf(), len(split.Floors) > 1) {
+		_, hasBag := mean.members[0].Floors[BagFloor]
+		for _, note := range readingNotes(mean.Predicted[name].TaskOf(), hasBag) {
 			if !slices.Contains(page.Notes, note) {
 				page.Notes = append(page.Notes, note)
 			}

@@ -38,7 +38,7 @@ func (r Run) page(m model.Metrics, charts map[string]report.Chart) report.Run {
 		}
 		predicted, _ := Pooled(r.Stages, name)
 		split := evaluate.SplitPage(name, *figures, predicted, threads, reasons)
-		split.Floors = append(split.Floors, bagFloor(m, name)...)
+		split.Floors = withOwnFloors(split.Floors, m, name)
 		if changed := change(m); changed.Rows != nil && page.Splits == nil {
 			split.Tables = append(split.Tables, changed)
 		}
@@ -68,18 +68,21 @@ func (r Run) about() []report.Setting {
 	return about
 }
 
-// bagFloor is empty where the run scored none.
-func bagFloor(m model.Metrics, split string) []report.Floor {
-	if figures := m.Floors[BagFloor].Of(split); figures != nil {
-		return []report.Floor{{Name: BagFloor, Figures: *figures}}
+// withOwnFloors adds the floors that the run scored, and printed. Each replaces one of its name.
+func withOwnFloors(floors []report.Floor, m model.Metrics, split string) []report.Floor {
+	for _, key := range slices.Sorted(maps.Keys(m.Floors)) {
+		if figures, name := m.Floors[key].Of(split), strings.ReplaceAll(key, "_", " "); figures != nil {
+			floors = slices.DeleteFunc(floors, func(f report.Floor) bool { return f.Name == name })
+			floors = append(floors, report.Floor{Name: name, Figures: *figures})
+		}
 	}
-	return nil
+	return floors
 }
 
 func readingNotes(t task.Task, hasBag bool) []string {
-	floors := "A floor is what always answering the commonest label would score."
+	floors := "A floor is what always giving one answer, such as the commonest label, would score."
 	if hasBag {
-		floors += " The other floor is the recipe bag, a linear model on words that is trained and scored on the same threads."
+		floors += " Another floor is the recipe bag, a linear model on words that is trained and scored on the same threads."
 	}
 	return append(evaluate.FigureNotes(t), floors+" A model that does not beat a floor has learnt little.")
 }

@@ -33,6 +33,8 @@ func readSettings(r config.Recipe, folds, extra bool) func(config.Setting) bool 
 		read  bool
 	}{
 		{"model seed", true},
+		{"floor", r.Floor},
+		{"depth", r.Depth != "all"},
 		{"backbone", backbone},
 		{"device precision", backbone || kind.Network},
 		{"layers", transformer || sentences || r.Model == "plan" || backbone && !kind.Network},
@@ -49,7 +51,7 @@ func readSettings(r config.Recipe, folds, extra bool) func(config.Setting) bool 
 		{"claim graph_attention event_attention", r.Model == "clahi"},
 		{"watch Network", kind.Network},
 		{"fold_count folds_only", folds},
-		{"early", !posts},
+		{"early", r.Early},
 		{"fit_biases Mix", posts},
 		{"Corpora", posts && extra},
 		{"Distilling", r.Teacher != ""},
@@ -58,6 +60,7 @@ func readSettings(r config.Recipe, folds, extra bool) func(config.Setting) bool 
 		{"stances", kind.Stances},
 		{"Verdict", r.Model == "verdict"},
 		{"Blend", r.Model == "blend"},
+		{"Head", r.Model == "head"},
 	}
 	return func(s config.Setting) bool {
 		for _, name := range []string{s.Key, s.Group} {
