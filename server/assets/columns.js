@@ -14,7 +14,7 @@ function forgetColumns() {
 async function showColumns() {
   const [request, chooser] = [++choosing, byID("chooser")];
   try {
-    const fresh = parse(await call("columns", { method: "POST", body: await sendable() })).getElementById("chooser");
+    const fresh = parse(await call("columns", post(await sendable()))).getElementById("chooser");
     if (request !== choosing) return;
     const values = menusOf(fresh).map((menu) => menu.value);
     patch(chooser, fresh);

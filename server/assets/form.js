@@ -48,6 +48,8 @@ function ask(what) {
 
 let answers = {}; // what the user has answered about the present input
 
+const post = (body) => ({ method: "POST", body });
+
 // sendable is the form with its files and answers.
 async function sendable() {
   const body = new FormData(sender);
@@ -70,9 +72,8 @@ async function sendable() {
 async function send(answer) {
   answers = answer ? { ...answers, ...answer } : {};
   try {
-    const body = await sendable();
     ask(null);
-    const result = await callSlowly(sender, "v1/predict", { method: "POST", body });
+    const result = await callSlowly(sender, "v1/predict", sendable().then(post));
     sender.reset(); // so that nothing of it applies to the next input, after going back
     listFiles([]);
     show(result);
@@ -153,7 +154,6 @@ addEventListener("pageshow", showOptions);
 
 // Without a desk, the page holds its result in a form, which each of these sends back.
 const held = byID("held");
-const post = (body) => ({ method: "POST", body });
 
 async function addNote() {
   const { note } = held.elements;

@@ -35,7 +35,8 @@ function fail(form, failure) {
 
 const underWay = new WeakMap(); // the call that a form waits for
 
-// callSlowly is call for what waits for the model. It cancels the form's earlier call.
+// callSlowly is call for what waits for the model. It cancels the form's earlier call. The options may be a promise,
+// so that Cancel works while they are still being made.
 async function callSlowly(form, path, options) {
   underWay.get(form)?.abort();
   const control = new AbortController();
@@ -56,7 +57,7 @@ async function callSlowly(form, path, options) {
     status.textContent = `Reading… ${5 * Math.floor(20 * done)}%`;
   }, 700);
   try {
-    return await call(`${path}?ticket=${ticket}`, { ...options, signal: control.signal });
+    return await call(`${path}?ticket=${ticket}`, { ...(await options), signal: control.signal });
   } finally {
     clearInterval(poll);
     if (underWay.get(form) === control) show(false, control.signal.aborted ? "Cancelled." : "");
