@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"sync"
@@ -99,14 +98,17 @@ func (s *service) answer(r *http.Request) (result, input, error) {
 	answer := resultOf(parsed)
 	if s.desk != nil {
 		err = s.keepSent(r, in, parsed.Threads, &answer)
-		return answer, in, cmp.Or(err, s.checkAll(r.Context(), answer))
+	} else {
+		answer.Threads, err = s.predict(r.Context(), parsed.Threads, s.progress.of(r))
+		for i := range answer.Threads {
+			restore(&answer.Threads[i], parsed.Threads[i])
+		}
+		in.addNote(answer.Threads)
 	}
-	answer.Threads, err = s.predict(r.Context(), parsed.Threads, s.progress.of(r))
-	for i := range answer.Threads {
-		restore(&answer.Threads[i], parsed.Threads[i])
+	if err == nil {
+		err = s.checkAll(r.Context(), answer)
 	}
-	in.addNote(answer.Threads)
-	return answer, in, cmp.Or(err, s.checkAll(r.Context(), answer))
+	return answer, in, err
 }
 
 func (s *service) parse(ctx context.Context, in input) (*corpus.Corpus, error) {

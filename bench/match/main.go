@@ -1,8 +1,9 @@
 // Command match measures how well claims are matched. docs/stories.md and docs/fact-checks.md have its figures.
 //
-//	match checks CHECKTHAT_FOLDER    ranks and accepts the fact-checks of CheckThat! 2020's train and dev tweets
-//	match stories THREADS...         groups threads, and scores that against their events
-//	match scale CHECKTHAT_FOLDER     times 100,000 claims, which are mixed from the real ones
+//	match checks CHECKTHAT_FOLDER [THREADS...]  searches for CheckThat! 2020's tweets, ordinary posts and translations
+//	match stories THREADS...                    groups threads, and scores that against their events
+//	match verdicts THREADS READINGS             scores the verdicts of stories against those of threads
+//	match scale CHECKTHAT_FOLDER                times 100,000 claims, which are mixed from the real ones
 package main
 
 import (
@@ -25,8 +26,10 @@ var cache = flag.String("cache", os.TempDir(), "the `folder` that keeps vectors 
 
 func main() {
 	flag.Parse()
-	commands := map[string]func(context.Context, []string) error{"checks": checks, "stories": stories, "scale": scale}
-	err := errors.New("usage: match [-cache DIR] checks|stories|scale PATH...")
+	commands := map[string]func(context.Context, []string) error{
+		"checks": checks, "stories": stories, "scale": scale,
+	}
+	err := errors.New("usage: match [-cache DIR] checks|stories|verdicts|scale PATH...")
 	if command := commands[flag.Arg(0)]; command != nil && flag.NArg() > 1 {
 		err = command(context.Background(), flag.Args()[1:])
 	}

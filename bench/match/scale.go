@@ -14,30 +14,43 @@ import (
 // scale makes retellings of real claims: each has the terms and the vectors of one, with a part of another's. A fifth
 // retell one claim, as when a rumour takes off. Run it under /usr/bin/time for CPU time and memory.
 func scale(ctx context.Context, paths []string) error {
-	const count, queries = 100_000, 200
+	const count = 100_000
 	c, err := readChecked(ctx, paths[0])
 	if err != nil {
 		return err
 	}
-	random, claims := rand.New(rand.NewPCG(1, 1)), make([]match.Claim, count)
+	random, claims, wordings := rand.New(rand.NewPCG(1, 1)), make([]match.Claim, count), make([]string, count)
 	for i := range claims {
 		told := c.claims[random.IntN(len(c.claims))]
 		if i%5 == 0 {
 			told = c.claims[0]
 		}
-		claims[i] = retell(told, c.claims[random.IntN(len(c.claims))], random)
+		claims[i], wordings[i] = retell(told, c.claims[random.IntN(len(c.claims))], random), c.texts[i%len(c.texts)]
 	}
 	start := time.Now()
-	index := match.NewIndex(claims)
+	index := match.NewIndex(claims, wordings)
 	fmt.Printf("indexing %d claims: %s\n", count, time.Since(start).Round(time.Millisecond))
-	times := make([]time.Duration, queries)
-	for i := range times {
+	embedder, err := match.Open(ctx, nil)
+	if err != nil {
+		return err
+	}
+	tweets, err := readTable(paths[0], "dev", "tweets.queries.tsv")
+	if err != nil {
+		return err
+	}
+	var times []time.Duration
+	for _, tweet := range tweets[1:] {
 		start = time.Now()
-		index.Search(c.claims[i])
-		times[i] = time.Since(start)
+		query, err := embedder.Claims(ctx, match.Post, tweet[1])
+		if err != nil {
+			return err
+		}
+		index.Search(query[0])
+		times = append(times, time.Since(start).Round(100*time.Microsecond))
 	}
 	slices.Sort(times)
-	fmt.Printf("a search, once the query is embedded: median %s\n", times[queries/2].Round(time.Microsecond))
+	fmt.Printf("embedding a tweet and searching: least %s, median %s, ninth decile %s\n",
+		times[0], times[len(times)/2], times[len(times)*9/10])
 	start = time.Now()
 	groups, err := group(ctx, claims)
 	if err == nil {

@@ -12,15 +12,22 @@ import (
 	"hearsay/thread"
 )
 
-// stories leaves out the threads that are labelled as no rumour, whose event is only their author.
-func stories(ctx context.Context, paths []string) error {
-	var texts, events []string
-	if _, err := corpus.AnyLabels().Stream(ctx, paths, func(t thread.Thread) error {
-		if t.Label != thread.NonRumour {
-			texts, events = append(texts, t.Source().Text), append(events, cmp.Or(t.Event, t.ID))
+// sources returns the first posts and the events of the threads that keep lets through, each thread once.
+func sources(ctx context.Context, paths []string, keep func(thread.Thread) bool) (texts, events []string, err error) {
+	met := map[string]bool{}
+	_, err = corpus.AnyLabels().Stream(ctx, paths, func(t thread.Thread) error {
+		if keep(t) && !met[t.ID] {
+			texts, events, met[t.ID] = append(texts, t.Source().Text), append(events, cmp.Or(t.Event, t.ID)), true
 		}
 		return nil
-	}); err != nil {
+	})
+	return texts, events, err
+}
+
+// stories leaves out the threads that are labelled as no rumour, whose event is only their author.
+func stories(ctx context.Context, paths []string) error {
+	texts, events, err := sources(ctx, paths, func(t thread.Thread) bool { return t.Label != thread.NonRumour })
+	if err != nil {
 		return err
 	}
 	claims, err := embed(ctx, match.Post, texts)

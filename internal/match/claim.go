@@ -55,15 +55,21 @@ func (c Claim) Bytes() []byte {
 	return data
 }
 
-// Parse reads what Claim.Bytes wrote. Its error says that the text must be embedded again.
-func Parse(data []byte) (c Claim, err error) {
+// Current reports whether Parse can read a stored claim. If not, its text must be embedded again.
+func Current(data []byte) bool {
 	if len(data) < headerSize || data[0] != version || data[3] > 2 {
+		return false
+	}
+	terms := len(data) - headerSize - int(data[1]) - int(data[3])*vectorSize
+	return terms >= 0 && terms%termSize == 0
+}
+
+// Parse reads what Claim.Bytes wrote.
+func Parse(data []byte) (c Claim, err error) {
+	if !Current(data) {
 		return c, errStale
 	}
 	letters, vectors := int(data[1]), []**Vector{&c.Multilingual, &c.English}[:data[3]]
-	if rest := len(data) - headerSize - letters - len(vectors)*vectorSize; rest < 0 || rest%termSize != 0 {
-		return c, errStale
-	}
 	c.Language, c.Unspaced, data = string(data[headerSize:][:letters]), data[2] == 1, data[headerSize+letters:]
 	for _, place := range vectors {
 		v := &Vector{Scale: math.Float32frombits(binary.LittleEndian.Uint32(data))}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"hearsay/internal/infer/kernel"
 )
@@ -24,10 +25,12 @@ var (
 
 const (
 	// lead is the log-odds by which a check must beat its rivals together.
-	lead       = 3.1
+	lead       = 3.65
 	mostRivals = 10
 	// Two checks whose multilingual cosine is above twins are of one claim, and so no rivals.
-	twins = 0.85
+	twins = 0.75
+	// A check this far above the line needs no lead: a famous rumour has many checks, in many wordings.
+	beyondDoubt = 5.65
 	// shortlist is how many checks get exact cosines.
 	shortlist = 64
 )
@@ -35,6 +38,7 @@ const (
 // Index finds the checked claims that a post is about. It is safe for concurrent use.
 type Index struct {
 	claims                []Claim
+	wordings              []string
 	english, multilingual panels
 	frequencies
 	postings map[uint32][]posting
@@ -55,10 +59,10 @@ type Hit struct {
 // Accepted reports whether the hit is a match.
 func (h Hit) Accepted() bool { return h.Score >= 0.5 }
 
-// NewIndex keeps the claims, which must not change.
-func NewIndex(claims []Claim) *Index {
+// NewIndex keeps the claims, which must not change. A claim may take in its check's title; its wording is without that.
+func NewIndex(claims []Claim, wordings []string) *Index {
 	const k1, b, usualLength = 1.2, 0.3, 30 // BM25's
-	x := &Index{claims: claims}
+	x := &Index{claims: claims, wordings: wordings}
 	x.english = newPanels(kernel.Columns, len(claims), func(i int) *Vector { return claims[i].English })
 	x.multilingual = newPanels(kernel.Columns, len(claims), func(i int) *Vector { return claims[i].Multilingual })
 	for _, c := range claims {
@@ -118,6 +122,7 @@ func (x *Index) Search(post Claim) []Hit {
 		s.english, s.multilingual = float32(cosine(post.English, c.English)), float32(cosine(post.Multilingual, c.Multilingual))
 		hits[i] = Hit{int(place), float64(rankerOf(&post, c).odds(s))}
 	}
+	x.level(hits)
 	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Place-b.Place) })
 	x.calibrate(hits, post.telling())
 	return hits
@@ -146,18 +151,36 @@ func (x *Index) measure(post Claim) []signs {
 	return all
 }
 
+// level gives all checks of one wording the score of the best, whatever their titles and punctuation.
+func (x *Index) level(hits []Hit) {
+	keys, best := make([]string, len(hits)), map[string]float64{}
+	for i, hit := range hits {
+		keys[i] = strings.Join(words(Clean(x.wordings[hit.Place])), " ")
+		if score, met := best[keys[i]]; !met || hit.Score > score {
+			best[keys[i]] = hit.Score
+		}
+	}
+	for i, key := range keys {
+		if key != "" {
+			hits[i].Score = best[key]
+		}
+	}
+}
+
 // calibrate turns odds into scores. A claim that was never checked is about as like several checks on its topic,
 // while a checked one has a check that stands out.
 func (x *Index) calibrate(hits []Hit, telling bool) {
-	const steepness = 0.6
-	against, rivals := math.Exp(-lead), 0
+	const steepness, someChecks, manyChecks = 0.6, 1000, 10_000
+	// One rival is assumed, for the checks that an index lacks. The fewer it lacks, the less that one weighs.
+	against, rivals := math.Exp(-lead)/(1+float64(min(len(x.claims), manyChecks))/someChecks), 0
 	for _, hit := range hits {
 		if rivals < mostRivals && cosine(x.claims[hits[0].Place].Multilingual, x.claims[hit.Place].Multilingual) < twins {
 			against, rivals = against+math.Exp(hit.Score), rivals+1
 		}
 	}
+	needed := min(math.Log(against)+lead, beyondDoubt)
 	for i, hit := range hits {
-		if hits[i].Score = 1 / (1 + math.Exp(-steepness*(hit.Score-math.Log(against)-lead))); !telling {
+		if hits[i].Score = 1 / (1 + math.Exp(-steepness*(hit.Score-needed))); !telling {
 			hits[i].Score *= 0.49
 		}
 	}

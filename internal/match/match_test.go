@@ -88,9 +88,11 @@ func TestPinsGoBeforeLikeness(t *testing.T) {
 
 func TestSearchAcceptsACheckInAnyLanguageAndNoOther(t *testing.T) {
 	const garlic = "Eating raw garlic cures the flu within one day."
-	index := NewIndex(claimsOf(t, FactCheck,
+	checks := []string{
 		"The government will ban cash payments from next January.", garlic, garlic,
-		"Ein Wal ist am Strand von Ostkai gestrandet.", "?"))
+		"Ein Wal ist am Strand von Ostkai gestrandet.", "?",
+	}
+	index := NewIndex(claimsOf(t, FactCheck, checks...), checks)
 	for text, want := range map[string]string{
 		"my aunt says raw garlic gets rid of flu in a single day!!": "[1 2]",
 		"Comer ajo crudo cura la gripe en un solo día":              "[1 2]",
@@ -111,6 +113,30 @@ func TestSearchAcceptsACheckInAnyLanguageAndNoOther(t *testing.T) {
 		if fmt.Sprint(accepted) != want {
 			t.Errorf("%q is matched to %v, want %s", text, accepted, want)
 		}
+	}
+}
+
+func TestManyChecksOfOneRumourDoNotHideEachOther(t *testing.T) {
+	checks := []string{
+		"A photo shows a shark swimming down Eastquay's flooded high street.", "Shark spotted in Eastquay after the storm",
+		"Viral image of a shark in floodwater was taken in Eastquay town centre this week",
+		"Una foto muestra un tiburón nadando por una calle inundada de Eastquay",
+		"Hai schwimmt durch überflutete Hauptstraße von Eastquay",
+	}
+	index := NewIndex(claimsOf(t, FactCheck, checks...), checks)
+	for _, post := range []string{"omg there's a shark in the flood in Eastquay", "Un requin nage dans les rues inondées d'Eastquay"} {
+		if hits := index.Search(claimsOf(t, Post, post)[0]); !hits[0].Accepted() {
+			t.Errorf("%q gives %+v", post, hits)
+		}
+	}
+}
+
+func TestChecksOfOneWordingHaveOneScore(t *testing.T) {
+	const claim = "The Northtown dam has burst"
+	claims := claimsOf(t, FactCheck, claim+". What we know of the weekend's floods", claim)
+	hits := NewIndex(claims, []string{"“" + claim + "”.", claim}).Search(claimsOf(t, Post, claim)[0])
+	if hits[0].Place != 0 || hits[0].Score != hits[1].Score || !hits[0].Accepted() {
+		t.Errorf("got %+v", hits)
 	}
 }
 

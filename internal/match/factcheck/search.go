@@ -46,20 +46,24 @@ func Open(ctx context.Context, dir string, log progress.Log) (_ *Store, err erro
 	if s.embedder, err = match.Open(ctx, log.Out); err != nil {
 		return nil, err
 	}
-	claims := make([]match.Claim, len(s.entries))
+	stale := slices.DeleteFunc(slices.Clone(s.entries), func(e *entry) bool { return match.Current(e.embedding) })
+	if len(stale) > 0 {
+		log.Notef("%d fact-checks are embedded again at each start; `pipeline fact-checks add` with their files mends that",
+			len(stale))
+	}
+	if err := embed(ctx, stale, log); err != nil {
+		return nil, err
+	}
+	claims, wordings := make([]match.Claim, len(s.entries)), make([]string, len(s.entries))
 	for i, e := range s.entries {
 		if claims[i], err = match.Parse(e.embedding); err != nil {
-			again, err := s.embedder.Claims(ctx, match.FactCheck, e.text())
-			if err != nil {
-				return nil, err
-			}
-			claims[i] = again[0]
+			return nil, err
 		}
-		if e.embedding = nil; pageOf(e.Check) != "" {
+		if wordings[i], e.embedding = e.Claim, nil; pageOf(e.Check) != "" {
 			s.pages[pageOf(e.Check)] = append(s.pages[pageOf(e.Check)], i)
 		}
 	}
-	s.index = match.NewIndex(claims)
+	s.index = match.NewIndex(claims, wordings)
 	return s, nil
 }
 

@@ -137,14 +137,14 @@ func (a *Added) compare(stored []*entry, files []*File) (changed []*entry) {
 			if old != nil && old.text() == e.text() {
 				e.embedding = old.embedding
 			}
-			switch _, stale := match.Parse(e.embedding); {
+			switch current := match.Current(e.embedding); {
 			case met[e.key]:
 				a.Repeated++
-			case old != nil && old.Check == e.Check && stale == nil:
+			case old != nil && old.Check == e.Check && current:
 				a.Unchanged++
 			default:
-				if a.count(old == nil); stale != nil {
-					e.embedding, a.Embedded = nil, a.Embedded+1
+				if a.count(old == nil); !current {
+					a.Embedded++
 				}
 				changed, known[e.key] = append(changed, e), e
 			}
@@ -182,9 +182,9 @@ func reworded(old, claim string) bool {
 	return 2*levenshtein.ComputeDistance(string(a), string(b)) <= max(len(a), len(b))
 }
 
-// embed gives an embedding to the entries that have none.
+// embed gives an embedding to the entries that have none of this release.
 func embed(ctx context.Context, entries []*entry, log progress.Log) error {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.embedding != nil })
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return match.Current(e.embedding) })
 	if len(entries) == 0 {
 		return nil
 	}
