@@ -64,7 +64,7 @@ func (c checked) index(keep func(place int) bool) (_ *match.Index, places []int)
 
 func every(int) bool { return true }
 
-// checks also searches a hundredth of the checks, as a newsroom's own table might be.
+// checks also searches a hundredth of the checks, as a newsroom's own table might be, and groups the tweets.
 func checks(ctx context.Context, paths []string) error {
 	c, err := readChecked(ctx, paths[0])
 	if err != nil {
@@ -77,6 +77,15 @@ func checks(ctx context.Context, paths []string) error {
 		}
 		fmt.Printf("%s, %d tweets\n  all checks:  %s\n", split, len(tweets), c.score(tweets, gold, 10, every))
 		fmt.Printf("  a hundredth: %s\n", c.score(tweets, gold, 100, func(place int) bool { return place%100 == 0 }))
+		var events []string
+		for _, place := range gold {
+			events = append(events, c.wordings[place])
+		}
+		precision, recall, _, err := bCubed(ctx, tweets, events)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("  as stories:  B-cubed precision %.3f, recall %.3f\n", precision, recall)
 	}
 	if len(paths) > 1 {
 		err = c.ordinary(ctx, paths[1:])

@@ -44,12 +44,11 @@ func TestTheFeedIsDownloadedAndSearched(t *testing.T) {
 
 func TestPredictWithStoriesAndFactChecks(t *testing.T) {
 	sample, dir := filepath.Join(testenv.Checkout, "sample"), t.TempDir()
-	stored := must(filepath.Abs("testdata/format1"))
 	t.Setenv("HF_HUB_OFFLINE", "") // the encoders are real
-	besideBackbone(t)
+	t.Chdir(t.TempDir())
+	succeed(t, "run --task A --data sample --recipe bag --out bag")
 	succeed(t, "fact-checks add %s --into %s", filepath.Join(sample, "fact-checks.csv"), dir)
-	predict := fmt.Sprintf("predict %s --model %s/stances --fact-checks %s",
-		filepath.Join(sample, "stories.jsonl"), stored, dir)
+	predict := fmt.Sprintf("predict %s --model bag --fact-checks %s", filepath.Join(sample, "stories.jsonl"), dir)
 	out, _ := succeed(t, "%s --stories --json --html page.html --xlsx book.xlsx", predict)
 	var got []string
 	for line := range strings.Lines(out) {

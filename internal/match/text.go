@@ -25,10 +25,11 @@ var (
 	marks = strings.NewReplacer(`"`, "'", "“", "'", "”", "'", "‘", "'", "’", "'", "#", " ")
 )
 
-// framing words report or deny a claim, and are no part of it. They are rare in ordinary text and common in rumours.
+// framing words show, report or deny a claim, and are no part of it. They are far commoner in rumours than elsewhere.
 var framing = func() map[string]bool {
 	set := map[string]bool{}
-	for word := range strings.FieldsSeq(`breaking update urgent alert confirm confirms confirmed unconfirmed report
+	for word := range strings.FieldsSeq(`photo photos photograph photographs picture image video shows show foto vídeo
+		breaking update urgent alert confirm confirms confirmed unconfirmed report
 		reports reported reportedly say says said claim claims official officials viral rumor rumors rumour rumours fake false
 		hoax debunked untrue urgente confirma confirmado falso falsa bulo boato faux fausse infox rumeur confirme falsch
 		eilmeldung bestätigt gerücht bufala hoaks срочно фейк عاجل 辟谣 谣言 网传 听说 不实 紧急 通知 转发 扩散`) {

@@ -55,8 +55,11 @@ func (d storyDigest) Course() (lines []line) {
 	mention := func(lead string, m *thread.Mention, later string) {
 		if m != nil {
 			n := &node{PostReading: thread.PostReading{Text: m.Text, Author: m.Author, URL: m.URL}}
-			lines = append(lines, quoted(n, claimWidth*3/4, plain.Joined(plain.Date(m.Time), later)))
-			lines[len(lines)-1].Lead = lead
+			l := quoted(n, claimWidth*3/4, plain.Joined(plain.Date(m.Time), later))
+			if l.Lead = lead; m.Text == d.Whole.Claim {
+				l.Before, l.Quote = "the one quoted as the claim", ""
+			}
+			lines = append(lines, l)
 		}
 	}
 	earliest, correction, later := d.Whole.Earliest, d.Whole.Correction, ""

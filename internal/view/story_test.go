@@ -50,7 +50,7 @@ func TestAStoryInEveryViewForPeople(t *testing.T) {
 		}
 		render(t, w, flat("alone", thread.Deny))
 		text := out.String()
-		expectInOrder(t, text, "2 threads", "The earliest post", "The first correction", "Strongest denials", "alone")
+		expectInOrder(t, text, "2 threads", "The earliest post", "the one quoted as the claim", "The first correction", "Strongest denials", "alone")
 		for _, link := range regexp.MustCompile(`href="#([^"]+)"`).FindAllStringSubmatch(text, -1) {
 			if count := strings.Count(text, ` id="`+link[1]+`"`); count != 1 {
 				t.Errorf("%d posts of the %s are %s", count, name, link[1])
