@@ -6,6 +6,7 @@
 `run` adds to results/few-labels.jsonl what it lacks. `report` draws docs/few-labels.svg and prints the table.
 """
 
+import itertools
 import json
 import os
 import random
@@ -74,21 +75,20 @@ def by_setfit(train: list[Thread], test: list[Thread], seed: int, folder: Path) 
 
 
 def run(corpora: Path, method: str, seeds: list[int]) -> None:
-    for seed in seeds:
-        for corpus in ("reddit-agreement", "covid-rumour"):
-            pool, test = unseen(corpora, corpus)
-            test = with_replies([pair for thread in test for pair in labelled_replies([thread])[:SCORED_REPLIES]])
-            replies = labelled_replies(pool)
-            random.Random(seed).shuffle(replies)
-            for size in SIZES:
-                cell = {"corpus": corpus, "method": method, "labels": size, "seed": seed}
-                if any(cell.items() <= row.items() for row in results()):
-                    continue
-                with tempfile.TemporaryDirectory() as folder:
-                    job = with_replies(replies[:size]), test, seed, Path(folder)
-                    cell |= by_setfit(*job) if method == "setfit" else by_hearsay(method, *job)
-                with RESULTS.open("a") as file:
-                    print(json.dumps(cell | {"scored": len(labelled_replies(test))}), file=file)
+    # The ends of the curve come first, so that a run that is stopped has the most telling cells.
+    for seed, size, corpus in itertools.product(seeds, (50, 1000, 200), ("reddit-agreement", "covid-rumour")):
+        cell = {"corpus": corpus, "method": method, "labels": size, "seed": seed}
+        if any(cell.items() <= row.items() for row in results()):
+            continue
+        pool, test = unseen(corpora, corpus)
+        test = with_replies([pair for thread in test for pair in labelled_replies([thread])[:SCORED_REPLIES]])
+        replies = labelled_replies(pool)
+        random.Random(seed).shuffle(replies)
+        with tempfile.TemporaryDirectory() as folder:
+            job = with_replies(replies[:size]), test, seed, Path(folder)
+            cell |= by_setfit(*job) if method == "setfit" else by_hearsay(method, *job)
+        with RESULTS.open("a") as file:
+            print(json.dumps(cell | {"scored": len(labelled_replies(test))}), file=file)
 
 
 def results() -> list[dict[str, object]]:

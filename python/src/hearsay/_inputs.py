@@ -59,7 +59,7 @@ class Inputs:
     def paths(self, data: Data, claim: str | None = None, name: str = "frame", numbered: bool = False) -> list[str]:
         """Return a path or a link for each input. If numbered, the rows of the frames get the column ROW."""
         if isinstance(data, pd.Series) or (claim is not None and _are_texts(data)):
-            data, self.texts = pd.Series(data, dtype=object).to_frame("text"), True
+            data, self.texts = pd.DataFrame({"text": data}, dtype=object), True
         inputs = list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
         if not inputs:
             raise HearsayError("there is no input")

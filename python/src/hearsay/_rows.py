@@ -31,7 +31,7 @@ def with_own_rows(posts: pd.DataFrame, frames: list[pd.DataFrame], rows_alone: b
     return posts.set_axis(labels.set_names([None if name in posts else name for name in rows.index.names]))
 
 
-def _take(frame: pd.DataFrame, places: "np.typing.NDArray[np.int64]") -> pd.DataFrame:
+def _take(frame: pd.DataFrame, places: "np.typing.NDArray[np.integer]") -> pd.DataFrame:
     if (places < 0).any():  # whole numbers would become floats, and ids lose digits
         exact = frame.select_dtypes(["integer", "bool"], exclude="timedelta").convert_dtypes().dtypes
         frame = frame.astype(exact.to_dict())

@@ -95,4 +95,4 @@ def sample(
         flags: dict[str, _binary.Flag] = {"sample": n, "seed": seed, **to_options(claim, columns, skip_bad).given()}
         with _binary.run(binary, "shares", flags, inputs.paths(data, claim), inputs.remarks) as table:
             rows = pd.read_csv(table, dtype="string", keep_default_na=False, na_values=[""])
-    return rows.apply(lambda column: column.str.replace(_GUARD, "", regex=True))
+    return rows.replace(_GUARD, "", regex=True)
