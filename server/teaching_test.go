@@ -41,7 +41,8 @@ func readReplies(t *testing.T, s site, number int) (int64, thread.Reading) {
 	t.Helper()
 	posts := fmt.Sprintf(`{"id":"s","text":"tram %d has derailed"}`, number)
 	for i := range 6 {
-		posts += fmt.Sprintf(`,{"id":"%d","parent":"s","text":"%s %d"}`, i, []string{"so glad to hear", "what a dreadful"}[i%2], i)
+		posts += fmt.Sprintf(`,{"id":"%d","parent":"s","text":"%s %d"}`,
+			i, []string{"so glad to hear", "what a dreadful"}[i%2], i)
 	}
 	var answer result
 	sent := s.post(t.Context(), jsonType, fmt.Sprintf(`{"id":"t%d","posts":[%s]}`, number, posts))

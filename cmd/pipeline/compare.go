@@ -33,7 +33,8 @@ func compareCommand() *cobra.Command {
 		},
 	}
 	s.register(cmd)
-	cmd.Flags().StringVar(&split, "split", "", "of two runs: folds, dev or test (default: the first that both have scored)")
+	cmd.Flags().StringVar(&split, "split", "",
+		"of two runs: folds, dev or test (default: the first that both have scored)")
 	complete(cmd, "split", false, model.Splits...)
 	return cmd
 }

@@ -26,7 +26,7 @@ func tinyEncoder(t *testing.T) string {
 func rowsOfTexts(from, to int) string {
 	table := "text,label\n"
 	for n := from; n < to; n++ {
-		table += fmt.Sprintf("%s number %d,%s\n", []string{"so glad to hear", "what a dreadful"}[n%2], n, []string{"joy", "fear"}[n%2])
+		table += fmt.Sprintf([]string{"so glad to hear number %d,joy\n", "what a dreadful number %d,fear\n"}[n%2], n)
 	}
 	return table
 }
@@ -49,7 +49,8 @@ func TestAHeadLearnsOwnClassesFromRowsAndOutlivesItsEncoder(t *testing.T) {
 }
 
 func TestOneThreadIsSplitByRows(t *testing.T) {
-	table := strings.NewReplacer("text,label\n", "text,stance,claim\n", "\n", ",The pier is shut for good.\n").Replace(rowsOfTexts(0, 20))
+	table := strings.NewReplacer("text,label\n", "text,stance,claim\n", "\n", ",The pier is shut for good.\n").
+		Replace(rowsOfTexts(0, 20))
 	if dev := must(model.ReadMetrics(rundir.At(bagOn(t, write(t, "one.csv", table), "")))).Dev; dev.Count != 4 {
 		t.Errorf("dev: %+v", dev)
 	}

@@ -57,7 +57,8 @@ func (f *recipeFlags) fitTo(
 		runner.Notef("note: the classes are the data's own: %s", strings.Join(classes, ", "))
 	}
 	recipe, err := config.Load(f.name, f.task, settings...)
-	if err == nil && request.From != "" && !cmd.Flags().Changed("recipe") && experiment.NeedsNewHead(request.From, recipe) {
+	if err == nil && request.From != "" && !cmd.Flags().Changed("recipe") &&
+		experiment.NeedsNewHead(request.From, recipe) {
 		return config.Load("new-classes", f.task, settings...)
 	}
 	return recipe, err
@@ -157,7 +158,8 @@ func runCommand() *cobra.Command {
 	flags.StringVar(&request.Folds, "folds", "",
 		"also score by folds over train and dev: event, random, "+dataset.ShippedFolds+", or a file of id and fold")
 	flags.StringVar(&request.Out, "out", "", "the run's folder (default: runs/TASK-RECIPE-seed-N)")
-	flags.StringVar(&request.From, "from", "", "go on from a run of A, or from shipped, fast or multilingual, and report before and after")
+	flags.StringVar(&request.From, "from", "",
+		"go on from a run of A, or from shipped, fast or multilingual, and report before and after")
 	flags.Int("seed", 1, "decides every random choice")
 	flags.String("judge", "", judgeHelp)
 	complete(cmd, "folds", true, dataset.EventFolds, dataset.RandomFolds, dataset.ShippedFolds)

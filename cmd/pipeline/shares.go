@@ -82,7 +82,9 @@ func (s *sharing) stream(cmd *cobra.Command, inputs []string, to func(thread.Thr
 	}
 	read, err := dataset.Stream(cmd.Context(), options, inputs, to)
 	if err == nil { // that note is advice for training
-		read.Notes = slices.DeleteFunc(read.Notes, func(note string) bool { return strings.HasPrefix(note, format.GuessesNote) })
+		read.Notes = slices.DeleteFunc(read.Notes, func(note string) bool {
+			return strings.HasPrefix(note, format.GuessesNote)
+		})
 	}
 	return read, err
 }

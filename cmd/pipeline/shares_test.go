@@ -21,7 +21,8 @@ func survey(t *testing.T) (path string, stanceOf map[string]string) {
 		for i := range 10 {
 			id := fmt.Sprint(1234567890123450000 + 10*n + i)
 			said := []string{"Rubbish and wrong", "=Lovely weather"}[i/5]
-			table += fmt.Sprintf("t%d,%s,s%d,%s,2024-03-0%dT23:30:00-02:00,%s\n", n, id, n, said, 1+n%3, []string{"red", "blue"}[n%2])
+			table += fmt.Sprintf("t%d,%s,s%d,%s,2024-03-0%dT23:30:00-02:00,%s\n",
+				n, id, n, said, 1+n%3, []string{"red", "blue"}[n%2])
 			if stanceOf[id] = "other"; i < 2 {
 				stanceOf[id] = "no"
 			}
@@ -68,7 +69,8 @@ func TestASampleCorrectsTheModel(t *testing.T) {
 	}
 	for _, labels := range []string{filled, "\ufeff" + bare} {
 		got := groupsOf(t, "%s --model %s --labels %s", data, run, write(t, "labels.csv", labels))[0]
-		if no := got.Shares["no"]; got.Method != shares.ByBoth || got.Labels != 200 || no.Low > 0.2 || no.High < 0.2 || no.High > 0.3 {
+		no := got.Shares["no"]
+		if got.Method != shares.ByBoth || got.Labels != 200 || no.Low > 0.2 || no.High < 0.2 || no.High > 0.3 {
 			t.Errorf("corrected: %+v", got)
 		}
 	}

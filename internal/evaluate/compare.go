@@ -41,7 +41,9 @@ func CompareRuns(first, second rundir.Dir, split string) (c RunComparison, err e
 }
 
 func scoredSplits(run rundir.Dir) []string {
-	return slices.DeleteFunc(slices.Clone(model.Splits), func(split string) bool { return !run.Has(rundir.KeyFile(split)) })
+	return slices.DeleteFunc(slices.Clone(model.Splits), func(split string) bool {
+		return !run.Has(rundir.KeyFile(split))
+	})
 }
 
 func compareSplit(first, second rundir.Dir, split string) (c submission.Comparison, err error) {

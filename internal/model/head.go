@@ -86,7 +86,9 @@ func (e *Encoder) post(read Prediction, t thread.Thread, id string) (head.Post, 
 }
 
 // Examples returns the labelled posts of each thread. It reads no post that they do not rest on.
-func (e *Encoder) Examples(ctx context.Context, threads []thread.Thread, meter *progress.Meter) ([][]head.Example, error) {
+func (e *Encoder) Examples(
+	ctx context.Context, threads []thread.Thread, meter *progress.Meter,
+) ([][]head.Example, error) {
 	const together = 32 // threads, so that small ones fill a batch
 	defer meter.Clear()
 	examples, done, counting := make([][]head.Example, len(threads)), 0, sync.Mutex{}

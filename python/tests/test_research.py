@@ -102,3 +102,8 @@ def test_the_example_goes_from_an_export_to_a_plot(model, sample, tmp_path):
     printed = subprocess.check_output(command, env=environment, text=True)
     assert re.search(r"all +deny +0\.[45]\d* .* 40\n", printed)
     assert "LineCollection" in picture.read_text()  # the error bars
+
+
+def test_a_sample_has_no_spreadsheet_guards(frame):
+    rows = hearsay.sample(frame, 3).set_index("id")
+    assert rows.text.to_dict() == frame.set_index("id").text[1:].replace("\x1b", r"\\u001b", regex=True).to_dict()
