@@ -25,6 +25,9 @@ linters:
       - linters: [lll] # a struct tag cannot be wrapped
         path: internal/config/
         source: 'help:"'
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
 formatters:
   enable:
     - gofmt

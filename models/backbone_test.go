@@ -111,8 +111,10 @@ func TestSettingsThatAreNotFollowedAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
 		{backbone.BERT, "is_decoder", "true"}, {backbone.BERT, "hidden_act", `"relu"`},
 		{backbone.RoBERTa, "position_embedding_type", `"relative_key"`}, {backbone.RoBERTa, "pruned_heads", `{"0": [1]}`},
-		{backbone.RoBERTa, "quantization_config", `{"bits": 4}`}, {backbone.XLMRoBERTa, "auto_map", `{"AutoModel": "own.Model"}`},
-		{backbone.DistilBERT, "activation", `"relu"`}, {backbone.GPT1, "afn", `"swish"`}, {backbone.GPT2, "activation_function", `"relu"`},
+		{backbone.RoBERTa, "quantization_config", `{"bits": 4}`},
+		{backbone.XLMRoBERTa, "auto_map", `{"AutoModel": "own.Model"}`},
+		{backbone.DistilBERT, "activation", `"relu"`}, {backbone.GPT1, "afn", `"swish"`},
+		{backbone.GPT2, "activation_function", `"relu"`},
 		{backbone.ModernBERT, "rope_scaling", `{"factor": 2}`}, {backbone.ModernBERT, "layer_types", `["full_attention"]`},
 		{backbone.ModernBERT, "global_attn_every_n_layers", "0"}, {backbone.ModernBERT, "hidden_activation", `"silu"`},
 	} {
@@ -143,7 +145,8 @@ func TestSentencesPoolAsTheModelSaysAndStoredModelsAsTheyDid(t *testing.T) {
 			Targets:  []chain.Target{{To: 1}},
 		}
 		onTorch := must(libtorch{}.Frozen(from, infer.EncoderOptions{Precision: torch.FP32}))
-		if same := nntest.Cosine(got, must(onTorch.Pool(t.Context(), []chain.Row{first}, nil))[0]); !(math.Abs(same-1) < 1e-6) {
+		same := nntest.Cosine(got, must(onTorch.Pool(t.Context(), []chain.Row{first}, nil))[0])
+		if !(math.Abs(same-1) < 1e-6) {
 			t.Errorf("%s: the cosine with the first token is %g", config, same)
 		}
 		onTorch.Close()

@@ -57,10 +57,18 @@ func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 		"gpt": func(s *config.Network) {
 			s.Backbone, s.Layout, s.Tuning, s.LMWeight = tiny.Backbone(t, backbone.GPT1), chain.Roles, nn.Full, 0.5
 		},
-		"xlm-roberta":        func(s *config.Network) { s.Backbone, s.Precision = tiny.Backbone(t, backbone.XLMRoBERTa), "auto" },
-		"distilbert":         func(s *config.Network) { s.Backbone, s.Precision = tiny.Backbone(t, backbone.DistilBERT), "auto" },
-		"modernbert":         func(s *config.Network) { s.Backbone, s.Precision = tiny.Backbone(t, backbone.ModernBERT), "auto" },
-		"modernbert in full": func(s *config.Network) { s.Backbone, s.Tuning = tiny.Backbone(t, backbone.ModernBERT), nn.Full },
+		"xlm-roberta": func(s *config.Network) {
+			s.Backbone, s.Precision = tiny.Backbone(t, backbone.XLMRoBERTa), "auto"
+		},
+		"distilbert": func(s *config.Network) {
+			s.Backbone, s.Precision = tiny.Backbone(t, backbone.DistilBERT), "auto"
+		},
+		"modernbert": func(s *config.Network) {
+			s.Backbone, s.Precision = tiny.Backbone(t, backbone.ModernBERT), "auto"
+		},
+		"modernbert in full": func(s *config.Network) {
+			s.Backbone, s.Tuning = tiny.Backbone(t, backbone.ModernBERT), nn.Full
+		},
 		"gpt on slices": func(s *config.Network) {
 			s.Backbone, s.Layout, s.Slice = tiny.Backbone(t, backbone.GPT2), chain.Whole,
 				true
@@ -97,12 +105,16 @@ func TestEveryNetworkLearnsAndPredictsTheSameWhenStored(t *testing.T) {
 			}
 			stored := must(Load(must(reader.Open(t.Context(), library, settings, r.Fitted)), classes, "stored", saved(t, m)))
 			defer stored.Close()
-			want, got := must(m.Read(t.Context(), threads[0], nil)), []infer.Prediction{must(stored.Read(t.Context(), threads[0], nil))}
-			pure, err := library.Encoders().Open(t.Context(), infer.Stored{Network: settings, Classes: classes, Features: r.Fitted.Features, Weights: saved(t, m)})
+			want := must(m.Read(t.Context(), threads[0], nil))
+			got := []infer.Prediction{must(stored.Read(t.Context(), threads[0], nil))}
+			pure, err := library.Encoders().Open(t.Context(), infer.Stored{
+				Network: settings, Classes: classes, Features: r.Fitted.Features, Weights: saved(t, m),
+			})
 			if err == nil {
 				defer pure.Close()
 				got = append(got, must(pure.Read(t.Context(), threads[0], nil)))
-			} else if !errors.As(err, new(infer.Unsupported)) || slices.Contains([]string{"adapters", "fastest", "pairs in full", "features", "distilbert"}, name) {
+			} else if !errors.As(err, new(infer.Unsupported)) ||
+				slices.Contains([]string{"adapters", "fastest", "pairs in full", "features", "distilbert"}, name) {
 				t.Errorf("in pure Go: %v", err)
 			}
 			limit := map[string]float64{torch.FP32: 2e-3, "auto": 0.04}[settings.Precision]

@@ -98,7 +98,8 @@ func TestReadKey(t *testing.T) {
 			`{"subtaskaenglish": {"1": "deny"}, "subtaskbenglish": {"1": "true"}, "subtaskbdanish": {}, "subtaskbdanish": {}}`,
 		),
 	)
-	checkEqual(t, must(ReadKey(path, Classes{})), Key{A: map[string]string{"1": "deny"}, B: map[string]string{"1": "true"}})
+	checkEqual(t, must(ReadKey(path, Classes{})),
+		Key{A: map[string]string{"1": "deny"}, B: map[string]string{"1": "true"}})
 	_, err := ReadKey(saved(t, must(sample.JSON())), Classes{})
 	checkError(t, err, "not a key")
 }

@@ -10,7 +10,8 @@ import (
 
 func TestASavedReadingKeepsWhatWasLeftOut(t *testing.T) {
 	a, _ := train(t, "roberta", "--task A --recipe bag")
-	table := write(t, "in.csv", "conversation_id,id,reply_to,text,reply_count\n1,1,,Fire,5\n1,2,1,No, never,\n1,3,1,Yes,\n1,4,9,Who,\n"+
+	table := write(t, "in.csv", "conversation_id,id,reply_to,text,reply_count\n"+
+		"1,1,,Fire,5\n1,2,1,No, never,\n1,3,1,Yes,\n1,4,9,Who,\n"+
 		"1,5,1,No, not, here,\n")
 	folder := t.TempDir()
 	book, parts := filepath.Join(folder, "saved.xlsx"), filepath.Join(folder, "parts")

@@ -141,7 +141,8 @@ func TestASavedFileKeepsItsClaimAndNote(t *testing.T) {
 		"t,1,,Look at this photo,0.5,0.5,The old bridge has collapsed.,Rang the council.\nt,2,1,That is fake,0.5,0.5,,\n")
 	line, _ := succeed(t, "predict %s --json --model fast", saved)
 	r := decode[thread.Reading](t, line)
-	if r.Evidence.Claim != "The old bridge has collapsed." || r.Note != "Rang the council." || r.Posts[0].Text != "Look at this photo" {
+	if r.Evidence.Claim != "The old bridge has collapsed." || r.Note != "Rang the council." ||
+		r.Posts[0].Text != "Look at this photo" {
 		t.Errorf("read %+v", r)
 	}
 }

@@ -33,7 +33,8 @@ func foldsFromFile(threads []thread.Thread, path string) ([]int, error) {
 // readFolds reads a table with the columns id and fold. The path is for errors.
 func readFolds(threads []thread.Thread, path string, content io.Reader) ([]int, error) {
 	numbers := map[string]int{}
-	err := eachFold(bufio.NewReaderSize(textio.Decode(content), format.HeadSize), func(id string, value format.Scalar) error {
+	text := bufio.NewReaderSize(textio.Decode(content), format.HeadSize)
+	err := eachFold(text, func(id string, value format.Scalar) error {
 		number, err := strconv.Atoi(strings.TrimSuffix(value.Trimmed(), ".0"))
 		if err != nil {
 			return fmt.Errorf("the fold %.40q is no whole number", value)

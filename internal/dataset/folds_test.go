@@ -124,18 +124,23 @@ func TestFoldsFromAFileAndMistakes(t *testing.T) {
 		return Folds(threads, "folds", 5, 0)
 	}
 	for _, table := range []string{
-		"\ufeffID;Fold\r\na;3\r\n\r\nb;1\r\nc;2\r\nunused;4\r\n", "Folds\nfold,id\n2.0,a\n0.0,b\n1.0,c\n", "a\t2\rb\t0\rc\t1\r",
+		"\ufeffID;Fold\r\na;3\r\n\r\nb;1\r\nc;2\r\nunused;4\r\n",
+		"Folds\nfold,id\n2.0,a\n0.0,b\n1.0,c\n", "a\t2\rb\t0\rc\t1\r",
 		"id;part\na;2\nb;0\nc;1\n",
 	} {
 		if got := must(read(table)); !slices.Equal(got, []int{2, 0, 1}) {
 			t.Errorf("%q: %v", table, got)
 		}
 	}
-	for table, want := range map[string]string{"a\t1\nb\t2\n": `thread "c" has no fold`, "id\tfold\na\tone\n": "line 2", "a,1\na,2\n": "two folds"} {
+	for table, want := range map[string]string{
+		"a\t1\nb\t2\n": `thread "c" has no fold`, "id\tfold\na\tone\n": "line 2", "a,1\na,2\n": "two folds",
+	} {
 		_, err := read(table)
 		wantError(t, err, want)
 	}
-	for spec, want := range map[string]string{"evnt": "event, random or a file", "event": "4 folds of 2 events", "random": "4 folds of 3 threads"} {
+	for spec, want := range map[string]string{
+		"evnt": "event, random or a file", "event": "4 folds of 2 events", "random": "4 folds of 3 threads",
+	} {
 		_, err := Folds(threads, spec, 4, 0)
 		wantError(t, err, want)
 	}

@@ -45,7 +45,8 @@ func (l *Library) EntailmentOf(ctx context.Context, r config.Recipe) (PostReader
 	if r.Entailment == "" {
 		return func(context.Context, thread.Thread) ([][]float64, error) { return nil, nil }, nil
 	}
-	entailment, err := l.Encoders().Entailment(ctx, r.Entailment, infer.EncoderOptions{Device: r.Device, Precision: r.Precision})
+	options := infer.EncoderOptions{Device: r.Device, Precision: r.Precision}
+	entailment, err := l.Encoders().Entailment(ctx, r.Entailment, options)
 	return entailment.Replies, err
 }
 

@@ -69,7 +69,8 @@ func Acquire(dir string, record Record) (*Lock, error) {
 	return l, nil
 }
 
-// newFlock locks the folder itself. Windows locks only files, and cannot delete one that is open, so there it lies apart.
+// newFlock locks the folder itself. Windows locks only files, and cannot delete one that is open,
+// so there the lock is a file in the temporary folder.
 func newFlock(dir string) *flock.Flock {
 	if runtime.GOOS != "windows" {
 		return flock.New(dir, flock.SetFlag(os.O_RDONLY))

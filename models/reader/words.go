@@ -26,7 +26,9 @@ const (
 
 // readWords chooses a vocabulary and returns its vectors. A training word that
 // the file lacks gets a random one if it occurs twice.
-func readWords(ctx context.Context, f *model.Fitted, settings config.Network, train []thread.Thread) ([]float32, error) {
+func readWords(
+	ctx context.Context, f *model.Fitted, settings config.Network, train []thread.Thread,
+) ([]float32, error) {
 	normalise, err := preprocess.Named(settings.Normalise)
 	if err != nil {
 		return nil, err

@@ -40,7 +40,9 @@ func convolution(s *torch.Scope, d nn.Dense, x torch.Tensor, g chain.Graph) torc
 // NewBiGCN builds Bi-GCN.
 func NewBiGCN(b nn.Builder, r *reader.Reader, classes int) nn.Network {
 	direction := func(b nn.Builder) treeConvolution {
-		return treeConvolution{nn.NewDense(b.Under("first"), b.Width, b.Width), nn.NewDense(b.Under("second"), 2*b.Width, b.Width)}
+		return treeConvolution{
+			nn.NewDense(b.Under("first"), b.Width, b.Width), nn.NewDense(b.Under("second"), 2*b.Width, b.Width),
+		}
 	}
 	n := &biGCN{graphNetwork: graphNetwork{posts: newPostEncoder(b, r), settings: b.Network}}
 	n.down, n.up = direction(b.Under("down")), direction(b.Under("up"))

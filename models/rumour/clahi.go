@@ -90,7 +90,8 @@ func NewClaHi(b nn.Builder, r *reader.Reader, classes int) nn.Network {
 	}
 	pooled := b.Width
 	if b.EventAttention {
-		n.joint, n.importance = nn.NewDense(b.Under("joint"), 4*b.Width, b.Width), nn.NewDense(b.Under("importance"), b.Width, 1)
+		n.joint = nn.NewDense(b.Under("joint"), 4*b.Width, b.Width)
+		n.importance = nn.NewDense(b.Under("importance"), b.Width, 1)
 		pooled *= 2
 	}
 	n.out = nn.NewDense(b.Under("out"), pooled, classes)

@@ -19,7 +19,8 @@ import (
 )
 
 var constructors = map[string]nntest.Constructor{
-	"clahi": NewClaHi, "bigcn": NewBiGCN, "gru": NewGRURNN, "rvnn-down": NewTopDownRvNN, "rvnn-up": NewBottomUpRvNN, "plan": NewPLAN,
+	"clahi": NewClaHi, "bigcn": NewBiGCN, "gru": NewGRURNN,
+	"rvnn-down": NewTopDownRvNN, "rvnn-up": NewBottomUpRvNN, "plan": NewPLAN,
 }
 
 func TestNetworksMatchPyTorch(t *testing.T) {
@@ -55,7 +56,8 @@ func TestExplanationCoversAViralPost(t *testing.T) {
 	m := nntest.FromFormula(t, settings, constructors[settings.Model])
 	b := m.Network.Batches(viral)[0]
 	check(t, m.Backend.Train(1, func(s *torch.Scope) { s.Backward(s.Sum(s.Reshape(b.Forward(s).Logits, -1), 0)) }))
-	if e := must(m.Network.(*clahi).Explain(m.Backend, viral)); len(e.Replies) != explainedReplies || len(e.Neighbours) != replies+1 {
+	e := must(m.Network.(*clahi).Explain(m.Backend, viral))
+	if len(e.Replies) != explainedReplies || len(e.Neighbours) != replies+1 {
 		t.Errorf("%d replies and %d posts with neighbours", len(e.Replies), len(e.Neighbours))
 	}
 }

@@ -45,7 +45,9 @@ func (d *deck) deal(random *rand.Rand) []corpusRow {
 }
 
 // MixedBatches gives each corpus its biases if biased is set. A teacher draws the same lines in all.
-func (n *transformer) MixedBatches(own []thread.Thread, extra []learner.Corpus, biased bool) func(*rand.Rand) []nn.Batch {
+func (n *transformer) MixedBatches(
+	own []thread.Thread, extra []learner.Corpus, biased bool,
+) func(*rand.Rand) []nn.Batch {
 	decks := []*deck{n.newDeck(learner.Corpus{Threads: own, Weight: 1}, 0)}
 	for _, corpus := range extra {
 		number := 0

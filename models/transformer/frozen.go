@@ -26,7 +26,8 @@ type frozen struct {
 func NewFrozen(from *backbone.Backbone, options infer.EncoderOptions) (infer.Pooler, error) {
 	f := &frozen{}
 	settings := config.Network{
-		Device: cmp.Or(options.Device, "cpu"), Precision: cmp.Or(options.Precision, "auto"), Layers: options.Layers, Tuning: nn.Frozen,
+		Device: cmp.Or(options.Device, "cpu"), Precision: cmp.Or(options.Precision, "auto"),
+		Layers: options.Layers, Tuning: nn.Frozen,
 	}
 	var err error
 	f.backend, err = f.weights.Build(settings, from, nil, func(b nn.Builder) { f.encoder = newEncoder(b, from.Config, 0) })

@@ -62,7 +62,8 @@ func (n gpt) languageLoss(s *torch.Scope, hidden torch.Tensor, next []int) torch
 
 func newGPT(b nn.Builder, c backbone.Config, words nn.Embedding) encoder {
 	if b.LMWeight > 0 && !c.GPT.Tied {
-		b.Scope.Check(errors.New("tie_word_embeddings=false with lm_weight is not supported; Hearsay runs a tied language model"))
+		b.Scope.Check(errors.New("tie_word_embeddings=false with lm_weight is not supported; " +
+			"Hearsay runs a tied language model"))
 	}
 	n := gpt{
 		words:   words,

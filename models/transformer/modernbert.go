@@ -23,7 +23,8 @@ func (n modernBERT) encode(s *torch.Scope, in input, wanted []int) torch.Tensor 
 	c := n.config
 	window := torch.Window{Positions: in.positions, Reach: c.ModernBERT.Window / 2}
 	global := rotary(s, in.positions, c, c.ModernBERT.Rope.Global.Theta, in.mask(s, c))
-	local := rotary(s, in.positions, c, c.ModernBERT.Rope.Local.Theta, s.WindowMask(in.spans, c.Heads, c.Width/c.Heads, window))
+	windowMask := s.WindowMask(in.spans, c.Heads, c.Width/c.Heads, window)
+	local := rotary(s, in.positions, c, c.ModernBERT.Rope.Local.Theta, windowMask)
 	x := n.norm.Apply(s, n.words.Lookup(s, in.tokens)) // [tokens, width]
 	x = applyBlocks(s, n.blocks, x, wanted, func(s *torch.Scope, layer int, qkv torch.Tensor) torch.Tensor {
 		if c.ModernBERT.IsLocal(layer) {

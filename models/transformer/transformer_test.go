@@ -107,7 +107,8 @@ func TestRealBackbonesMatchPyTorch(t *testing.T) {
 			if r.Backbone.Config.BERT == nil {
 				return
 			}
-			off, fast = nntest.LargestDifference(pureStates(t, r.Backbone, torch.FP32, tokens), want), nntest.Cosine(pureStates(t, r.Backbone, "auto", tokens), want)
+			off = nntest.LargestDifference(pureStates(t, r.Backbone, torch.FP32, tokens), want)
+			fast = nntest.Cosine(pureStates(t, r.Backbone, "auto", tokens), want)
 			if t.Logf("in pure Go: off by %.2g, and a cosine of %.4f", off, fast); !(off < limit && fast > 0.97) {
 				t.Errorf("want less than %g, and more than 0.97", limit)
 			}
@@ -144,7 +145,8 @@ func TestPrefixTreesGiveTheLogitsOfSeparateChains(t *testing.T) {
 
 func newBuilt(t *testing.T, settings config.Network, train []thread.Thread) *nntest.Built {
 	t.Helper()
-	return nntest.Build(t, must(reader.Fit(t.Context(), new(model.Library), settings, "A", train)), New, len(thread.Stances))
+	fitted := must(reader.Fit(t.Context(), new(model.Library), settings, "A", train))
+	return nntest.Build(t, fitted, New, len(thread.Stances))
 }
 
 func pureStates(t *testing.T, from *backbone.Backbone, precision string, tokens []int) []float32 {

@@ -97,7 +97,7 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// fingerprints covers the content of each input that the checksum of the data does not: what is read later than the threads.
+// fingerprints covers the inputs that are read after the threads, which the checksum of the data leaves out.
 func (j *job) fingerprints() (map[string]string, error) {
 	r, prints := j.Recipe, map[string]string{}
 	paths := map[string]string{}

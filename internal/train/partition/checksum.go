@@ -18,7 +18,8 @@ func (d *Data) Checksum(origin string) (string, error) {
 	sum := sha256.New()
 	encoder := json.NewEncoder(sum)
 	for _, t := range slices.Concat(d.Train, d.Dev, d.Test, d.Extra) {
-		t.Posts, t.Missing, t.LeftOut = slices.Clone(t.Posts), 0, thread.LeftOut{} // which, like the addresses, no model learns from
+		// No model learns from these, or from the addresses.
+		t.Posts, t.Missing, t.LeftOut = slices.Clone(t.Posts), 0, thread.LeftOut{}
 		for i := range t.Posts {
 			t.Posts[i].Meta.URL = ""
 		}

@@ -28,6 +28,7 @@ func (l *loading) splitLoneThread(threads []thread.Thread) []thread.Thread {
 	if len(rows) < 2 {
 		return threads
 	}
-	l.Log.Notef("warning: all labels are in one thread, which is split by rows, so the figures say nothing of other threads")
+	l.Log.Notef("warning: all labels are in one thread, which is split by rows, " +
+		"so the figures say nothing of other threads")
 	return slices.Concat(threads[:lone], rows, threads[lone+1:])
 }

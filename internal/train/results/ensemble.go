@@ -119,7 +119,8 @@ func (mean *averaged) average() (err error) {
 			return fmt.Errorf("%s of %v: %w", split, mean.runs, err)
 		}
 		// A kept run has no gold labels.
-		if i := slices.IndexFunc(mean.runs, func(run string) bool { return rundir.At(run).Has(rundir.KeyFile(split)) }); i >= 0 {
+		hasKey := func(run string) bool { return rundir.At(run).Has(rundir.KeyFile(split)) }
+		if i := slices.IndexFunc(mean.runs, hasKey); i >= 0 {
 			var key evaluate.LabelFile
 			if err := rundir.ReadJSON(rundir.At(mean.runs[i]), rundir.KeyFile(split), &key); err != nil {
 				return err

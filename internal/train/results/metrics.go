@@ -30,8 +30,9 @@ func alwaysTrue(like Stage, train []thread.Thread) Stage {
 
 func (r Run) metrics() model.Metrics {
 	m := model.Metrics{
-		Task: r.Recipe.Task().Name, Scores: r.scores(r.Stages), FoldKind: r.Data.FoldKind(), Floors: map[string]model.Scores{},
-		Early: earlyOf(r.Stages), From: r.From, Expansion: r.Expansion, PeakMemory: PeakMemory(),
+		Task: r.Recipe.Task().Name, Scores: r.scores(r.Stages), FoldKind: r.Data.FoldKind(),
+		Floors: map[string]model.Scores{},
+		Early:  earlyOf(r.Stages), From: r.From, Expansion: r.Expansion, PeakMemory: PeakMemory(),
 	}
 	var constant []Stage
 	for fold, s := range r.Stages {

@@ -10,7 +10,10 @@ import (
 
 func TestAReportListsOnlyTheSettingsThatWereUsed(t *testing.T) {
 	for _, c := range []struct{ recipe, task, used, unused string }{
-		{"bag", "A", "model seed deny_boost", "backbone epochs rate signals fold_count teacher_share expand_limit early encoder"},
+		{
+			"bag", "A", "model seed deny_boost",
+			"backbone epochs rate signals fold_count teacher_share expand_limit early encoder",
+		},
 		{"default", "A", "backbone rank epochs layout", "graph width slice signals sentence train_unverified"},
 		{"head", "A", "encoder", "rank epochs signals"},
 		{"clahi", "rumour", "graph width epochs", "rank layout deny_boost calibrate"},

@@ -177,7 +177,8 @@ func readDigests(
 		return nil, fmt.Errorf("it does not say which texts it read, and its data cannot be read again (%w); "+
 			"do that run anew", err)
 	}
-	log.Notef("warning: %s does not say which texts it read, so they are taken from %s as it is now", run.Name, record.Data)
+	log.Notef("warning: %s does not say which texts it read, so they are taken from %s as it is now",
+		run.Name, record.Data)
 	return digestsByThread(readable.Labelled), nil
 }
 

@@ -80,14 +80,14 @@ func Sample(t *testing.T) []thread.Thread {
 	return must(corpus.Read(t.Context(), filepath.Join(testenv.Checkout, "sample/threads.jsonl"))).Threads[:8]
 }
 
-// reference is what models/testdata/reference.py gives for one network.
-type reference struct {
+// Reference is what models/testdata/reference.py gives for one network.
+type Reference struct {
 	Output    []float32
 	Gradients map[string]float64
 }
 
 // References returns them by name.
-func References(t *testing.T) (all map[string]reference) {
+func References(t *testing.T) (all map[string]Reference) {
 	t.Helper()
 	check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(testenv.Checkout, "models/testdata/expected.json"))), &all))
 	return all
@@ -106,7 +106,7 @@ func LargestDifference(got, want []float32) float64 {
 }
 
 // MatchesPyTorch compares an output and its gradients, with the kernels and without.
-func MatchesPyTorch(t *testing.T, want reference, build func() (*Built, func(*torch.Scope) torch.Tensor)) {
+func MatchesPyTorch(t *testing.T, want Reference, build func() (*Built, func(*torch.Scope) torch.Tensor)) {
 	t.Helper()
 	if len(want.Gradients) == 0 {
 		t.Fatal("the reference has no gradients")
@@ -171,14 +171,16 @@ type Built struct {
 func Build(t *testing.T, r *reader.Reader, construct Constructor, classes int) *Built {
 	t.Helper()
 	m := &Built{}
-	m.Backend = must(m.Weights.Build(r.Settings, r.Backbone, nil, func(b nn.Builder) { m.Network = construct(b, r, classes) }))
+	m.Backend = must(m.Weights.Build(r.Settings, r.Backbone, nil, func(b nn.Builder) {
+		m.Network = construct(b, r, classes)
+	}))
 	t.Cleanup(m.Weights.Keeper.Close)
 	return m
 }
 
 // FormulaMatchesPyTorch compares the network of formulaModel with a reference, on the batch that pick chooses.
 func FormulaMatchesPyTorch(
-	t *testing.T, want reference, settings config.Network, construct Constructor, pick func(nn.Network) nn.Batch,
+	t *testing.T, want Reference, settings config.Network, construct Constructor, pick func(nn.Network) nn.Batch,
 ) {
 	t.Helper()
 	settings.Layout, settings.Batch, settings.Layers = chain.Context, 100, 2
