@@ -49,7 +49,8 @@ func TestACaseThroughTheAPI(t *testing.T) {
 func TestAChangeCanBeAnsweredWithoutThePosts(t *testing.T) {
 	s := startDesk(t)
 	s.post(t.Context(), "text/plain", bridge)
-	s.send(t.Context(), http.MethodPut, "/v1/cases/1/stance", strings.NewReader(`{"version":1,"post":"2","stance":"deny"}`),
+	s.send(t.Context(), http.MethodPut, "/v1/cases/1/stance",
+		strings.NewReader(`{"version":1,"post":"2","stance":"deny"}`),
 		map[string]string{"Prefer": "return=minimal"}).expect(t, 200, `"posts":[],`)
 	s.call(t, "GET /v1/cases/1", "").expect(t, 200, `"review":"corrected"`)
 }
@@ -107,7 +108,9 @@ func TestADebunkIsJudgedByItsRumour(t *testing.T) {
 		s.call(t, "GET "+path, "").expect(t, 200, denies)
 	}
 	restated := s.call(t, "PUT /v1/cases/1/claim", `{"version":1,"claim":"The dam has burst"}`)
-	for _, part := range []string{`"veracity":"false"`, `"restated":"The dam has burst"`, `has not burst","stance":"deny"`} {
+	for _, part := range []string{
+		`"veracity":"false"`, `"restated":"The dam has burst"`, `has not burst","stance":"deny"`,
+	} {
 		restated.expect(t, 200, part)
 	}
 	s.call(t, "PUT /v1/cases/1/stance", `{"version":2,"post":"1","stance":"support"}`).expect(t, 200, "corrected")
@@ -125,7 +128,8 @@ func TestASecondPageErasesNothing(t *testing.T) {
 		return `{"id":"bridge","posts":[` + strings.Join(posts, ",") + "]}"
 	}
 	s := startDesk(t)
-	s.post(t.Context(), jsonType, page("No, I drove over it", "No, says the council", "No, an old photo", "No, my bus crossed"))
+	s.post(t.Context(), jsonType,
+		page("No, I drove over it", "No, says the council", "No, an old photo", "No, my bus crossed"))
 	second := s.post(t.Context(), jsonType, page("Oh dear"))
 	for _, part := range []string{
 		`"cases":[1]`, `"veracity":"false"`, `"absent":true`,

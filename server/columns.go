@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hearsay/corpus"
+	"hearsay/internal/view/plain"
 	"hearsay/thread"
 )
 
@@ -30,7 +31,7 @@ func (c *choices) add(value string) {
 		if *c == nil {
 			*c = choices{}
 		}
-		(*c)[field] = strings.Join(slices.DeleteFunc([]string{(*c)[field], name}, func(s string) bool { return s == "" }), "+")
+		(*c)[field] = strings.Join(plain.NonEmpty([]string{(*c)[field], name}), "+")
 	}
 }
 
@@ -96,7 +97,7 @@ func (s *service) choose(ctx context.Context, in input) (chooser, error) {
 	}
 	switch {
 	case question != nil:
-		return chooser{Table: question.Table, Roles: roles, Problem: question.Question}, nil
+		return chooser{Table: question.Table, Roles: roles, Problem: question.Question}, nil //nolint:nilerr // it is asked
 	case err != nil:
 		return chooser{}, err
 	case len(parsed.Tables) == 0:

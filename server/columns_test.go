@@ -52,7 +52,8 @@ func TestAPageSaysInWordsWhichColumnsWereRead(t *testing.T) {
 	s := startDesk(t)
 	s.post(t.Context(), "text/plain", "Ref,Responding To,Comment\na1,,The bridge is closed\nb2,a1,Says who?\n")
 	s.call(t, "GET /cases/1", "").expect(t, 200,
-		"read with “Comment” as the post&#39;s text, “Ref” as the post&#39;s id, “Responding To” as the id that it answers</li>")
+		"read with “Comment” as the post&#39;s text, “Ref” as the post&#39;s id, "+
+			"“Responding To” as the id that it answers</li>")
 	const offer = `a.csv: all rows are one thread; if the column "v" tells threads apart, give `
 	if got := inWords(offer + `--columns "text=My words,thread=v"`); got != offer+"other columns, under “More options”" {
 		t.Error(got)

@@ -17,7 +17,10 @@ import (
 
 type step = chromedp.Action[chromedp.Void]
 
-var click, doubleClick, typeIn, waitFor = browsertest.Click, browsertest.DoubleClick, browsertest.Type, browsertest.WaitFor
+var (
+	click, doubleClick = browsertest.Click, browsertest.DoubleClick
+	typeIn, waitFor    = browsertest.Type, browsertest.WaitFor
+)
 
 func fill(selector, text string) step { return chromedp.SetValue(chromedp.CSS(selector), text) }
 

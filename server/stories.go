@@ -67,7 +67,8 @@ type deskStory struct {
 func (s *service) pool(ctx context.Context, cases desk.Story) (deskStory, error) {
 	var readings []thread.Reading
 	own := func(c thread.Check) bool { // a case is no check of its own story
-		return c.Case != 0 && !c.Accepted && slices.ContainsFunc(cases.Cases, func(s desk.Summary) bool { return s.ID == c.Case })
+		return c.Case != 0 && !c.Accepted &&
+			slices.ContainsFunc(cases.Cases, func(s desk.Summary) bool { return s.ID == c.Case })
 	}
 	for _, summary := range cases.Cases {
 		c, err := s.openCase(ctx, summary.ID)

@@ -152,7 +152,8 @@ func (tab Tab) ExpectSound() {
 	tab.t.Helper()
 	tab.Expect(`document.styleSheets.length`, "1")
 	tab.Expect(`document.documentElement.scrollWidth <= innerWidth ? "" : [...document.querySelectorAll("main *")]`+
-		`.filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.tagName + "." + e.className) + " too wide"`, "")
+		`.filter(e => e.getBoundingClientRect().right > innerWidth)`+
+		`.map(e => e.tagName + "." + e.className) + " too wide"`, "")
 	tab.Expect(`[...document.querySelectorAll("a[href^='#']")].filter(a => !document.querySelector(a.hash)).length`, "0")
 	tab.Expect(`performance.getEntriesByType("resource").map(r => r.name)`, "")
 }

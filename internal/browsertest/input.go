@@ -55,7 +55,8 @@ func onSpot(selector string, act func(x, y float64) []Step) Step {
 	const spot = `(e.scrollIntoView({block: "start"}), (r => [r.x + r.width / 2, r.y + Math.min(r.height / 2, 9)])
 		(e.getClientRects()[0]))`
 	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		at, err := poll[[2]float64](ctx, selector, `(at => e.contains(document.elementFromPoint(...at)) ? at : null)(`+spot+")")
+		const ifUncovered = `(at => e.contains(document.elementFromPoint(...at)) ? at : null)`
+		at, err := poll[[2]float64](ctx, selector, ifUncovered+"("+spot+")")
 		if err != nil {
 			return err
 		}

@@ -143,7 +143,8 @@ func (t *transaction) keep(s stored, draft Draft, origin Origin) Kept {
 	return kept
 }
 
-// replace puts a draft's reading in a case. Corrections go by the posts' ids, which stay. It returns clauses for the news.
+// replace puts a draft's reading in a case. Corrections go by the posts' ids, which stay.
+// It returns clauses for the news.
 func (t *transaction) replace(s *stored, draft Draft) (clauses []string) {
 	old, r := *s, draft.Reading
 	r.Posts, r.Evidence, r.Note, r.Coverage = slices.Clone(r.Posts), nil, "", draft.Thread.Coverage()

@@ -34,12 +34,12 @@ func (c *csvWriter) write(rows [][]cell) error {
 }
 
 func (c cell) csv() string {
-	switch {
-	case c.kind == ofProbability:
+	switch c.kind {
+	case ofProbability:
 		return plain.Decimal(c.number)
-	case c.kind == ofCount:
+	case ofCount:
 		return strconv.Itoa(int(c.number))
-	case c.kind == ofID:
+	case ofID:
 		return plain.IDCell(c.text)
 	}
 	return plain.Cell(c.text)

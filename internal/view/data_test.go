@@ -38,7 +38,8 @@ func TestCSVRows(t *testing.T) {
 	render(t, NewCSV(&out), r)
 	want := `thread_id,id,parent_id,text,time,stance,label,event,confidence,p_support,p_deny,p_query,p_comment,caveat,` +
 		`summary,warnings,coverage,language,model,evidence,cites,copy_of,review,basis,declined,author,url,` +
-		`restated,note,note_by,status,reviewed_by,first_seen,last_seen,absent,earlier_text,veracity,label_review,model_version,` +
+		`restated,note,note_by,status,reviewed_by,first_seen,last_seen,absent,earlier_text,` +
+		`veracity,label_review,model_version,` +
 		`missing_replies,skipped_rows,orphans
 '123456789012,'123456789012,,Claim of 123456789012,2021-03-04T08:00:00Z,support,unverified,'-ferry,` +
 		`0.4990,0.9000,0.0333,0.0333,0.0333,No fact check.,,,,,,,,,,,,ana,,,,,,,,,,,unverified,,,0,0,0

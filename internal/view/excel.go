@@ -61,8 +61,8 @@ func NewExcel(w io.Writer) Writer {
 // headThreads waits for the first reading, which tells whether there are stories and fact-checks.
 func (x *excelWriter) headThreads() {
 	if x.err == nil && x.sheets[threadSheet].rows == 0 {
-		x.add(threadSheet, append(texts("thread", "first_post", "verdict", "summary", "warnings", "coverage", "language", "model",
-			"replies", "note", "caveat", "status"), texts(x.posts.matches...)...))
+		x.add(threadSheet, append(texts("thread", "first_post", "verdict", "summary", "warnings", "coverage",
+			"language", "model", "replies", "note", "caveat", "status"), texts(x.posts.matches...)...))
 	}
 }
 

@@ -34,7 +34,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) < 2 {
-		return errors.New("usage: screenshot FOLDER PAGE...")
+		return errors.New("give a folder, and one page or more")
 	}
 	if err := os.MkdirAll(args[0], 0o755); err != nil {
 		return err
