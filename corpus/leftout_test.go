@@ -28,6 +28,12 @@ func TestWhatIsLeftOutStaysWithItsThread(t *testing.T) {
 func TestAColumnThatMayBeStructureIsNamed(t *testing.T) {
 	c := must(parse("clip,comment\n" + strings.Repeat("mill,Who\n", 3) + strings.Repeat("dam,No\n", 3) + "dam,Me\n"))
 	wantWarning(t, c, `if the column "clip" tells threads apart, give --columns text=comment,thread=clip`)
+	c = must(parse("sıra,üst,comment\n1,0,Who\n2,1,Me\n3,0,No"))
+	wantWarning(t, c, `if the column "üst" names parents, give --columns text=comment,id=sıra,parent=üst`)
+	c = must(parse("id,quoted_id,text\nm1,,Fire\nm2,m1,Who"))
+	wantWarning(t, c, `give --columns text=text,id=id,parent=quoted_id`)
+	c = must(parse("id,up,text\nm1,,Fire\nm2,m1,Who\nm3,,Flood"))
+	equal(t, "sources or comments", strings.Contains(c.Notes[0], "comments on one post with --claim"), true)
 	c = must(parse("comment,is_reply\nMe,true\nWho,false\nNo,true"))
 	equal(t, "doubts", len(c.Threads[0].LeftOut.Warnings), 1)
 }
@@ -120,6 +126,15 @@ func TestIDsThatWereRounded(t *testing.T) {
 func TestJSONThatOpensWithACommentIsNoTable(t *testing.T) {
 	_, err := upload(Options{}, "in.jsonl", "// saved today\n"+strings.Repeat(`{"id":1,"text":"Fire"}`+"\n", 3))
 	wantError(t, err, "JSON must open")
+}
+
+func TestASheetOfNotesIsNoThread(t *testing.T) {
+	c, err := parse(workbook(map[string][][]any{
+		"Sheet1":  {{"id", "parent_id", "text"}, {1, "", "Fire"}, {2, 1, "Who"}},
+		"Read me": {{"Exported from an invented tool"}, {"Exported on a Monday"}},
+	}))
+	equal(t, "threads", outline(c, err), "Fire -Who")
+	equal(t, "skipped", c.Skipped, map[string]int{"sheet with no posts": 1})
 }
 
 func TestOtherSpreadsheetsAndWideTables(t *testing.T) {

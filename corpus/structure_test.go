@@ -123,6 +123,9 @@ func TestTablesThatMislead(t *testing.T) {
 		"replies in a column of their own": {
 			"Name,Comment,Reply Author,Reply\na,Who,,\n,,b,Me\nc,No,,", "? -a:Who --b:Me -c:No",
 		},
+		"a subject on every message": {
+			"Message-ID,In-Reply-To,Subject,Body\n<a1>,,Mill,Fire\n<a2>,<a1>,Re: Mill,Who", "Mill\n\nFire -Who",
+		},
 		"an avatar": {
 			"cid,text,photo\nc1,Who,https://example.com/1\nc2,No,https://example.com/2", "? -Who -No",
 		},

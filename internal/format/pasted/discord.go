@@ -13,7 +13,7 @@ type Discord struct{}
 var (
 	discordHeader = regexp.MustCompile(`^={20,}\s+Guild: `)
 	// A message ends in sections such as {Reactions}, and the file in a count between two rules.
-	discordExtras = regexp.MustCompile(`(?s)(^|\n)(\{(Attachments|Embed|Reactions|Stickers)\}|={20,})(\n.*)?$`)
+	discordExtras = regexp.MustCompile(`(?s)(^|\n)(\{(Attachments|Embed|Reactions|Stickers)\}|={20,}) *(\n.*)?$`)
 	discordNotice = regexp.MustCompile(`^(Joined the server|Pinned a message|Started a thread)\.$`)
 )
 
@@ -26,7 +26,7 @@ func (Discord) Read(in *format.Input, p format.Piece) error {
 	}
 	messages := chatMessages(text, func(line string) (chatMessage, bool) {
 		m, opens := readStamp(line, chatStamps[0])
-		m.Author, m.Text = strings.TrimSuffix(m.Text, " (pinned)"), ""
+		m.Author, m.Text = strings.TrimSuffix(strings.TrimSpace(m.Text), " (pinned)"), ""
 		return m, opens
 	})
 	for i := range messages {

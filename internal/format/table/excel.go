@@ -16,6 +16,8 @@ import (
 // excelFile is a workbook, each of whose visible sheets is a table.
 type excelFile struct{ vocabulary vocabulary }
 
+const skippedSheet = "sheet with no posts"
+
 // OldOfficeMagic opens an .xls, and any workbook with a password.
 const OldOfficeMagic = "\xd0\xcf\x11\xe0"
 
@@ -64,7 +66,7 @@ func (x excelFile) Read(in *format.Input, p format.Piece) (err error) {
 	if len(unknown) == len(sheets) {
 		return cmp.Or(append(unknown, format.ErrUnknownFormat)...)
 	}
-	format.Count(in.Skipped, "sheet with no posts", len(unknown))
+	format.Count(in.Skipped, skippedSheet, len(unknown))
 	return nil
 }
 

@@ -39,6 +39,9 @@ func (m *mapping) idRank(c *column) int {
 // mayName reports whether a column could hold the rows' own ids, as far as its kind and its name tell.
 func (m *mapping) mayName(c *column) bool {
 	ofSubject := c.has(subjectWords, threadWords) && !c.has(commentWords) && !c.isAny(usualNames("id"))
+	if ofSubject && m.inPost && m.list.has(commentWords, replyWords) {
+		return false
+	}
 	return c.isAny("id commentid cid") && c.kind != empty || (c.mayBeID() || c.kind == date && c.length < 12) &&
 		(!c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords) && !c.says("parent") || c.is("name") && c.all(hasDigit)) &&
 		!(ofSubject && m.first("text").has(commentWords, replyWords) && c.variety() == 1 && m.cover(c) == 1 && !m.Has("parentid"))
@@ -191,13 +194,17 @@ func (c *column) namesParent() bool {
 	return c.isAny(usualNames("parent")) || c.has(parentWords) && !counted && !c.has(personWords, otherWords, settingWords, timeWords)
 }
 
+// quotes reports whether the column names a quoted post, which in a chat is the parent, and on X is not.
+func (c *column) quotes() bool { return (c.says("quote") || c.says("quoted")) && c.endsIn(idWords) }
+
 func (m *mapping) linksOf(x *index) links {
 	found := links{index: x}
 	candidates := m.fields["parent"]
 	if !m.settled("parent") {
 		candidates = m.free(func(c *column) bool {
 			return c.mayBeID() && c != x.columns[0] && c != x.within && (c.namesParent() ||
-				!c.has(personWords, countWords, timeWords, otherWords, settingWords, replyWords) && !(c.isSmall() && threadRank(c) > 1))
+				c.quotes() || !c.has(personWords, countWords, timeWords, otherWords, settingWords, replyWords) &&
+				!(c.isSmall() && threadRank(c) > 1))
 		})
 	}
 	for _, c := range candidates {
@@ -278,6 +285,9 @@ func (m *mapping) referenceOf(c *column, x *index) *reference {
 		return nil
 	case named || slices.Contains(x.columns, c):
 		return r
+	case c.quotes():
+		m.suspect(x, c)
+		return nil
 	case !c.isSmall():
 		if 5*hits < absent || r.hasManyCycles() {
 			return nil
@@ -286,10 +296,19 @@ func (m *mapping) referenceOf(c *column, x *index) *reference {
 	}
 	// A count matches small ids too, but it stays small where they grow, and it is seldom blank.
 	// The rows' numbers do too, where they start from 0.
-	if later > 0 || own > 0 || 10*absent > hits || blank == 0 && (2*near < hits || hits < 10 || c.variety() == 1) {
+	if later > 0 || own > 0 || 10*absent > hits || blank == 0 && (2*near < hits || c.variety() == 1) {
+		return nil
+	} else if blank == 0 && hits < 10 {
+		m.suspect(x, c)
 		return nil
 	}
 	return r
+}
+
+func (m *mapping) suspect(x *index, parent *column) {
+	if m.unproven == nil {
+		m.unproven = map[string]string{"id": x.columns[0].Name, "parent": parent.Name}
+	}
 }
 
 func (r *reference) hasManyCycles() bool {

@@ -26,6 +26,8 @@ type mapping struct {
 	// nesting has the row in whose list each row lay, or -1, and nestedAs that list's name.
 	nesting  []int32
 	nestedAs name
+	// unproven are an id and a parent that may be a tree, where no other is found.
+	unproven map[string]string
 }
 
 func newMapping(t *format.Table, f *format.File, given map[string]string) *mapping {

@@ -41,7 +41,7 @@ var (
 		"content episode source tweet status link shortcode product")
 	threadWords = wordsOf("thread conversation topic discussion root")
 	personWords = wordsOf("author authors user username screenname nickname nick owner sender from by commenter " +
-		"poster creator speaker profile handle account member person reviewer uploader who uid login name")
+		"actor redditor poster creator speaker profile handle account member person reviewer uploader who uid login name")
 	countWords = wordsOf("count total num likes like score votes upvotes downvotes ups downs views shares " +
 		"reactions rating stars followers length size width height duration depth level rank position golds")
 	timeWords  = wordsOf("time date datetime timestamp created create published posted utc ctime at")

@@ -84,7 +84,7 @@ func (s *sheet) opens(row int) bool {
 	return kind == "submission" || kind == "source" || kind == "post" && s.hasComments || titled && s.ownTitles ||
 		id != "" && id == threadID && !s.isNamesake(row) ||
 		(s.isLinked() || s.maps("thread")) && source != "" && s.text(row, "text") == source ||
-		s.isLinked() && !s.oneThread && threadID == "" && source == "" && !titled
+		s.isLinked() && !s.oneThread && threadID == "" && source == "" && (!titled || s.ofMessages() && !s.ofComments())
 }
 
 // isNamesake reports whether a row with its thread's id is a reply all the same.

@@ -31,15 +31,16 @@ type sheet struct {
 	skipped []uint8 // into skipReasons
 	numbers int     // of the rows before it that have no id
 
-	ofPosts     bool            // each row that answers none is a source
-	ownTitles   bool            // a title is that of its row, and not of the post above it
-	oneThread   bool            // its rows with no parent all answer one source that it lacks
-	sourceless  bool            // its threads are named for something that is no row, such as a video
-	opened      bool            // the first row of each thread is its source
-	byOrder     bool            // the order of the rows, and no id, tells their parents
-	hasComments bool            // some rows say that they are comments, so one that says it is a post is a source
-	sources     map[string]bool // the absent parents that are the sources of their threads
-	bySource    map[string]string
+	ofPosts       bool            // each row that answers none is a source
+	ownTitles     bool            // a title is that of its row, and not of the post above it
+	oneThread     bool            // its rows with no parent all answer one source that it lacks
+	mayBeComments bool            // they may do so, though nothing says it
+	sourceless    bool            // its threads are named for something that is no row, such as a video
+	opened        bool            // the first row of each thread is its source
+	byOrder       bool            // the order of the rows, and no id, tells their parents
+	hasComments   bool            // some rows say that they are comments, so one that says it is a post is a source
+	sources       map[string]bool // the absent parents that are the sources of their threads
+	bySource      map[string]string
 }
 
 // An id of this length is a platform's, and no number of a row.
@@ -130,6 +131,7 @@ func (s *sheet) judgeTops(in *format.Input) {
 		s.maps("id") && thread == s.first("id")
 	s.oneThread = s.isLinked() && !s.maps("thread") && !s.ownTitles && !s.ofPosts && (s.platform == format.YouTube ||
 		tops > 1 && (comments || s.byOrder && !s.ofMessages() || s.platform == "" && in.Options.Claim != ""))
+	s.mayBeComments = s.isLinked() && !s.maps("thread") && !s.maps("source") && !s.maps("title") && !s.ofPosts && s.aboveSheet == nil && !s.oneThread && tops > 1 && s.platform == "" && !s.ofMessages()
 	// The first row of a forum's topic is its opening post.
 	s.opened = (thread.has(threadWords) && s.first("id").has(postWords) || s.maps("thread") && s.list.leaf == "posts") &&
 		s.platform == "" && !thread.says("conversation") && !s.maps("source") && s.aboveSheet == nil && !s.ownTitles

@@ -38,6 +38,7 @@ func (all *tables) Finish(in *format.Input) error {
 	if err := all.checkGivenColumns(in); err != nil {
 		return err
 	}
+	all.dropNotes(in)
 	for _, s := range all.sheets {
 		if s.aboveSheet != nil {
 			s.aboveSheet.addBelow(s)
@@ -66,6 +67,22 @@ func (all *tables) Finish(in *format.Input) error {
 	return nil
 }
 
+// dropNotes leaves out a sheet of nothing but unnamed prose, such as "Read me", where its workbook has posts in another.
+func (all *tables) dropNotes(in *format.Input) {
+	isNotes := func(s *sheet) bool {
+		return len(s.fields) == 1 && !s.Records && !s.first("text").endsIn(textWords, commentWords, postWords) && s.given["text"] == ""
+	}
+	books := map[string]bool{}
+	for _, s := range all.sheets {
+		books[s.file.Path] = books[s.file.Path] || !isNotes(s)
+	}
+	all.sheets = slices.DeleteFunc(all.sheets, func(s *sheet) bool {
+		dropped := isNotes(s) && books[s.file.Path] && s.file.Unit != ""
+		format.Count(in.Skipped, skippedSheet, format.One(dropped))
+		return dropped
+	})
+}
+
 // checkGivenColumns lets a name be absent from a table, as it may be meant for another.
 func (all *tables) checkGivenColumns(in *format.Input) error {
 	for _, name := range slices.Sorted(maps.Keys(all.columns)) {
@@ -80,54 +97,6 @@ func (all *tables) checkGivenColumns(in *format.Input) error {
 			return err
 		}
 		in.Warn("%v", err)
-	}
-	return nil
-}
-
-// tell says how the sheet is read, and how else it could be.
-func (s *sheet) tell(in *format.Input) {
-	const previews = 5
-	chosen, name := s.chosen(), s.file.Name
-	if len(in.Tables) < previews {
-		in.Tables = append(in.Tables, format.NewPreview(s.file, s.Table, s.chosen()))
-	}
-	if s.own && !slices.ContainsFunc(fields, func(f field) bool {
-		return s.maps(f.name) && s.first(f.name).key != format.ColumnKey(f.name) && s.first(f.name).key != ownColumns[f.name]
-	}) {
-		return
-	}
-	maps.DeleteFunc(chosen, func(field, _ string) bool {
-		return s.maps(field) && s.first(field).kind == empty
-	})
-	if s.list.key != "" {
-		name += fmt.Sprintf(", list %.40q", s.list.whole)
-	}
-	note := fmt.Sprintf("%s: read with %s", name, flagOf(chosen))
-	if s.oneThread && s.maps("id") && s.aboveSheet == nil && in.Options.Claim == "" && s.platform != format.YouTube {
-		other := s.structure()
-		other["thread"] = s.first("id").Name
-		note += "; the rows that answer no other are taken for comments on one post, and each is a source with " + flagOf(other)
-	}
-	in.Notes = append(in.Notes, note)
-	if c := s.unusedGrouping(); c != nil && !in.Options.Separate {
-		other := s.structure()
-		other["thread"] = c.Name
-		in.Warn("%s: all rows are read as one thread; if the column %.40q tells threads apart, give %s", name, c.Name, flagOf(other))
-		s.file.Doubt(fmt.Sprintf("The rows were read as one thread, though the column %.40q may tell several apart.", c.Name))
-	}
-}
-
-// unusedGrouping returns a column that parts a list of comments as threads would, with too little proof that it does.
-func (s *sheet) unusedGrouping() *column {
-	if s.own || s.settled("thread") || s.maps("source") || s.maps("title") || s.aboveSheet != nil || s.ofPosts ||
-		s.isLinked() && !s.oneThread || s.Len() > 0 && s.threadOf(0) != "" {
-		return nil
-	}
-	for _, c := range s.free(func(c *column) bool {
-		return threadRank(c) > 0 && (c.mayBeID() || c.kind == phrase) && c.groups() > 1 && c.variety() <= 1.0/3 && c.inRuns() &&
-			!c.isTime() && s.cover(c) >= nearlyAll
-	}) {
-		return c
 	}
 	return nil
 }
