@@ -100,7 +100,8 @@ func TestCoverageAndLinksToPosts(t *testing.T) {
 }
 
 func TestADebunkIsJudgedByItsRumour(t *testing.T) {
-	const debunk = "No, the dam has not burst\nNo, I am on it\nNo, says the water board\nNo, that video is old\nNo, all dry"
+	const debunk = "No, the dam has not burst\nNo, I am on it\nNo, says the water board\n" +
+		"No, that video is old\nNo, all dry"
 	const denies = "first post denies this rumour"
 	s := startDesk(t)
 	s.post(t.Context(), "text/plain", debunk).expect(t, 200, `"veracity":"false"`)

@@ -47,7 +47,8 @@ func TestASavedCaseIsNoNewCopyOfItsThread(t *testing.T) {
 	theirs.keep(online("s", "a", "b", "d"))
 	later := theirs.send(savedAs(c, 1), guess)
 	expect(t, "on a desk that is behind", outline(later.Case), whole+" .d~")
-	expect(t, "its news", later.Change, "1 new reply; 1 reply was edited; 2 earlier replies are not in this copy, and are "+
-		"kept; 1 correction was taken from the file; the file's note was added; the status is now checking; "+
-		"the verdict is still unverified.")
+	expect(t, "its news", later.Change,
+		"1 new reply; 1 reply was edited; 2 earlier replies are not in this copy, and are "+
+			"kept; 1 correction was taken from the file; the file's note was added; the status is now checking; "+
+			"the verdict is still unverified.")
 }

@@ -30,7 +30,8 @@ func TestAFactCheckStandsAboveTheVerdictAndALikeClaimDoesNot(t *testing.T) {
 		text := out.String()
 		expectInOrder(t, text, "Harbour Facts rates it", "Correct", "10 Feb 2024", "https://facts.example/a", "Verdict",
 			"The fact-check and the replies disagree")
-		if strings.Contains(text, "\x1b") || strings.Contains(text, `="javascript`) || strings.Contains(text, "(<javascript") {
+		if strings.Contains(text, "\x1b") || strings.Contains(text, `="javascript`) ||
+			strings.Contains(text, "(<javascript") {
 			t.Errorf("the %s obeys a fact-check:\n%s", name, text)
 		}
 		if name == "page" {
@@ -50,7 +51,8 @@ func TestAStoryInEveryViewForPeople(t *testing.T) {
 		}
 		render(t, w, flat("alone", thread.Deny))
 		text := out.String()
-		expectInOrder(t, text, "2 threads", "The earliest post", "the one quoted as the claim", "The first correction", "Strongest denials", "alone")
+		expectInOrder(t, text, "2 threads", "The earliest post", "the one quoted as the claim",
+			"The first correction", "Strongest denials", "alone")
 		for _, link := range regexp.MustCompile(`href="#([^"]+)"`).FindAllStringSubmatch(text, -1) {
 			if count := strings.Count(text, ` id="`+link[1]+`"`); count != 1 {
 				t.Errorf("%d posts of the %s are %s", count, name, link[1])
