@@ -11,7 +11,8 @@ run() { go test -trimpath -vet=off -short -ldflags '-s -w' "$@"; }
 # Emulation is slow, so these are the tests of assembly, of floating point and of SQLite.
 arm64() {
 	export GOOS=linux GOARCH=arm64
-	run -exec qemu-aarch64 ./internal/infer ./internal/infer/kernel ./internal/desk
+	# A program under qemu-user cannot start another for ARM, as the test of a kill does.
+	run -exec qemu-aarch64 -skip SurviveAKill ./internal/infer ./internal/infer/kernel ./internal/desk
 	run -exec qemu-aarch64 -run 'FormatOne|SeveralCorpora|PartsHold' ./cmd/pipeline
 	run -exec 'qemu-aarch64 -cpu cortex-a72' ./internal/infer/kernel # without the dot-product instructions
 }
@@ -25,7 +26,7 @@ windows() {
 	"$here/wine.sh" cmd /c exit # sets Wine up once, before tests run side by side
 	run -exec "$here/wine.sh" -overlay "$scratch/overlay.json" \
 		./cmd/pipeline ./corpus ./server ./internal/atomicfile ./internal/bulk ./internal/desk ./internal/infer/... \
-		./internal/rundir ./internal/view
+		./internal/match/... ./internal/rundir ./internal/view
 }
 
 [ $# -gt 0 ] || set -- arm64 windows
