@@ -39,6 +39,7 @@ func newAccount(skipBad bool) Account {
 	}
 }
 
+// Warn says each warning once.
 func (a *Account) Warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !a.said[warning] {
 		a.Warnings, a.said[warning] = append(a.Warnings, warning), true
@@ -187,13 +188,13 @@ func describeSkipped(skipped map[string]int) string {
 	return " (skipped " + strings.Join(parts, "; ") + ")"
 }
 
-const SkippedAdvert = "advertisement or suggested post"
-
-const SkippedRetweet = "retweet"
-
-const SkippedNotice = "service message"
-
-const SkippedStance = "stance of a post that is not in the input"
+// Reasons in Corpus.Skipped that several readers give.
+const (
+	SkippedAdvert  = "advertisement or suggested post"
+	SkippedRetweet = "retweet"
+	SkippedNotice  = "service message"
+	SkippedStance  = "stance of a post that is not in the input"
+)
 
 // Placed marks an error that names its place, and that no option skips.
 func Placed(err error) error { return placedError{err} }

@@ -9,7 +9,7 @@ import (
 	"hearsay/thread"
 )
 
-// anyClass, among the classes of Options, lets every other label through, in lower case.
+// AnyClass, among the classes of Options, lets every other label through, in lower case.
 const AnyClass = "*"
 
 // ErrUnknownLabel is wrapped when a post's stance or a thread's label is none of the classes.
@@ -26,10 +26,12 @@ func noneOf(what, word string, choices []string) (string, error) {
 	return "", fmt.Errorf("the %s %.40q is none of %s", what, word, strings.Join(choices, ", "))
 }
 
+// Stance returns the class that a cell spells, or "" for an empty cell.
 func (o Options) Stance(cell Scalar) (string, error) {
 	return class("stance", cell, o.Stances, thread.Stances)
 }
 
+// ThreadLabel is Stance for the label of a thread.
 func (o Options) ThreadLabel(cell Scalar) (string, error) {
 	return class("label", cell, o.Labels, Labels)
 }

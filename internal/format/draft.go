@@ -8,6 +8,7 @@ import (
 	"hearsay/thread"
 )
 
+// RepairBridged counts the posts whose parent is absent, but whose place in the tree is known.
 const RepairBridged = "hung from its nearest known ancestor"
 
 // Draft is a thread whose posts are still coming, in any order.
@@ -88,6 +89,7 @@ func (d *Draft) Add(post thread.Post, repairs map[string]int) error {
 	return nil
 }
 
+// Has reports whether the post is among those in memory.
 func (d *Draft) Has(id string) bool {
 	_, found := d.IDs[id]
 	return found
@@ -99,6 +101,7 @@ func (d *Draft) conflicts(post thread.Post) bool {
 	return found && d.Posts[i].Text != post.Text
 }
 
+// Expect notes how many direct replies the platform counts below a post.
 func (d *Draft) Expect(id string, replies int) {
 	if replies <= 0 {
 		return

@@ -19,7 +19,7 @@ import (
 // value of it, which holds whatever the format must remember between files.
 type Format interface {
 	Matches(p Piece) bool
-	// Read may still find that the piece is not its own, and returns errUnknownFormat then.
+	// Read may still find that the piece is not its own, and returns ErrUnknownFormat then.
 	Read(in *Input, p Piece) error
 }
 
@@ -33,6 +33,7 @@ type labeller interface {
 	Account(in *Input)
 }
 
+// ErrUnknownFormat passes a piece on to the next format.
 var ErrUnknownFormat = errors.New("not in a known format")
 
 // File says where content comes from.
@@ -51,6 +52,7 @@ type File struct {
 	western bool     // see Input.Text
 }
 
+// Base is the name without its folders.
 func (f *File) Base() string   { return path.Base(f.Path) }
 func (f *File) ending() string { return strings.ToLower(path.Ext(f.Path)) }
 
@@ -100,4 +102,5 @@ type Piece struct {
 	Table *Table
 }
 
+// IsFile is false for a record or a table.
 func (p Piece) IsFile() bool { return p.Content != nil }

@@ -21,11 +21,13 @@ import (
 // HeadSize is how much of a file is looked at to tell its format.
 const HeadSize = 32 << 10
 
+// Why a file or a record is skipped.
 const (
 	skippedFile   = "file in no known format"
 	SkippedRecord = "record in no known format"
 )
 
+// ErrNotUTF8 is the error of text in an encoding that is not read.
 var ErrNotUTF8 = errors.New("the text is not UTF-8; save the file as UTF-8")
 
 // Input offers each file to the formats, and hands on the threads that they make.
@@ -57,6 +59,7 @@ func NewInput(ctx context.Context, o Options, formats []Format) *Input {
 	}
 }
 
+// NewFile numbers the file, which keeps its ids apart from those of others.
 func (in *Input) NewFile(name string) *File {
 	in.files++
 	return &File{Name: name, Path: name, index: in.files}
@@ -90,6 +93,7 @@ func (in *Input) FilesOf(root, workingFolder string) func(string, io.Reader) err
 	}
 }
 
+// Explain keeps why a table was not read, for the error of an input that has no threads.
 func (in *Input) Explain(f *File, unknown *ColumnsError) {
 	in.unknown = cmp.Or(in.unknown, fmt.Errorf("%s: %w", f.Name, unknown))
 }
@@ -106,9 +110,9 @@ func (in *Input) readFile(f *File, content io.Reader) error {
 	switch {
 	case len(p.Head) == 0 && !InPostFolder(f):
 		return fmt.Errorf("%w: the file is empty", ErrUnknownFormat)
-	case JsonName.MatchString(f.Path) && (InPostFolder(f) || !f.Named):
+	case JSONName.MatchString(f.Path) && (InPostFolder(f) || !f.Named):
 		return errors.New("line 1: broken JSON: it opens with no object or array")
-	case JsonName.MatchString(f.Path) && !OpensMarkup.Match(p.Head):
+	case JSONName.MatchString(f.Path) && !OpensMarkup.Match(p.Head):
 		return fmt.Errorf("%w: JSON must open with an object or an array, and has no comments", ErrUnknownFormat)
 	case OpensMarkup.Match(p.Head):
 		return fmt.Errorf("%w: it is a page, a document or a block in ``` marks; give only what it holds", ErrUnknownFormat)
@@ -217,6 +221,7 @@ func (in *Input) emit(t thread.Thread) error {
 	return nil
 }
 
+// InPostFolder reports whether a file lies where a research corpus keeps its posts.
 func InPostFolder(f *File) bool {
 	parent := Ancestor(f.Path, 1)
 	return path.Ext(f.Path) == ".json" &&
@@ -231,6 +236,7 @@ func Ancestor(name string, levels int) string {
 	return path.Base(name)
 }
 
+// Where the research corpora keep their posts.
 var (
 	SourceFolders = []string{"source-tweet", "source-tweets"}
 	replyFolders  = []string{"replies", "reactions"}
@@ -243,6 +249,7 @@ var (
 	OpensOwnTable = regexp.MustCompile(`^[^\n]*(?i:thread|parent)_id`)
 )
 
+// TableName matches the name of a file that should be a table.
 var TableName = regexp.MustCompile(`(?i)\.(csv|tsv|tab|xlsx|parquet|json|jsonl|ndjson)(\.(gz|zst|bz2|xz))?$`)
 
 // StreamTo hands each thread to visit, and holds at most room posts in memory.

@@ -16,7 +16,8 @@ import (
 var (
 	errBrokenJSON = errors.New("broken JSON")
 
-	JsonName = regexp.MustCompile(`(?i)\.(json|jsonl|ndjson)(\.\w+)?$`)
+	// JSONName matches the name of a file that should be JSON.
+	JSONName = regexp.MustCompile(`(?i)\.(json|jsonl|ndjson)(\.\w+)?$`)
 	// OpensJSON tells JSON, however broken, from text such as "[[URGENT]] ...".
 	OpensJSON = regexp.MustCompile(`^(\[\s*)*(\{\s*("|'\w+':|\}\s*$)|\]\s*$)`)
 )
@@ -42,6 +43,7 @@ func (in *Input) OfferRecord(p Piece) error {
 	return in.Bad(p.Place, "record", err)
 }
 
+// NewGuardedDecoder reads JSON as Python writes it, and refuses a record past the limit.
 func NewGuardedDecoder(content io.Reader) (*textio.Guard, *jsontext.Decoder) {
 	guard := textio.NewGuard(transform.NewReader(content, &nanToNull{}), MaxRecordSize)
 	return guard, jsontext.NewDecoder(guard, Lenient)
@@ -61,7 +63,7 @@ func (in *Input) EachRecord(p Piece, read func(at Place, raw jsontext.Value) err
 			continue
 		case errors.Is(err, io.EOF):
 			return nil
-		case records == 0 && !p.Named && !JsonName.MatchString(p.Path):
+		case records == 0 && !p.Named && !JSONName.MatchString(p.Path):
 			return ErrUnknownFormat // a page or a log that happens to open with a bracket
 		}
 		what := "record"
@@ -128,7 +130,7 @@ func EachMember(decoder *jsontext.Decoder, read func(name string) error) error {
 	})
 }
 
-// EachItem is eachMember for an array.
+// EachItem is EachMember for an array.
 func EachItem(decoder *jsontext.Decoder, read func() error) error {
 	if decoder.PeekKind() != '[' {
 		return decoder.SkipValue()
@@ -147,7 +149,7 @@ func within(decoder *jsontext.Decoder, closing jsontext.Kind, read func() error)
 	return err
 }
 
-// WithLine words the failure of eachMember or eachItem.
+// WithLine words the failure of EachMember or EachItem.
 func WithLine(err error, decoder *jsontext.Decoder, guard *textio.Guard) error {
 	if _, placed := errors.AsType[placedError](err); placed || err == nil {
 		return err

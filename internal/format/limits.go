@@ -8,6 +8,7 @@ import (
 	"hearsay/thread"
 )
 
+// The limits of an input.
 const (
 	MaxPosts         = 100_000    // in a thread
 	MaxPostLength    = 100_000    // characters
@@ -24,8 +25,10 @@ const (
 // ErrLimit is wrapped by the refusal of input that is past a limit.
 var ErrLimit = textio.ErrLimit
 
+// ErrTooManyPosts is the refusal of a thread past MaxPosts.
 var ErrTooManyPosts = fmt.Errorf("%w: a thread has more than %d posts", ErrLimit, MaxPosts)
 
+// CheckPost refuses a post that has no id, or is too long.
 func CheckPost(post thread.Post) error {
 	if post.ID == "" {
 		return errNoID
@@ -33,6 +36,7 @@ func CheckPost(post thread.Post) error {
 	return CheckLength(post)
 }
 
+// CheckLength refuses a post past MaxPostLength.
 func CheckLength(post thread.Post) error {
 	if len(post.Text) > MaxPostLength && utf8.RuneCountInString(post.Text) > MaxPostLength {
 		return fmt.Errorf("%w: post %.60q is longer than %d characters", ErrLimit, post.ID, MaxPostLength)

@@ -37,7 +37,7 @@ func EachCSVRow(h textio.Header, content *bufio.Reader, read func(line int, cell
 	}
 }
 
-// One is the score of a row that either fits as a header or does not.
+// One is 1 for true and 0 for false.
 func One(fits bool) int {
 	if fits {
 		return 1

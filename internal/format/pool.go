@@ -29,6 +29,7 @@ type Entry struct {
 	Facts             *Facts
 }
 
+// Key puts an id into the entry's scope.
 func (e Entry) Key(id string) Scoped { return Scoped{cmp.Or(e.Scope, e.Platform), id} }
 
 // pool gathers the posts that the formats find into threads.

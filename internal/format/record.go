@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Real data repeats names (the official test key) and holds half an emoji where
-// a platform cut a text.
+// Lenient allows for real data, which repeats names (the official test key) and holds half an emoji
+// where a platform cut a text.
 var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // Member is one of a JSON object's. Its value lies in the object's own bytes.
@@ -24,6 +24,7 @@ type Member struct {
 	Value   jsontext.Value
 }
 
+// MembersOf returns an object's members, and stops past the limit of columns.
 func MembersOf(raw jsontext.Value) []Member {
 	const enough = MaxColumns + 1
 	if raw.Kind() != '{' {
@@ -116,6 +117,7 @@ func Decode[T any](raw jsontext.Value, options ...json.Options) (T, error) {
 	return value, err
 }
 
+// CheckRecord refuses a record that is not UTF-8, or has too many objects.
 func CheckRecord(raw jsontext.Value) error {
 	if !utf8.Valid(raw) {
 		return ErrNotUTF8
@@ -145,6 +147,7 @@ func EachElement(raw jsontext.Value, read func(jsontext.Value) error) error {
 // are left out.
 type List[T any] []T
 
+// UnmarshalJSONFrom takes an array or null.
 func (l *List[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	switch decoder.PeekKind() {
 	case 'n':
@@ -169,11 +172,13 @@ func (l *List[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return err
 }
 
+// IsTableOfIDs reports whether all of an object's keys are numbers.
 func IsTableOfIDs(p Piece) bool {
 	return len(p.Members) > 0 &&
 		!slices.ContainsFunc(p.Members, func(m Member) bool { return !Digits.MatchString(m.Name) })
 }
 
+// HoldsObjects judges an array by its first element.
 func HoldsObjects(value jsontext.Value) bool {
 	return value.Kind() == '[' && bytes.HasPrefix(bytes.TrimSpace(value[1:]), []byte("{"))
 }

@@ -20,6 +20,7 @@ var errWrongType = errors.New("wrong type")
 // on which a field is, and an id overflows a float. Null is empty.
 type Scalar string
 
+// UnmarshalJSONFrom refuses an object or an array.
 func (s *Scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if kind := decoder.PeekKind(); kind == '{' || kind == '[' {
 		return errWrongType
@@ -34,6 +35,7 @@ func (s *Scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return err
 }
 
+// Trimmed has no space around it.
 func (s Scalar) Trimmed() string { return strings.TrimSpace(string(s)) }
 
 // Present knows how R, pandas and databases write an empty cell.
@@ -117,12 +119,14 @@ func (s Scalar) Address() string {
 // Optional is a scalar that is empty where the value is an object or an array.
 type Optional struct{ Scalar }
 
+// UnmarshalJSONFrom takes any value.
 func (o *Optional) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	raw, err := decoder.ReadValue()
 	o.Scalar = ScalarOf(raw)
 	return err
 }
 
+// ScalarOf is empty for null, an object or an array.
 func ScalarOf(raw jsontext.Value) Scalar {
 	switch raw.Kind() {
 	case '"':
@@ -134,6 +138,7 @@ func ScalarOf(raw jsontext.Value) Scalar {
 	return ""
 }
 
+// The values of Thread.Label and Thread.Split.
 var (
 	Labels = []string{thread.True, thread.False, thread.Unverified, thread.NonRumour, thread.Rumour}
 	Splits = []string{thread.Train, thread.Dev, thread.Test}
@@ -178,6 +183,7 @@ func Distinct(links []string) []string {
 	return kept
 }
 
+// JoinTitle puts a title before its text, either of which may be blank.
 func JoinTitle(title, body string) string {
 	switch {
 	case title == "":
@@ -188,6 +194,7 @@ func JoinTitle(title, body string) string {
 	return title + "\n\n" + body
 }
 
+// The kinds of thing in Reddit's API.
 const (
 	RedditListing    = "Listing"
 	RedditComment    = "t1"
@@ -195,14 +202,17 @@ const (
 	RedditMore       = "more"
 )
 
+// BareID takes Reddit's t1_ or t3_ off an id.
 func BareID(id Scalar) string {
 	return strings.TrimPrefix(strings.TrimPrefix(string(id), RedditComment+"_"), RedditSubmission+"_")
 }
 
+// IsLink tells a web address from a path.
 func IsLink(path string) bool {
 	return strings.HasPrefix(path, "https://") || strings.HasPrefix(path, "http://")
 }
 
+// Submatch returns the pattern's first group, or "".
 func Submatch(pattern *regexp.Regexp, text string) string {
 	if text == "" {
 		return ""
@@ -213,6 +223,7 @@ func Submatch(pattern *regexp.Regexp, text string) string {
 	return ""
 }
 
+// SplitTags reads a list of tags from one cell.
 func SplitTags(cell Scalar) (tags []string) {
 	for tag := range strings.FieldsFuncSeq(cell.Present(), func(c rune) bool { return c == ',' || c == ';' }) {
 		if tag = strings.Trim(tag, ` []"'`); tag != "" { // pandas writes a list as Python does
@@ -222,4 +233,5 @@ func SplitTags(cell Scalar) (tags []string) {
 	return tags
 }
 
+// Digits matches a whole number of any length.
 var Digits = regexp.MustCompile(`^\d+$`)

@@ -110,10 +110,9 @@ func addChat(in *format.Input, p format.Piece, platform string, messages []chatM
 	if len(messages) == 0 {
 		return fmt.Errorf("%w: the chat has only notices and attachments", format.ErrUnknownFormat)
 	}
-	source, claim := strconv.Itoa(messages[0].line), strings.TrimSpace(in.Options.Claim)
-	if at := slices.IndexFunc(messages, func(m chatMessage) bool { return strings.Contains(m.Text, claim) }); at < 0 {
-		source = "source" // the claim is no message's, so all answer it
-	} else {
+	source, claim := "source", strings.TrimSpace(in.Options.Claim)
+	// Where the claim is no message's, all answer it.
+	if at := slices.IndexFunc(messages, func(m chatMessage) bool { return strings.Contains(m.Text, claim) }); at >= 0 {
 		format.Count(in.Skipped, "message before the claim", at)
 		messages, source = messages[at:], strconv.Itoa(messages[at].line)
 	}

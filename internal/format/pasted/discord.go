@@ -17,6 +17,7 @@ var (
 	discordNotice = regexp.MustCompile(`^(Joined the server|Pinned a message|Started a thread)\.$`)
 )
 
+// Matches looks for the exporter's header.
 func (Discord) Matches(p format.Piece) bool { return discordHeader.Match(p.Head) }
 
 func (Discord) Read(in *format.Input, p format.Piece) error {

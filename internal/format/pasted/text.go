@@ -18,6 +18,7 @@ import (
 // TypedText is a thread that someone has typed, or copied from a page.
 type TypedText struct{}
 
+// Matches takes any text but markup and a broken table of ours.
 func (TypedText) Matches(p format.Piece) bool {
 	return p.Typed && len(p.Head) > 0 && bytes.IndexByte(p.Head, 0) < 0 &&
 		!format.OpensMarkup.Match(p.Head) && !format.OpensOwnTable.Match(p.Head)

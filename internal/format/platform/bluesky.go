@@ -86,6 +86,7 @@ type blueskyRef struct {
 // BlueskyThreads reads the answer of getPostThread, and the single posts of a search or a feed.
 type BlueskyThreads struct{}
 
+// Matches takes a thread, a post, or an item of a feed.
 func (BlueskyThreads) Matches(p format.Piece) bool {
 	return p.HasObject("thread") && !p.Has("id") || p.Has("uri") && p.HasObject("record") && p.HasObject("author") ||
 		p.HasObject("post") && p.Inner(p.Get("post")).Has("uri")

@@ -13,6 +13,7 @@ type edits struct {
 	newest map[string]string // that the input holds, by the id of the first
 }
 
+// SkippedVersion counts the earlier versions of edited posts.
 const SkippedVersion = "earlier version of an edited post"
 
 func newEdits() edits { return edits{first: map[string]string{}, newest: map[string]string{}} }

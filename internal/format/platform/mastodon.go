@@ -15,6 +15,7 @@ const (
 	mastodonDescendants = 60
 )
 
+// MastodonStatus is a post as the API gives it.
 type MastodonStatus struct {
 	ID       format.Scalar   `json:"id"`
 	Parent   format.Scalar   `json:"in_reply_to_id"`
@@ -55,6 +56,7 @@ func isMastodonContext(p format.Piece) bool {
 	return p.Get("ancestors").Kind() == '[' || p.Get("descendants").Kind() == '['
 }
 
+// Matches takes a status or a context.
 func (MastodonStatuses) Matches(p format.Piece) bool {
 	return isMastodonContext(p) || p.Has("id") && p.Get("account").Kind() != '"' && !holdsPosts(p) &&
 		(p.Has("content") && p.HasObject("account") || p.Has("spoiler_text") && p.Has("text", "content") ||
@@ -105,6 +107,7 @@ func readContext(in *format.Input, p format.Piece) error {
 	return nil
 }
 
+// WarnOfMastodonCut warns where a context is as long as a server allows without signing in.
 func WarnOfMastodonCut(in *format.Input) {
 	in.Warn("Mastodon cut a thread short: without a token it gives at most %d ancestors and %d replies, "+
 		"and only public ones that it knows of", mastodonAncestors, mastodonDescendants)
@@ -120,6 +123,7 @@ func (c MastodonContext) isCutShort() bool {
 		slices.ContainsFunc(c.Descendants, lacksReplies)
 }
 
+// HasMoreRepliesThan compares the server's count with the replies that were given.
 func (s MastodonStatus) HasMoreRepliesThan(given int) bool {
 	total := s.Replies.Count()
 	return total != nil && *total > given

@@ -19,6 +19,7 @@ import (
 // ownJSON is our own format: a thread a record.
 type ownJSON struct{}
 
+// OwnThread is a thread in our JSON. A row of a table has the same fields.
 type OwnThread struct {
 	ID       format.Scalar        `json:"id"`
 	Label    format.Scalar        `json:"label"`
@@ -168,6 +169,7 @@ func keepMembers(names []string, p format.Piece, entries []format.Entry) {
 	}
 }
 
+// Facts checks the thread's label and split.
 func (own OwnThread) Facts(o format.Options) (*format.Facts, error) {
 	label, labelErr := o.ThreadLabel(own.Label)
 	split, splitErr := format.OneOf("split", own.Split, format.Splits)

@@ -81,6 +81,7 @@ func (c *redditChild) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return json.UnmarshalDecode(decoder, &c.Thing)
 }
 
+// IsRedditThing reports whether a record has the kind and the data of Reddit's API.
 func IsRedditThing(p format.Piece) bool { return p.Has("kind") && p.Has("data") }
 
 // Post gives ids without their prefix.
@@ -109,8 +110,10 @@ func (d redditData) Post(kind string) thread.Post {
 	return post
 }
 
+// Removed is the text of a post that Reddit took down.
 const Removed = "[removed]"
 
+// RemovalNotice matches what Reddit writes in place of such a post.
 var RemovalNotice = regexp.MustCompile(`(?i)^\s*\[ ?(removed by (reddit|moderator)\b.*|deleted by user)\]\s*$`)
 
 // exported is post with Reddit's longer notices of removal made blank. The
@@ -127,6 +130,7 @@ func (d redditData) exported(kind string) thread.Post {
 	return d.Post(kind)
 }
 
+// RedditThreadInLink finds a submission's id in an address.
 var RedditThreadInLink = regexp.MustCompile(`reddit\.com/(?:[ru]\w*/[^/]+/)?comments/(\w+)`)
 
 // RedditAddress completes a permalink, which Reddit gives without its host.
@@ -149,6 +153,7 @@ func (d redditData) Entry(at format.Place, kind string) format.Entry {
 	return e
 }
 
+// RedditAddressOf makes a post's address of its ids.
 func RedditAddressOf(submission, id string) string {
 	path := "/comments/" + submission + "/"
 	if id != submission {
@@ -161,6 +166,7 @@ func RedditAddressOf(submission, id string) string {
 // that their names have. Arctic Shift's tree has none, so that it joins a submission as in a dump.
 type RedditListings struct{}
 
+// Matches takes a thing, or a list of them under "data".
 func (RedditListings) Matches(p format.Piece) bool {
 	return IsRedditThing(p) || p.Has("data") && !p.Has("includes") && IsRedditThing(p.First("data"))
 }

@@ -64,6 +64,7 @@ func (e entities) links() []string {
 	return links
 }
 
+// Post has the fields that the research corpora have.
 func (t Tweet) Post() thread.Post {
 	post := thread.Post{
 		ID:     string(cmp.Or(t.ID, t.NumberID)),
@@ -87,6 +88,7 @@ func (t Tweet) Post() thread.Post {
 }
 
 var (
+	// RetweetText matches a retweet that nothing else marks.
 	RetweetText = regexp.MustCompile(`^RT @\w+: `)
 	xHandle     = regexp.MustCompile(`^\w*[A-Za-z_]\w*$`)
 )

@@ -116,6 +116,7 @@ func (item youTubeItem) comment(at format.Place, video, parent string) format.En
 	}}
 }
 
+// YouTubeAddress is that of the video where comment is empty.
 func YouTubeAddress(video, comment string) string {
 	if video == "" {
 		return ""

@@ -120,7 +120,7 @@ func (all *releases) readTopics(in *format.Input, p format.Piece) error {
 	}
 	h.Line-- // the table has no header
 	return format.EachCSVRow(h, p.Content, func(line int, cells []string, err error) error {
-		return in.Bad(p.File.AtLine(line), "row", cmp.Or(err, all.addTopic(releaseNamed(p.Path), cells)))
+		return in.Bad(p.AtLine(line), "row", cmp.Or(err, all.addTopic(releaseNamed(p.Path), cells)))
 	})
 }
 

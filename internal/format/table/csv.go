@@ -20,7 +20,7 @@ func (c csvFile) Matches(p format.Piece) bool {
 }
 
 func (c csvFile) header(p format.Piece) (textio.Header, bool) {
-	if len(p.Head) == 0 || p.Typed && listItem.Match(p.Head) || format.JsonName.MatchString(p.Path) && !p.Named ||
+	if len(p.Head) == 0 || p.Typed && listItem.Match(p.Head) || format.JSONName.MatchString(p.Path) && !p.Named ||
 		p.Named && format.OpensMarkup.Match(p.Head) {
 		return textio.Header{}, false
 	}
@@ -30,7 +30,7 @@ func (c csvFile) header(p format.Piece) (textio.Header, bool) {
 		alike, unlike := h.Compare(head)
 		return h, !p.Typed || alike > unlike || c.vocabulary.score(h.Cells) == len(h.Cells) && !h.Spaced
 	}
-	if !isTable && !p.Named || format.JsonName.MatchString(p.Path) || bytes.IndexByte(p.Head, 0) >= 0 {
+	if !isTable && !p.Named || format.JSONName.MatchString(p.Path) || bytes.IndexByte(p.Head, 0) >= 0 {
 		return textio.Header{}, false
 	}
 	h, alike, unlike := textio.GuessHeader(head)

@@ -47,7 +47,7 @@ func (m *mapping) chooseAuthor() {
 		return c.groups() == 1 && len(c.values) > 1 || m.maps("thread") && c.variety() < 1 && m.follows(c, m.first("thread"))
 	}
 	named := ranked(m.free(func(c *column) bool {
-		return authorRank(c) > 0 && !(c.has(subjectWords) && !c.has(commentWords) && m.ofComments())
+		return authorRank(c) > 0 && (!c.has(subjectWords) || c.has(commentWords) || !m.ofComments())
 	}), func(c *column) int {
 		return 100*format.One(!ofThread(c)) + 50*format.One(m.cover(c) >= 0.5) + 20*format.One(c.has(commentWords) && authorRank(c) > 1) + authorRank(c)
 	})
@@ -81,7 +81,7 @@ func (m *mapping) chooseTime() {
 	usual := m.named(usualNames("time"))
 	others := m.free(func(c *column) bool {
 		return (c.kind == date || c.has(timeWords)) && !c.foreign() && !c.has(personWords, laterWords) &&
-			!(c.has(subjectWords) && m.ofComments())
+			(!c.has(subjectWords) || !m.ofComments())
 	})
 	times := keepIf(slices.Concat(usual, others, m.named("updatedat")), func(c *column) bool {
 		return c.isTime() || c.kind == number && slices.Contains(usual, c) && !c.isSmall()

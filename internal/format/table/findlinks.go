@@ -204,7 +204,7 @@ func (m *mapping) linksOf(x *index) links {
 		candidates = m.free(func(c *column) bool {
 			return c.mayBeID() && c != x.columns[0] && c != x.within && (c.namesParent() ||
 				c.quotes() || !c.has(personWords, countWords, timeWords, otherWords, settingWords, replyWords) &&
-				!(c.isSmall() && threadRank(c) > 1))
+				(!c.isSmall() || threadRank(c) < 2))
 		})
 	}
 	for _, c := range candidates {

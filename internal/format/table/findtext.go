@@ -138,7 +138,7 @@ func (m *mapping) chooseSource() {
 		keys += " source"
 	}
 	m.takeFirst("source", keepIf(m.named(keys), func(c *column) bool {
-		return shared(c) && !(c.says("parent") && m.maps("parent"))
+		return shared(c) && (!c.says("parent") || !m.maps("parent"))
 	}))
 	m.takeFirst("source", ranked(m.free(func(c *column) bool {
 		switch {

@@ -96,7 +96,7 @@ func (m *mapping) chooseThread() {
 	candidates := keepIf(slices.Clone(m.columns), func(c *column) bool {
 		usual, rank := c.isAny(usualNames("thread")), threadRank(c)
 		switch isParent := slices.Contains(m.fields["parent"], c); {
-		case c.taken && (!isParent || rank < 2) || rank == 0 || !c.mayBeID() && !(usual && c.kind == phrase):
+		case c.taken && (!isParent || rank < 2) || rank == 0 || !c.mayBeID() && (!usual || c.kind != phrase):
 			return false
 		case !usual && m.cover(c) < nearlyAll && !isParent && !m.fillsTops(c, tops) || !m.agrees(c, parents):
 			return false

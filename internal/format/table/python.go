@@ -38,10 +38,10 @@ func fromPython(literal string) (raw jsontext.Value) {
 			calls += format.One(last == '(') - format.One(last == ')')
 			continue
 		}
-		if afterValue && !strings.Contains(",:]})", token) {
+		if afterValue && !strings.ContainsAny(token[:1], ",:]})") {
 			raw = append(raw, ',')
 		}
-		afterValue = !strings.Contains(",:[{(", token)
+		afterValue = !strings.ContainsAny(token[:1], ",:[{(")
 		switch {
 		case len(token) > 1 && (last == '\'' || last == '"'):
 			raw, _ = jsontext.AppendQuote(raw, unescapePython(token[strings.IndexByte(token, last)+1:len(token)-1]))

@@ -189,12 +189,12 @@ func (all *tables) homeOf(in *format.Input, at place) *format.Pooled {
 		parent, upper := int(at.parents[at.row]), at.upper(at.row)
 		if parent >= 0 && at.sharesThread(at.row, parent) && at.homes[parent] != &unknownHome {
 			at.row = parent
-		} else if upper.sheet != nil && !at.opens(at.row) {
-			at = upper
-		} else {
+			continue
+		} else if upper.sheet == nil || at.opens(at.row) {
 			home = all.open(in, at.sheet, at.row)
 			break
 		}
+		at = upper
 	}
 	for _, passed := range trail {
 		passed.homes[passed.row] = cmp.Or(home, &unknownHome)
