@@ -58,7 +58,8 @@ func TestEveryFormatGivesTheSameThread(t *testing.T) {
 	}{
 		{"x-pages.jsonl", format.Twitter, plain, 2, xMeta},
 		{"x-flat.jsonl", format.Twitter, plain, 0, xMeta},
-		{"x-v1.jsonl", format.Twitter, plain, 0, thread.Meta{Likes: new(5), HasDescription: new(false), HasProfileURL: new(false)}},
+		{"x-v1.jsonl", format.Twitter, plain, 0, thread.Meta{Likes: new(5), HasDescription: new(false),
+			HasProfileURL: new(false)}},
 		{"reddit-listing.json", format.Reddit, "t3_1 t1_2<t3_1 t1_3<t1_2", 1, redditMeta},
 		{"reddit-dump.jsonl", format.Reddit, plain, 0, redditMeta},
 		{"bluesky.json", format.Bluesky, at + "1 " + at + "2<" + at + "1 " + at + "3<" + at + "2", 2,
@@ -151,9 +152,11 @@ func TestStreamJoinsRecordsThatLieFarApart(t *testing.T) {
 		fmt.Fprintf(&lines, `{"id":%d,"posts":[{"id":1,"text":"x"}]}`+"\n", i)
 	}
 	const last = `{"id":0,"posts":[{"id":2,"parent":1,"text":"y"}]}`
-	path := filepath.Join(folderOf(t, map[string]string{"in": lines.String() + fixture("reddit-listing.json") + last}), "in")
+	path := filepath.Join(folderOf(t, map[string]string{"in": lines.String() + fixture("reddit-listing.json") + last}),
+		"in")
 	var streamed []thread.Thread
-	c := must(Stream(t.Context(), []string{path}, func(t thread.Thread) error { streamed = append(streamed, t); return nil }))
+	c := must(Stream(t.Context(), []string{path},
+		func(t thread.Thread) error { streamed = append(streamed, t); return nil }))
 	equal(t, "threads kept", len(c.Threads), 0)
 	equal(t, "the first thread", shape(streamed[0]), "1 2<1")
 	c.Threads = streamed

@@ -12,11 +12,14 @@ import (
 
 func TestWhatIsLeftOutStaysWithItsThread(t *testing.T) {
 	for _, header := range []string{"thread_id,id,parent_id,text", "conversation_id,id,reply_to,body"} {
-		c := must(upload(Options{SkipBad: true}, "in.csv", header+"\na,a,,Fire\na,2,a,No, never\na,3,a,Yes\na,4,9,Who\nb,b,,Flood\n"))
-		equal(t, header, []thread.LeftOut{c.Threads[0].LeftOut, c.Threads[1].LeftOut}, []thread.LeftOut{{Skipped: 1, Orphans: 1}, {}})
+		c := must(upload(Options{SkipBad: true}, "in.csv",
+			header+"\na,a,,Fire\na,2,a,No, never\na,3,a,Yes\na,4,9,Who\nb,b,,Flood\n"))
+		equal(t, header, []thread.LeftOut{c.Threads[0].LeftOut, c.Threads[1].LeftOut},
+			[]thread.LeftOut{{Skipped: 1, Orphans: 1}, {}})
 		equal(t, "loss", c.Threads[0].Coverage().Loss(), "1 of its 3 replies in the input could not be read")
 	}
-	c := must(upload(Options{SkipBad: true}, "in.jsonl", `{"id":1,"text":"Fire"}`+"\n{\"id\":2,\n"+`{"id":3,"parent_id":1,"text":"No"}`))
+	c := must(upload(Options{SkipBad: true}, "in.jsonl",
+		`{"id":1,"text":"Fire"}`+"\n{\"id\":2,\n"+`{"id":3,"parent_id":1,"text":"No"}`))
 	equal(t, "a broken record in a file of one thread", c.Threads[0].LeftOut.Skipped, 1)
 
 	const cut = "id,text,comments\np,Fire,\"[{'id': 'a', 'text': 'No'}]\"\nq,Flood,\"[{'id': 'b', 'text': 'N\""
@@ -65,7 +68,8 @@ func TestAGuessIsNeverGold(t *testing.T) {
 	const record = `{"id":"t","veracity":"true","caveat":"x","note":"Ask the mill","posts":[
 		{"id":"1","text":"Fire","stance":"support","probabilities":{"support":0.9,"deny":0.1}},
 		{"id":"2","parent":"1","text":"No","stance":"deny","probabilities":{"support":0.6,"deny":0.4}},
-		{"id":"3","parent":"1","text":"Yes","stance":"support","probabilities":{"support":0.7,"deny":0.3},"review":"confirmed"}]}`
+		{"id":"3","parent":"1","text":"Yes","stance":"support","probabilities":{"support":0.7,"deny":0.3},
+		 "review":"confirmed"}]}`
 	for _, content := range []string{table, record} {
 		c := must(parse(content))
 		got := []string{c.Threads[0].Label, c.Threads[0].Note}
@@ -82,9 +86,11 @@ func TestKeptColumnsAndSeparateRows(t *testing.T) {
 	o := Options{Keep: []string{"Country"}, Separate: true, Stances: []string{"pro", "anti"}}
 	c := must(upload(o, "in.csv", "text,label,country\nGood,pro,se\nBad,anti,fi"))
 	equal(t, "rows", outline(c, nil), "? -Good | ? -Bad")
-	equal(t, "the second", []any{c.Threads[1].Posts[1].Stance, c.Threads[1].Posts[1].Columns}, []any{"anti", map[string]string{"Country": "fi"}})
+	equal(t, "the second", []any{c.Threads[1].Posts[1].Stance, c.Threads[1].Posts[1].Columns},
+		[]any{"anti", map[string]string{"Country": "fi"}})
 	for _, content := range []string{
-		`{"title":"Fire","country":"se","comments":[{"text":"Who"}]}`, `{"country":"se","posts":[{"id":1,"text":"Fire"},{"id":2,"text":"Who"}]}`,
+		`{"title":"Fire","country":"se","comments":[{"text":"Who"}]}`,
+		`{"country":"se","posts":[{"id":1,"text":"Fire"},{"id":2,"text":"Who"}]}`,
 	} {
 		equal(t, content, must(upload(o, "in.json", content)).Threads[0].Posts[1].Columns, map[string]string{"Country": "se"})
 	}
@@ -92,7 +98,8 @@ func TestKeptColumnsAndSeparateRows(t *testing.T) {
 
 func TestEachRow(t *testing.T) {
 	root := folderOf(t, map[string]string{
-		"a.csv": "Checks\n\nClaim Reviewed;Rating\nFire;false\n", "b.json": `{"checks":[{"claimReviewed":"Flood","rating":"true"}]}`,
+		"a.csv":  "Checks\n\nClaim Reviewed;Rating\nFire;false\n",
+		"b.json": `{"checks":[{"claimReviewed":"Flood","rating":"true"}]}`,
 	})
 	var got []string
 	must(0, EachRow(t.Context(), root, func(r Row) error {
@@ -109,7 +116,8 @@ func TestALateAccentStaysUTF8(t *testing.T) {
 
 func TestIDsThatWereRounded(t *testing.T) {
 	const rows = "id,parent_id,text\n1830028545839042568,,Fire\n1830053974142601305,"
-	for _, parent := range []string{"1.8300285458390426e+18", "1.83002854583904E+18", "1830028545839040000", "1830028545839042560.0"} {
+	for _, parent := range []string{"1.8300285458390426e+18", "1.83002854583904E+18", "1830028545839040000",
+		"1830028545839042560.0"} {
 		equal(t, parent, outline(parse(rows+parent+",Who")), "Fire -Who")
 	}
 	const tweets = `{"id":1830028545839042568,"in_reply_to_status_id":null,"text":"Fire"}
@@ -146,7 +154,8 @@ func TestOtherSpreadsheetsAndWideTables(t *testing.T) {
 	for i := range wide {
 		wide[i] = "text"
 	}
-	for _, content := range []string{workbook(map[string][][]any{"A": {wide}}), "id,text" + strings.Repeat(",x", 999) + "\n1,a"} {
+	for _, content := range []string{workbook(map[string][][]any{"A": {wide}}),
+		"id,text" + strings.Repeat(",x", 999) + "\n1,a"} {
 		if _, err := parse(content); !errors.Is(err, ErrLimit) {
 			t.Error(err)
 		}

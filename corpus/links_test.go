@@ -131,5 +131,6 @@ func TestFetchWaitsForTheRateLimitThroughTheCallersClient(t *testing.T) {
 	got := must(Options{}.Fetch(t.Context(), &http.Client{Transport: transport}, address+"/@user1/7")).Threads[0]
 	equal(t, "thread", []any{shape(got), got.Missing, got.Source().Meta.URL}, []any{"7 8<7", 2, "https://a.example/7"})
 	equal(t, "requests, with one refused at most", transport.calls.Load() == 2 || transport.calls.Load() == 3, true)
-	equal(t, "links", []bool{link.IsPostLink(address + "/@a/7"), link.IsPostLink(address + "/a/status/7")}, []bool{true, false})
+	equal(t, "links", []bool{link.IsPostLink(address + "/@a/7"), link.IsPostLink(address + "/a/status/7")},
+		[]bool{true, false})
 }

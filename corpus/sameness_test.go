@@ -33,7 +33,8 @@ func invent(seed uint64) invented {
 			fmt.Sprintf("%08x-aaaa-bbbb", n*2654435761%(1<<32)),
 		}[style]
 	}
-	table := invented{rows: [][]string{{"id", "parent_id", "body", "author", "created_at", "likes", "lang", "mood", "video_id"}}}
+	table := invented{rows: [][]string{{"id", "parent_id", "body", "author", "created_at", "likes", "lang", "mood",
+		"video_id"}}}
 	for threadNumber := range 2 + random.IntN(4) {
 		first, texts, depths := len(table.rows), map[int]string{}, map[int]int{}
 		children := map[int][]int{}
@@ -44,7 +45,8 @@ func invent(seed uint64) invented {
 				parentID, depths[n] = idOf(parent), depths[parent]+1
 			}
 			author := pick("ada bram cleo dov eda finn gil hal ivo jun kit lev") + "_" + pick("q t m")
-			text := fmt.Sprint(pick("Surely Never Perhaps"), " the ", pick("dam ferry mill"), ", or \"so\" they say ", pick("here there"), " ", n)
+			text := fmt.Sprint(pick("Surely Never Perhaps"), " the ", pick("dam ferry mill"), ", or \"so\" they say ",
+				pick("here there"), " ", n)
 			texts[n], children[parent] = author+":"+text, append(children[parent], n)
 			table.rows = append(table.rows, []string{
 				idOf(n), parentID, text, author, posted.Add(time.Duration(n) * time.Minute).Format(time.RFC3339),

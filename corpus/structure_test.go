@@ -97,9 +97,10 @@ func TestCases(t *testing.T) {
 		"booltext.xlsx":       "The mill is on fire. -false -true",
 		"tg-rich.json":        "User 1:Mill on fire\nThe old mill is burning tonight. -User 2:Not true, it is only steam.",
 		"tg-unsupported.json": "? -User 2:Only steam.",
-		"x-article.json":      "u001:The mill is on fire\n\nThe old mill has been burning since noon. -u002:Not true, it is steam.",
-		"yt-plain.json":       "? -@a:price<cost so this is not true",
-		"bsky-feed.json":      "aaa.example.org:The mill is on fire. -bbb.example.org:Not true, it is steam.",
+		"x-article.json": "u001:The mill is on fire\n\nThe old mill has been burning since noon. -u002:Not " +
+			"true, it is steam.",
+		"yt-plain.json":  "? -@a:price<cost so this is not true",
+		"bsky-feed.json": "aaa.example.org:The mill is on fire. -bbb.example.org:Not true, it is steam.",
 		"excel-windows-1252.csv": "Zoé Varnier:The café by the reservoir has burnt down. " +
 			"-Jörn Halvik:That isn’t true – I’m sitting in it. --Ada Quillon:Can you send a photo?",
 	} {
@@ -151,7 +152,8 @@ func TestTablesThatMislead(t *testing.T) {
 			"? -Who --Me -No",
 		},
 		"a scraper's error among posts": {
-			`[{"post_id":"p1","text":"Fire","comments":[{"comment_id":"c1","comment":"Who"}]},{"error":"no_items"}]`, "Fire -Who",
+			`[{"post_id":"p1","text":"Fire","comments":[{"comment_id":"c1","comment":"Who"}]},{"error":"no_items"}]`,
+			"Fire -Who",
 		},
 		"a scraper's error among comments": {
 			`[{"postUrl":"https://example.com/1","id":"c1","text":"Who","replies":[{"id":"c2","text":"Me"}]},
@@ -177,6 +179,7 @@ func TestNoReaderDropsRepliesThatAToolNested(t *testing.T) {
 	} {
 		equal(t, record, outline(parse(record)), "Fire -Who")
 	}
-	const linked = `{"posts":[{"id":1,"text":"Fire"},{"id":2,"text":"Who","reply_to":1},{"id":3,"text":"Me","reply_to":2}]}`
+	const linked = `{"posts":[{"id":1,"text":"Fire"},{"id":2,"text":"Who","reply_to":1},
+		{"id":3,"text":"Me","reply_to":2}]}`
 	equal(t, "a parent under another key", outline(parse(linked)), "Fire -Who --Me")
 }

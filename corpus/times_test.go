@@ -25,7 +25,8 @@ func TestEveryWrittenDateGoesWithEveryClock(t *testing.T) {
 }
 
 func TestAWrittenDateIsNotGuessed(t *testing.T) {
-	for _, text := range []format.Scalar{"30 Feb 2024", "5 Nov 24", "5 Nov 2024 25:00", "5 Nov 2024 18:04 EST", "5 Nov 0000"} {
+	for _, text := range []format.Scalar{"30 Feb 2024", "5 Nov 24", "5 Nov 2024 25:00", "5 Nov 2024 18:04 EST",
+		"5 Nov 0000"} {
 		_, err := text.Time()
 		wantError(t, err, "is unclear")
 	}

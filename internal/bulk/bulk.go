@@ -43,7 +43,8 @@ type Job struct {
 
 // Run writes those of the shard's parts that the folder lacks.
 func (j Job) Run(ctx context.Context) error {
-	dir := folder{j.Dir, j.Format, manifest{Layout: layout, Format: j.Format.ending, Model: j.Model, Shards: j.Shard.Count}}
+	dir := folder{j.Dir, j.Format, manifest{Layout: layout, Format: j.Format.ending, Model: j.Model,
+		Shards: j.Shard.Count}}
 	if err := errors.Join(dir.checkApart(j.Inputs), dir.check()); err != nil { // before the reading, which may be long
 		return err
 	}

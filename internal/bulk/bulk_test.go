@@ -213,7 +213,8 @@ func TestOnlyPartsHaveContentInAParquetFolder(t *testing.T) {
 	// Older folders keep the manifest as JSON there too.
 	stored := run(t, newJob(t.TempDir(), invented(20), &fake{}))[manifestFile]
 	j.Dir = t.TempDir()
-	must(0, os.WriteFile(filepath.Join(j.Dir, manifestFile), []byte(strings.Replace(stored, "jsonl", "parquet", 1)), 0o666))
+	must(0, os.WriteFile(filepath.Join(j.Dir, manifestFile), []byte(strings.Replace(stored, "jsonl", "parquet", 1)),
+		0o666))
 	if got := run(t, j); got["part-00001.parquet"] != want["part-00001.parquet"] {
 		t.Errorf("the folder holds %v", slices.Sorted(maps.Keys(got)))
 	}

@@ -55,7 +55,8 @@ const markLayout = "_job %d %s %s %d %s %d %d"
 // refuses a folder in which any other kind of file has content.
 func (m manifest) mark() string {
 	m = m.short()
-	return strings.ReplaceAll(fmt.Sprintf(markLayout, m.Layout, m.Format, m.Model, m.Shards, m.Input, m.Posts, m.PartPosts), " ", "-")
+	return strings.ReplaceAll(fmt.Sprintf(markLayout, m.Layout, m.Format, m.Model, m.Shards, m.Input, m.Posts,
+		m.PartPosts), " ", "-")
 }
 
 func parseMark(name string) (m manifest, isMark bool) {

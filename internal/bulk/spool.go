@@ -22,7 +22,8 @@ type spool struct {
 }
 
 // A field that is added to threads leaves the checksum of inputs without it as it was.
-var spoolOptions = json.JoinOptions(json.OmitZeroStructFields(true), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+var spoolOptions = json.JoinOptions(json.OmitZeroStructFields(true), json.Deterministic(true),
+	jsontext.AllowInvalidUTF8(true))
 
 // newSpool holds its file until ctx is done.
 func newSpool(ctx context.Context, ours shard.Shard, read func(visit func(thread.Thread) error) error) (*spool, error) {

@@ -59,13 +59,17 @@ func (x *LongIDs) sort(all iter.Seq[string]) {
 			x.long = append(x.long, longID{float64(number), id})
 		}
 	}
-	slices.SortFunc(x.long, func(a, b longID) int { return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.id, b.id)) })
+	slices.SortFunc(x.long, func(a, b longID) int {
+		return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.id, b.id))
+	})
 	x.long, x.sorted = slices.Compact(x.long), true
 }
 
 // near returns up to two ids within a margin of the value.
 func (x *LongIDs) near(value, margin float64) (ids []string) {
-	at, _ := slices.BinarySearchFunc(x.long, value-margin, func(l longID, least float64) int { return cmp.Compare(l.value, least) })
+	at, _ := slices.BinarySearchFunc(x.long, value-margin, func(l longID, least float64) int {
+		return cmp.Compare(l.value, least)
+	})
 	for ; at < len(x.long) && len(ids) < 2 && math.Abs(x.long[at].value-value) <= margin; at++ {
 		ids = append(ids, x.long[at].id)
 	}

@@ -38,10 +38,12 @@ func (s *Scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 // Trimmed has no space around it.
 func (s Scalar) Trimmed() string { return strings.TrimSpace(string(s)) }
 
+var emptyCells = []string{"null", "NULL", "NA", "N/A", "#N/A", "None", "nan", "NaN", "NaT", "<NA>"}
+
 // Present knows how R, pandas and databases write an empty cell.
 func (s Scalar) Present() string {
 	text := s.Trimmed()
-	if len(text) <= 4 && slices.Contains([]string{"null", "NULL", "NA", "N/A", "#N/A", "None", "nan", "NaN", "NaT", "<NA>"}, text) {
+	if len(text) <= 4 && slices.Contains(emptyCells, text) {
 		return ""
 	}
 	return text

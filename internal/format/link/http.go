@@ -71,7 +71,8 @@ func askedWait(response *http.Response) time.Duration {
 	if response == nil || response.StatusCode != http.StatusTooManyRequests || wait > 0 {
 		return wait
 	}
-	reset := format.Scalar(cmp.Or(response.Header.Get("X-RateLimit-Reset"), response.Header.Get("RateLimit-Reset"))).TimeOrZero()
+	reset := format.Scalar(cmp.Or(response.Header.Get("X-RateLimit-Reset"),
+		response.Header.Get("RateLimit-Reset"))).TimeOrZero()
 	if reset.IsZero() {
 		return 0
 	}

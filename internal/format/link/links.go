@@ -34,7 +34,8 @@ var (
 // IsPostLink reports whether an address has the form of a Bluesky or Mastodon post's.
 func IsPostLink(address string) bool {
 	link, err := url.Parse(address)
-	return err == nil && format.IsLink(address) && (blueskyLink.MatchString(link.Path) || mastodonLink.MatchString(link.Path))
+	return err == nil && format.IsLink(address) &&
+		(blueskyLink.MatchString(link.Path) || mastodonLink.MatchString(link.Path))
 }
 
 // fetcher reads links into an input.

@@ -16,12 +16,14 @@ const (
 	chatDate = `(?P<date>\d{1,4}(?:[./-] ?\d{1,4}){1,2}|\pL{3,9} \d\d?, \d{4}|\d\d? \pL{3,9} \d{4})` +
 		`\.?(?: ?(?:г|р|r)\.)?`
 	// The half of the day may stand on either side of the clock, and so may a word for "at".
-	chatClock = `(?P<before>[^\d\]]{0,16}?)(?P<hour>\d\d?)[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?(?P<after>[^\d\],–-]{0,16}?)`
+	chatClock = `(?P<before>[^\d\]]{0,16}?)(?P<hour>\d\d?)[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?` +
+		`(?P<after>[^\d\],–-]{0,16}?)`
 )
 
 var (
-	afternoon = regexp.MustCompile(`(?i)\bp\.? ?m\b|nachm|abends|mittags|tarde|noche|noite|afternoon|evening|ös|下午|晚上|中午|傍晚|午後|오후|م|μ\.μ|\bch\b`)
-	morning   = regexp.MustCompile(`(?i)\ba\.? ?m\b|vorm|nachts|madrugada|öö|上午|凌晨|午前|오전|ص|π\.μ|\bsa\b`)
+	afternoon = regexp.MustCompile(`(?i)\bp\.? ?m\b|nachm|abends|mittags|tarde|noche|noite|afternoon|evening|ös|` +
+		`下午|晚上|中午|傍晚|午後|오후|م|μ\.μ|\bch\b`)
+	morning = regexp.MustCompile(`(?i)\ba\.? ?m\b|vorm|nachts|madrugada|öö|上午|凌晨|午前|오전|ص|π\.μ|\bsa\b`)
 )
 
 // chatMessage is a post whose date may still be either of two.
@@ -128,7 +130,8 @@ func addChat(in *format.Input, p format.Piece, platform string, messages []chatM
 			m.Time = day.Add(m.clock)
 		}
 		m.ID = strconv.Itoa(m.line)
-		if err := in.Bad(p.AtLine(m.line), "row", in.AddTo(d, format.Entry{Post: m.Post, At: p.Place, Platform: platform})); err != nil {
+		e := format.Entry{Post: m.Post, At: p.Place, Platform: platform}
+		if err := in.Bad(p.AtLine(m.line), "row", in.AddTo(d, e)); err != nil {
 			return err
 		}
 	}

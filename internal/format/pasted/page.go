@@ -65,7 +65,8 @@ func fromPage(typed []string, claimGiven bool, a *format.Account) (thread.Thread
 	return thread.Thread{}, false
 }
 
-var pageNames = map[string]string{format.Twitter: "X", format.Reddit: "Reddit", format.Bluesky: "Bluesky", format.YouTube: "YouTube"}
+var pageNames = map[string]string{format.Twitter: "X", format.Reddit: "Reddit", format.Bluesky: "Bluesky",
+	format.YouTube: "YouTube"}
 
 // visible drops the marks of direction with which sites surround a name.
 func visible(c rune) rune {
@@ -91,7 +92,8 @@ func (p page) thread(lines []string) []string {
 	return lines
 }
 
-func (p page) read(platform string, lines []string, headings []heading, claimGiven bool, a *format.Account) thread.Thread {
+func (p page) read(platform string, lines []string, headings []heading, claimGiven bool,
+	a *format.Account) thread.Thread {
 	t := thread.Thread{ID: "1", Platform: platform}
 	source := slices.IndexFunc(headings, func(h heading) bool { return h.source })
 	if source < 0 {
@@ -99,7 +101,8 @@ func (p page) read(platform string, lines []string, headings []heading, claimGiv
 		if post := p.title(above); post.Text != "" {
 			post.ID = t.ID
 			t.Posts = append(t.Posts, post)
-		} else if first := headings[0]; !claimGiven && first.answers == "" && (platform == format.Twitter || platform == format.Bluesky) {
+		} else if first := headings[0]; !claimGiven && first.answers == "" &&
+			(platform == format.Twitter || platform == format.Bluesky) {
 			source = 0
 		}
 	}

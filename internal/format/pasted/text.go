@@ -45,7 +45,8 @@ func (TypedText) Read(in *format.Input, p format.Piece) error {
 	d := in.Open(p.Place, format.Scoped{Scope: p.Scope(), ID: t.ID})
 	d.SourceID = t.ID
 	for _, post := range t.Posts {
-		if err := cmp.Or(format.CheckPost(post), in.AddTo(d, format.Entry{Post: post, At: p.Place, Platform: t.Platform})); err != nil {
+		e := format.Entry{Post: post, At: p.Place, Platform: t.Platform}
+		if err := cmp.Or(format.CheckPost(post), in.AddTo(d, e)); err != nil {
 			d.Posts = nil
 			return err
 		}

@@ -107,7 +107,7 @@ func readContext(in *format.Input, p format.Piece) error {
 	return nil
 }
 
-// WarnOfMastodonCut warns where a context is as long as a server allows without signing in.
+// WarnOfMastodonCut says that a server has left replies out.
 func WarnOfMastodonCut(in *format.Input) {
 	in.Warn("Mastodon cut a thread short: without a token it gives at most %d ancestors and %d replies, "+
 		"and only public ones that it knows of", mastodonAncestors, mastodonDescendants)

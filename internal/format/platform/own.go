@@ -65,7 +65,8 @@ type ownPost struct {
 
 // Matches leaves alone Bluesky's list of posts, and a table of posts beside one of comments.
 func (ownJSON) Matches(p format.Piece) bool {
-	return p.Has("posts") && (p.Has("id") || p.Get("comments").Kind() != '[' && !p.First("posts").HasObject("record", "author"))
+	return p.Has("posts") && (p.Has("id") || p.Get("comments").Kind() != '[' &&
+		!p.First("posts").HasObject("record", "author"))
 }
 
 func (ownJSON) Read(in *format.Input, p format.Piece) error {
@@ -176,8 +177,9 @@ func (own OwnThread) Facts(o format.Options) (*format.Facts, error) {
 	return &format.Facts{
 		Label: label, Split: split, Event: norm.NFC.String(own.Event.Present()),
 		Corpus: strings.ToLower(own.Corpus.Present()), Claim: own.Claim.Answer(),
-		Restated: own.Restated.Trimmed(), Note: own.Note.Trimmed(), NoteBy: own.NoteBy.Trimmed(), Status: own.Status.Trimmed(),
-		Model: own.Model.Trimmed(), ModelVersion: own.Version.Trimmed(), Story: own.Story.Trimmed(),
+		Restated: own.Restated.Trimmed(), Note: own.Note.Trimmed(), NoteBy: own.NoteBy.Trimmed(),
+		Status: own.Status.Trimmed(),
+		Model:  own.Model.Trimmed(), ModelVersion: own.Version.Trimmed(), Story: own.Story.Trimmed(),
 		Missing: own.Coverage.Total - own.Coverage.Read, Skipped: own.Coverage.Skipped, Orphans: own.Coverage.Orphans,
 	}, cmp.Or(labelErr, splitErr)
 }

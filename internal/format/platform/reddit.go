@@ -183,7 +183,8 @@ func readThings(in *format.Input, at format.Place, raw jsontext.Value, prefixed 
 	if err != nil {
 		return err
 	}
-	if !slices.Contains([]string{format.RedditListing, format.RedditComment, format.RedditSubmission, format.RedditMore}, top.Kind) {
+	if !slices.Contains([]string{format.RedditListing, format.RedditComment, format.RedditSubmission, format.RedditMore},
+		top.Kind) {
 		return format.ErrUnknownFormat
 	}
 	var root string // of the latest post, which is a stub's too

@@ -73,5 +73,6 @@ func (snscrape) Read(in *format.Input, p format.Piece) error {
 	if !p.Has("inreplytotweetid") && post.ID != root { // the oldest versions tell only the conversation
 		post.Parent = root
 	}
-	return in.AddPost(format.Entry{Post: post, At: p.Place, Platform: format.Twitter, Root: root, Replies: t.Replies.Amount()})
+	return in.AddPost(format.Entry{Post: post, At: p.Place, Platform: format.Twitter, Root: root,
+		Replies: t.Replies.Amount()})
 }

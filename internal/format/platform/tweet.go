@@ -106,7 +106,8 @@ func XAddress(author, id string) string {
 
 // entry is post with what the research corpora go without, since models were trained on them so.
 func (t Tweet) entry(at format.Place) format.Entry {
-	e := format.Entry{Post: t.Post(), At: at, Platform: format.Twitter, Root: string(t.Conversation), Replies: t.Replies.Amount()}
+	e := format.Entry{Post: t.Post(), At: at, Platform: format.Twitter, Root: string(t.Conversation),
+		Replies: t.Replies.Amount()}
 	if t.Extended.FullText != "" { // the short text's own link is to the rest of itself
 		e.Meta.Links = t.Extended.Entities.links()
 	}
@@ -118,7 +119,8 @@ func (t Tweet) entry(at format.Place) format.Entry {
 type tweets struct{}
 
 func (tweets) Matches(p format.Piece) bool {
-	return p.Has("id_str", "in_reply_to_status_id") && p.Has("text", "full_text") && p.Get("user").Kind() != '"' && !holdsPosts(p) &&
+	return p.Has("id_str", "in_reply_to_status_id") && p.Has("text", "full_text") && p.Get("user").Kind() != '"' &&
+		!holdsPosts(p) &&
 		(p.HasObject("user", "entities", "extended_tweet", "retweeted_status") || !p.HasColumnsBeyond(
 			"id", "id_str", "text", "full_text", "created_at", "in_reply_to_status_id", "in_reply_to_status_id_str",
 			"favorite_count", "retweet_count", "reply_count", "source", "retweeted_status"))

@@ -202,7 +202,8 @@ func (api *xAPI) Finish(in *format.Input) error {
 
 func (x xPost) entry(at format.Place, users map[format.Scalar]*xUser) format.Entry {
 	return format.Entry{
-		Post: x.post(users), At: at, Platform: format.Twitter, Root: string(x.Conversation), Replies: x.Metrics.Replies.Amount(),
+		Post: x.post(users), At: at, Platform: format.Twitter, Root: string(x.Conversation),
+		Replies: x.Metrics.Replies.Amount(),
 	}
 }
 

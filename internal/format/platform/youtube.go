@@ -61,7 +61,8 @@ func (y youTube) Read(in *format.Input, p format.Piece) error {
 	s := item.Snippet
 	if item.Kind == youTubeVideo {
 		video := thread.Post{
-			ID: string(item.ID), Text: format.JoinTitle(s.Title, s.Description), Author: s.Channel, Time: s.Published.TimeOrZero(),
+			ID: string(item.ID), Text: format.JoinTitle(s.Title, s.Description), Author: s.Channel,
+			Time: s.Published.TimeOrZero(),
 			Meta: thread.Meta{Likes: item.Statistics.Likes.Count(), URL: YouTubeAddress(string(item.ID), "")},
 		}
 		return in.AddPost(format.Entry{
@@ -112,7 +113,8 @@ func (item youTubeItem) comment(at format.Place, video, parent string) format.En
 	return format.Entry{At: at, Platform: format.YouTube, Root: video, Post: thread.Post{
 		ID: string(item.ID), Parent: cmp.Or(parent, s.Parent, video), Text: cmp.Or(s.Original, text), Author: s.Author,
 		Time: s.Published.TimeOrZero(),
-		Meta: thread.Meta{Likes: s.Likes.Count(), Links: format.Distinct(links), URL: YouTubeAddress(s.Video, string(item.ID))},
+		Meta: thread.Meta{Likes: s.Likes.Count(), Links: format.Distinct(links),
+			URL: YouTubeAddress(s.Video, string(item.ID))},
 	}}
 }
 

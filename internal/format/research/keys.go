@@ -72,7 +72,8 @@ func (k *keys) Read(_ *format.Input, p format.Piece) (err error) {
 }
 
 // merge adds a key's table to what is known, and returns the entries for its ids.
-func merge(known map[string]*gold, table map[string]format.Scalar, split, what string, choices []string) ([]*gold, error) {
+func merge(known map[string]*gold, table map[string]format.Scalar, split, what string,
+	choices []string) ([]*gold, error) {
 	var entries []*gold
 	for _, id := range slices.Sorted(maps.Keys(table)) {
 		entry := cmp.Or(known[id], &gold{})

@@ -20,7 +20,8 @@ func (s *sheet) entry(in *format.Input, row int) (format.Entry, error) {
 		Replies:  s.get(row, "reply_count").Amount(), Comments: s.get(row, "comment_count").Amount(),
 	}
 	for name := range ownColumns {
-		if width, short := s.Short[row]; short && (s.own || name == "text") && slices.Index(s.columns, s.first(name)) >= width {
+		if width, short := s.Short[row]; short && (s.own || name == "text") &&
+			slices.Index(s.columns, s.first(name)) >= width {
 			return e, fmt.Errorf("the row has fewer cells than the header's %d", len(s.Columns))
 		}
 	}
@@ -113,8 +114,9 @@ func (s *sheet) meta(row int) thread.Meta {
 	address := s.unquoted(s.get(row, "url"))
 	created, _ := s.calendar.Time(s.unquoted(s.get(row, "account_created")))
 	meta := thread.Meta{
-		Likes: s.get(row, "likes").Tally(), Reposts: s.get(row, "reposts").Tally(), Followers: s.get(row, "followers").Tally(),
-		Verified: s.get(row, "verified").Answer(), AccountCreated: created, URL: address.Address(),
+		Likes: s.get(row, "likes").Tally(), Reposts: s.get(row, "reposts").Tally(),
+		Followers: s.get(row, "followers").Tally(),
+		Verified:  s.get(row, "verified").Answer(), AccountCreated: created, URL: address.Address(),
 	}
 	if list := string(s.get(row, "links")); list != "" {
 		list = linksApart.Replace(list)

@@ -95,7 +95,8 @@ func (c *column) findKind() kind {
 	return phrase
 }
 
-var opensNested = regexp.MustCompile(`^(\[\s*(\]$|\{\s*["'}]|["'].*["']\s*\]$|["'].*["'],?\s*\n)|\{\s*(\}$|["'][^"']*["']\s*:))`)
+var opensNested = regexp.MustCompile(`^(\[\s*(\]$|\{\s*["'}]|["'].*["']\s*\]$|["'].*["'],?\s*\n)|\{\s*(\}$|` +
+	`["'][^"']*["']\s*:))`)
 
 func isFlag(value string) bool {
 	return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")

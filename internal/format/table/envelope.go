@@ -23,8 +23,9 @@ func (e envelopes) Read(in *format.Input, p format.Piece) error {
 			return format.ErrUnknownFormat
 		}
 	}
+	offer := func(raw jsontext.Value) error { return in.OfferRecord(p.Inner(raw)) }
 	for _, value := range contents {
-		if err := format.EachElement(value, func(raw jsontext.Value) error { return in.OfferRecord(p.Inner(raw)) }); err != nil {
+		if err := format.EachElement(value, offer); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,8 @@ func (x excelFile) Read(in *format.Input, p format.Piece) (err error) {
 	const advice = "open it, and save it as .xlsx or CSV"
 	if bytes.HasPrefix(p.Head, []byte(OldOfficeMagic)) || isPageAsSheet(p) {
 		return fmt.Errorf("%w: it is an old Office file such as .xls, or has a password; %s", format.ErrUnknownFormat, advice)
-	} else if bytes.Contains(p.Head, []byte("vnd.oasis.opendocument")) || strings.HasSuffix(strings.ToLower(p.Path), ".ods") {
+	} else if bytes.Contains(p.Head, []byte("vnd.oasis.opendocument")) ||
+		strings.HasSuffix(strings.ToLower(p.Path), ".ods") {
 		return fmt.Errorf("%w: it is an OpenDocument file such as .ods; %s", format.ErrUnknownFormat, advice)
 	}
 	defer recoverDamage("workbook", &err)

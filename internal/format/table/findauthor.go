@@ -20,13 +20,15 @@ var (
 func authorRank(c *column) int {
 	named := c.has(personWords) || c.leaf == "uniqueid"
 	switch {
-	case !named || c.kind != token && c.kind != phrase && c.kind != number && !(c.kind == link && c.isAny("user author")) || c.length > 80:
+	case !named || c.kind != token && c.kind != phrase && c.kind != number &&
+		!(c.kind == link && c.isAny("user author")) || c.length > 80:
 		return 0
 	case c.has(otherPeople) && !c.isAny("authorchannelid") || anyOf(c.outer, replyWords) || c.says("replied"):
 		return 0
 	case c.is("name") && c.all(func(value string) bool { return format.BareID(format.Scalar(value)) != value }):
 		return 0 // Reddit's name is the post's
-	case c.endsIn(shownWords) && len(c.words) > 1 && !anyOf(c.words[:len(c.words)-1], personWords, handleWords, shownWords, commentWords, replyWords):
+	case c.endsIn(shownWords) && len(c.words) > 1 &&
+		!anyOf(c.words[:len(c.words)-1], personWords, handleWords, shownWords, commentWords, replyWords):
 		return 0 // the name of a thing
 	case c.has(handleWords) || c.isAny("author"):
 		return 4
@@ -49,7 +51,8 @@ func (m *mapping) chooseAuthor() {
 	named := ranked(m.free(func(c *column) bool {
 		return authorRank(c) > 0 && (!c.has(subjectWords) || c.has(commentWords) || !m.ofComments())
 	}), func(c *column) int {
-		return 100*format.One(!ofThread(c)) + 50*format.One(m.cover(c) >= 0.5) + 20*format.One(c.has(commentWords) && authorRank(c) > 1) + authorRank(c)
+		return 100*format.One(!ofThread(c)) + 50*format.One(m.cover(c) >= 0.5) +
+			20*format.One(c.has(commentWords) && authorRank(c) > 1) + authorRank(c)
 	})
 	if len(named) > 0 {
 		// Others stand in where it is empty, as where posts and comments share a table, or not all have a handle.
@@ -63,9 +66,11 @@ func (m *mapping) chooseAuthor() {
 		return
 	}
 	m.takeFirst("author", ranked(m.free(func(c *column) bool {
-		if c.kind != token && c.kind != phrase || c.length > 32 || c.wordCount > 3.5 || threadRank(c) == 0 && !c.has(personWords) ||
+		if c.kind != token && c.kind != phrase || c.length > 32 || c.wordCount > 3.5 ||
+			threadRank(c) == 0 && !c.has(personWords) ||
 			c.has(settingWords, otherWords) || c.says("to") || c.says("parent") || c.says("path") ||
-			c.endsIn(idWords, textWords) || m.cover(c) < 0.75 || len(c.values) < 2 || ofThread(c) || c.inRuns() && c.variety() < 0.6 {
+			c.endsIn(idWords, textWords) || m.cover(c) < 0.75 || len(c.values) < 2 || ofThread(c) ||
+			c.inRuns() && c.variety() < 0.6 {
 			return false
 		}
 		if slices.Contains(m.first("id").values, c.sample[0]) {
@@ -89,5 +94,6 @@ func (m *mapping) chooseTime() {
 	// One that all rows share is when they were collected.
 	m.takeFirst("time", ranked(times, func(c *column) int { return format.One(c.groups() > 1) }))
 	m.takeFirst("time", usual)
-	m.takeFirst("time", keepIf(slices.Clone(m.columns), func(c *column) bool { return c.is("ts") && c.isTime() })) // Slack's is its id too
+	// Slack's time is its id too.
+	m.takeFirst("time", keepIf(slices.Clone(m.columns), func(c *column) bool { return c.is("ts") && c.isTime() }))
 }

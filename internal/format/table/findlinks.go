@@ -43,8 +43,10 @@ func (m *mapping) mayName(c *column) bool {
 		return false
 	}
 	return c.isAny("id commentid cid") && c.kind != empty || (c.mayBeID() || c.kind == date && c.length < 12) &&
-		(!c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords) && !c.says("parent") || c.is("name") && c.all(hasDigit)) &&
-		!(ofSubject && m.first("text").has(commentWords, replyWords) && c.variety() == 1 && m.cover(c) == 1 && !m.Has("parentid"))
+		(!c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords) && !c.says("parent") ||
+			c.is("name") && c.all(hasDigit)) &&
+		!(ofSubject && m.first("text").has(commentWords, replyWords) && c.variety() == 1 && m.cover(c) == 1 &&
+			!m.Has("parentid"))
 }
 
 // identify returns the index of columns that tell the probed rows apart, or nil. A row may be there twice.
@@ -52,7 +54,8 @@ func (m *mapping) identify(within *column, columns ...*column) *index {
 	x := &index{columns: columns, within: within, rows: map[string]int32{}}
 	text, spare := m.fields["text"], len(m.probe)/50
 	for _, row := range m.probe {
-		if earlier := x.add(row); earlier >= 0 && firstFilled(text, earlier) != firstFilled(text, row) && firstFilled(text, row) != "" {
+		if earlier := x.add(row); earlier >= 0 && firstFilled(text, earlier) != firstFilled(text, row) &&
+			firstFilled(text, row) != "" {
 			if spare--; spare < 0 {
 				return nil
 			}
@@ -75,7 +78,8 @@ func (m *mapping) idCandidates() (candidates []*index) {
 		return x != nil
 	}
 	groups := ranked(m.free(func(c *column) bool {
-		return (c.mayBeID() || c.kind == phrase) && c.variety() < 1 && !c.has(personWords, countWords, timeWords, parentWords) &&
+		return (c.mayBeID() || c.kind == phrase) && c.variety() < 1 &&
+			!c.has(personWords, countWords, timeWords, parentWords) &&
 			m.cover(c) >= nearlyAll
 	}), func(c *column) int { return 1e6*(threadRank(c)+format.One(c.inRuns())) - c.groups() })
 	if m.maps("thread") {
@@ -146,7 +150,8 @@ func (m *mapping) chooseLinks() (rivals []*column) {
 	var parents []*column
 	for _, r := range best.parents {
 		switch nearest := best.parents[0]; {
-		case r == nearest || r.liesAbove(nearest) && (r.namesParent() || !nearest.namesParent() || m.differ(r.column, nearest.column)):
+		case r == nearest || r.liesAbove(nearest) &&
+			(r.namesParent() || !nearest.namesParent() || m.differ(r.column, nearest.column)):
 			parents = append(parents, r.column)
 		case r.namesParent() == nearest.namesParent() && rivals == nil:
 			rivals = []*column{nearest.column, r.column}
@@ -191,7 +196,8 @@ func (m *mapping) likeliestID(candidates []*index) *index {
 func (c *column) namesParent() bool {
 	counted := c.has(countWords) || c.says("is") || c.says("has") || c.leaf == "reply" && c.isSmall() ||
 		c.has(listWords) && !c.says("to") && !c.says("parent") || c.says("number") && len(c.words) == 2
-	return c.isAny(usualNames("parent")) || c.has(parentWords) && !counted && !c.has(personWords, otherWords, settingWords, timeWords)
+	return c.isAny(usualNames("parent")) || c.has(parentWords) && !counted &&
+		!c.has(personWords, otherWords, settingWords, timeWords)
 }
 
 // quotes reports whether the column names a quoted post, which in a chat is the parent, and on X is not.
@@ -216,11 +222,15 @@ func (m *mapping) linksOf(x *index) links {
 	depth := map[*reference]int{}
 	for _, r := range found.parents {
 		for _, target := range r.to {
-			depth[r] += format.One(slices.ContainsFunc(found.parents, func(other *reference) bool { return other.links(target) }))
+			depth[r] += format.One(slices.ContainsFunc(found.parents, func(other *reference) bool {
+				return other.links(target)
+			}))
 		}
-		depth[r] = 4*min(depth[r], 1)*format.One(r.namesParent() || !slices.ContainsFunc(found.parents, func(other *reference) bool {
+		outranked := !r.namesParent() && slices.ContainsFunc(found.parents, func(other *reference) bool {
 			return other.namesParent() && !other.liesAbove(r)
-		})) + 2*format.One(r.namesParent() && !r.has(threadWords) && !r.says("top")) + format.One(threadRank(r.column) < 2)
+		})
+		depth[r] = 4*format.One(depth[r] > 0 && !outranked) +
+			2*format.One(r.namesParent() && !r.has(threadWords) && !r.says("top")) + format.One(threadRank(r.column) < 2)
 	}
 	slices.SortStableFunc(found.parents, func(a, b *reference) int { return depth[b] - depth[a] })
 	named := format.One(m.idRank(x.columns[0]) > 0)
@@ -322,7 +332,8 @@ func (r *reference) hasManyCycles() bool {
 // countPaths counts the rows whose id begins with another's, unless that is chance.
 func (m *mapping) countPaths(x *index) int {
 	c := x.columns[0]
-	if m.idRank(c) == 0 && (c.kind == number && len(x.columns) == 1 && !slices.ContainsFunc(c.sample, func(id string) bool { return !isNumber(id) }) ||
+	if m.idRank(c) == 0 && (c.kind == number && len(x.columns) == 1 &&
+		!slices.ContainsFunc(c.sample, func(id string) bool { return !isNumber(id) }) ||
 		!c.mostly(hasDigit)) {
 		return 0 // decimals, or names
 	}

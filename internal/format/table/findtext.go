@@ -38,7 +38,8 @@ func (m *mapping) chooseText() (rivals []*column) {
 	repeats := func(group []*column) bool {
 		return slices.ContainsFunc(all, func(other *column) bool {
 			return group[0].variety() < 0.7*other.variety() && m.differ(other, group[0]) &&
-				(other.isProse() || other.endsIn(textWords)) && 2*m.cover(other) > m.cover(group[0]) && !slices.Contains(group, other)
+				(other.isProse() || other.endsIn(textWords)) && 2*m.cover(other) > m.cover(group[0]) &&
+				!slices.Contains(group, other)
 		})
 	}
 	for rank, tier := range tiers {
@@ -48,7 +49,8 @@ func (m *mapping) chooseText() (rivals []*column) {
 		best := tier[0]
 		for _, other := range tier[1:] {
 			byName, byValues := rank == 0, rank == len(tiers)-1 && 2*other[0].length > best[0].length
-			if rivals == nil && (byName || byValues) && m.differ(best[0], other[0]) && len(best[0].outer) == len(other[0].outer) {
+			if rivals == nil && (byName || byValues) && m.differ(best[0], other[0]) &&
+				len(best[0].outer) == len(other[0].outer) {
 				rivals = []*column{best[0], other[0]}
 			}
 		}
@@ -87,12 +89,16 @@ func (m *mapping) textTiers() [][][]*column {
 		if group := keepIf(m.named(keys), (*column).mayBeText); len(group) > 0 {
 			// A namesake further inside is another post's, such as the one that this answers.
 			depth := len(slices.MinFunc(group, func(a, b *column) int { return len(a.outer) - len(b.outer) }).outer)
-			usual = append(usual, keepIf(group, func(c *column) bool { return len(c.outer) == depth || strings.Contains(keys, c.key) }))
+			usual = append(usual, keepIf(group, func(c *column) bool {
+				return len(c.outer) == depth || strings.Contains(keys, c.key)
+			}))
 		}
 	}
 	slices.SortStableFunc(usual, func(a, b []*column) int { return len(a[0].outer) - len(b[0].outer) })
 	ofSource := func(c *column) bool { return c.isAny(usualNames("source")) && !c.isAny(rareTexts) }
-	outer := slices.DeleteFunc(slices.Clone(usual), func(group []*column) bool { return anyOf(group[0].outer, subjectWords) })
+	outer := slices.DeleteFunc(slices.Clone(usual), func(group []*column) bool {
+		return anyOf(group[0].outer, subjectWords)
+	})
 	if len(outer) > 0 { // post.text stands beside the comment's own
 		usual = outer
 	}
@@ -109,7 +115,8 @@ func (m *mapping) textTiers() [][][]*column {
 	return tiers
 }
 
-// fillGaps returns the candidates that are filled only where the text is not, as where posts and comments share a table.
+// fillGaps returns the candidates that are filled only where the text is not, as where posts and
+// comments share a table.
 func (m *mapping) fillGaps(text, candidates []*column) (fillers []*column) {
 	for _, c := range candidates {
 		chosen := slices.Concat(text, fillers)

@@ -18,11 +18,13 @@ func threadRank(c *column) int {
 	case c.has(personWords, countWords, timeWords, laterWords, otherWords, settingWords) || c.says("to"),
 		c.kind == link && (c.says("photo") || c.says("media")): // an avatar, or an attachment
 		return 0
-	case (c.has(commentWords, replyWords) || c.says("parent")) && !anyOf(c.words[max(len(c.words)-2, 0):], subjectWords, threadWords):
+	case (c.has(commentWords, replyWords) || c.says("parent")) &&
+		!anyOf(c.words[max(len(c.words)-2, 0):], subjectWords, threadWords):
 		return 0
 	case c.has(threadWords) && (c.endsIn(addressWords) || c.kind == number) || c.key == "id":
 		return 2
-	case c.has(subjectWords) && (c.endsIn(addressWords) && c.leaf != "link" || len(c.words) == 1 && c.mostly(hasDigit) && c.leaf != "link"):
+	case c.has(subjectWords) && (c.endsIn(addressWords) && c.leaf != "link" ||
+		len(c.words) == 1 && c.mostly(hasDigit) && c.leaf != "link"):
 		return 3
 	}
 	return 1
@@ -103,7 +105,8 @@ func (m *mapping) chooseThread() {
 		case rank == 2 && namesRows(c) && m.ofComments() && !c.says("conversation"):
 			return false // it names the comment at the top of a branch
 		case rank > 1:
-			return usual || (m.gathers(c) || m.ofComments() && c.key != "id" || isParent) && (c.kind != token || c.atLeast(0.5, hasDigit) || c.endsIn(idWords))
+			return usual || (m.gathers(c) || m.ofComments() && c.key != "id" || isParent) &&
+				(c.kind != token || c.atLeast(0.5, hasDigit) || c.endsIn(idWords))
 		}
 		return (m.ofComments() || !m.ofMessages()) && m.partsRows(c, parents, tops)
 	})
@@ -121,7 +124,9 @@ func (m *mapping) chooseThread() {
 
 // fillsTops allows for replies that lie inside their parents, and so need not name their thread.
 func (m *mapping) fillsTops(c *column, tops []int) bool {
-	return m.nesting != nil && !slices.ContainsFunc(tops, func(row int) bool { return c.value(row) == "" && m.get(row, "text") != "" })
+	return m.nesting != nil && !slices.ContainsFunc(tops, func(row int) bool {
+		return c.value(row) == "" && m.get(row, "text") != ""
+	})
 }
 
 // gathers reports whether different posts share a value, which those that are there twice do not prove.
@@ -160,7 +165,8 @@ func (m *mapping) partsRows(c *column, parents map[int]int, tops []int) bool {
 	case len(branches) == len(tops):
 		return false
 	case c.isSmall() || c.length < 5: // as a count is, or a rating
-		return c.inRuns() && len(parents) >= 2 && !slices.Contains(c.sample, "0") || len(parents) >= 20 && c.groups() >= 5 && c.kind == token
+		return c.inRuns() && len(parents) >= 2 && !slices.Contains(c.sample, "0") ||
+			len(parents) >= 20 && c.groups() >= 5 && c.kind == token
 	}
 	return len(parents) >= 3 || c.inRuns() && c.variety() <= 0.75 || c.kind == link && c.variety() <= 0.2
 }

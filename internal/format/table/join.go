@@ -85,8 +85,10 @@ func (s *sheet) joinTo(keys []map[string]place, upper *sheet) {
 		isThread, isParent := slices.Contains(s.fields["thread"], c), slices.Contains(s.fields["parent"], c)
 		// Small numbers match by chance, unless the name says what they are.
 		named := isThread && !upper.ofComments() || isParent || c.key == upper.first("id").key && c.key != "id"
-		if !c.mayBeID() || slices.Contains(s.fields["id"], c) && !s.namesSubject(c, upper) || slices.Contains(s.fields["author"], c) ||
-			!named && (s.own || c.isSmall() || c.has(personWords, otherWords, countWords, timeWords) || !c.mostly(hasDigit) && c.kind != link) {
+		if !c.mayBeID() || slices.Contains(s.fields["id"], c) && !s.namesSubject(c, upper) ||
+			slices.Contains(s.fields["author"], c) ||
+			!named && (s.own || c.isSmall() || c.has(personWords, otherWords, countWords, timeWords) ||
+				!c.mostly(hasDigit) && c.kind != link) {
 			continue
 		}
 		for _, key := range keys {

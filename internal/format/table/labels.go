@@ -54,7 +54,8 @@ func (s *sheet) chooseLabels(in *format.Input) {
 	delete(s.fields, "label")
 }
 
-// saved are the columns of a table that predict wrote, whose stances and labels are guesses until a person says otherwise.
+// saved are the columns of a table that predict wrote, whose stances and labels are guesses until a
+// person says otherwise.
 type saved struct {
 	isSaved bool
 	classes map[string]*format.Column // their probabilities
@@ -74,7 +75,8 @@ func (s *sheet) findSaved() {
 func (s *sheet) probabilities(row int) (p map[string]float64) {
 	for class, c := range s.classes {
 		// A spreadsheet may have saved a decimal comma.
-		if number, err := strconv.ParseFloat(strings.Replace(c.At(row).Trimmed(), ",", ".", 1), 64); err == nil && number >= 0 && number <= 1 {
+		if number, err := strconv.ParseFloat(strings.Replace(c.At(row).Trimmed(), ",", ".", 1), 64); err == nil &&
+			number >= 0 && number <= 1 {
 			if p == nil {
 				p = map[string]float64{}
 			}
@@ -102,7 +104,8 @@ func (s *sheet) history(row int) *thread.History {
 func (s *sheet) addSavedFacts(in *format.Input, own *platform.OwnThread, row int) {
 	cell := func(key string) format.Optional { return format.Optional{Scalar: s.Cell(row, key)} }
 	own.SavedThread = platform.SavedThread{
-		Restated: cell("restated"), Note: cell("note"), Model: cell("model"), Version: cell("modelversion"), Story: cell("story"),
+		Restated: cell("restated"), Note: cell("note"), Model: cell("model"), Version: cell("modelversion"),
+		Story:  cell("story"),
 		NoteBy: cell("noteby"), Status: cell("status"),
 		Coverage: thread.Coverage{
 			Total: cell("missingreplies").Amount(), Skipped: cell("skippedrows").Amount(), Orphans: cell("orphans").Amount(),

@@ -49,7 +49,8 @@ var (
 		"fetched collected retrieved query export exported")
 	// Another post that a row names, and does not answer.
 	otherWords = wordsOf("quote quoted quotes retweet retweeted repost reposted reblog share shared forward " +
-		"forwarded fwd next prev previous last first pinned copy duplicate accepted best mention mentions edit max min latest")
+		"forwarded fwd next prev previous last first pinned copy duplicate accepted best mention mentions edit max " +
+		"min latest")
 	// What many threads have in common, or a post has attached.
 	settingWords = wordsOf("chat channel peer guild group subreddit server forum board page category community " +
 		"lang language location country place geo music query keyword search type kind label sentiment batch run " +
@@ -58,7 +59,8 @@ var (
 	// An object or a list under such a name is no part of the conversation.
 	foreignWords = wordsOf("parent replied reference referenced embeds embed attachments attachment entities "+
 		"reactions stickers poll history versions related chapters subtitles captions formats tags labels users "+
-		"includes action card webpage preview document suggested blocks fragments runs translation translated", personWords, otherWords, settingWords)
+		"includes action card webpage preview document suggested blocks fragments runs translation translated", personWords,
+		otherWords, settingWords)
 )
 
 // name is a column's, taken apart.

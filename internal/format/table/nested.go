@@ -62,7 +62,8 @@ func readSheets(in *format.Input, m *mapping, depth int) ([]*sheet, error) {
 // unfold brings what lies inside cells into the table, as far as it is columns or rows like its own.
 func (m *mapping) unfold(in *format.Input) error {
 	width := len(m.Columns)
-	if foldLists(m.Table); len(m.Columns) != width || slices.ContainsFunc(m.columns, func(c *column) bool { return !m.HasColumn(c.Name) }) {
+	if foldLists(m.Table); len(m.Columns) != width ||
+		slices.ContainsFunc(m.columns, func(c *column) bool { return !m.HasColumn(c.Name) }) {
 		m.reset()
 	}
 	if m.unfoldObjects() {
@@ -84,7 +85,8 @@ func (m *mapping) unfold(in *format.Input) error {
 // listIn makes a table of the lists in a column. It also returns the row that holds each of its rows.
 func (m *mapping) listIn(c *column) (list *format.Table, holders []int32) {
 	list = m.NewList()
-	if !c.has(commentWords, replyWords) && (c.endsIn(foreignWords) || anyOf(c.outer, otherWords, personWords) || !c.mostly(holdsRecords)) {
+	if !c.has(commentWords, replyWords) && (c.endsIn(foreignWords) || anyOf(c.outer, otherWords, personWords) ||
+		!c.mostly(holdsRecords)) {
 		return list, nil
 	}
 	for row := range m.Len() {
@@ -101,7 +103,8 @@ func holdsRecords(cell string) bool {
 
 func (m *mapping) holdsText() bool { return m.maps("text") || m.maps("title") }
 
-// isWrapperOf reports whether the rows only carry a list, as an API's answer or a chat does, and are not what it answers.
+// isWrapperOf reports whether the rows only carry a list, as an API's answer or a chat does, and are
+// not what it answers.
 func (m *mapping) isWrapperOf(list *mapping) bool {
 	text := m.first("text")
 	switch {
@@ -117,7 +120,8 @@ func (m *mapping) isWrapperOf(list *mapping) bool {
 
 // holdsPosts judges a table whose columns are chosen.
 func (s *sheet) holdsPosts(in *format.Input, below []*sheet) bool {
-	text, linked := s.first("text"), s.maps("parent") || s.maps("thread") || s.maps("source") || s.paths || s.nesting != nil
+	text, linked := s.first("text"), s.maps("parent") || s.maps("thread") || s.maps("source") || s.paths ||
+		s.nesting != nil
 	_, given := s.given["text"]
 	named := text.isAny(usualNames("text")) || given && s.maps("text")
 	signs := format.One(s.maps("id")) + format.One(s.maps("author")) + format.One(s.maps("time"))
@@ -133,7 +137,8 @@ func (s *sheet) holdsPosts(in *format.Input, below []*sheet) bool {
 	case s.inPost:
 		return s.maps("text") && (s.list.has(commentWords, replyWords) && (signs > 0 || !s.list.says("answers")) ||
 			s.list.endsIn(postWords) && signs > 0 ||
-			linked && s.maps("id") || named && signs > 0 && s.Len() > 0 && (text.isProse() || signs > 1) || text.isProse() && signs > 1)
+			linked && s.maps("id") || named && signs > 0 && s.Len() > 0 && (text.isProse() || signs > 1) ||
+			text.isProse() && signs > 1)
 	case !s.maps("text"):
 		return s.maps("id") && !s.list.has(wordsOf("chats channels groups")) &&
 			(s.file.Named || format.TableName.MatchString(s.file.Path) && s.first("title").isAny(usualNames("title")))
@@ -142,7 +147,8 @@ func (s *sheet) holdsPosts(in *format.Input, below []*sheet) bool {
 	}
 	// A file that merely lies in a folder needs more than a column of prose.
 	return linked && (named || s.maps("id") || s.maps("author")) ||
-		format.TableName.MatchString(s.file.Path) && (len(s.Columns) > 1 && (named || text.isAny(rareTexts) && signs > 0) || signs > 1)
+		format.TableName.MatchString(s.file.Path) &&
+			(len(s.Columns) > 1 && (named || text.isAny(rareTexts) && signs > 0) || signs > 1)
 }
 
 // hangFrom puts a sheet that was found in a list below the rows that hold the list.

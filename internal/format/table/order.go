@@ -9,7 +9,8 @@ import (
 	"hearsay/internal/format"
 )
 
-// linkByOrder finds the parents in a table that has no ids for them, from what its rows say and how they follow each other.
+// linkByOrder finds the parents in a table that has no ids for them, from what its rows say and how
+// they follow each other.
 func (s *sheet) linkByOrder() {
 	for _, c := range s.columns {
 		if slices.Contains(s.fields["parent"], c) || !c.taken && !s.maps("parent") && c.has(parentWords) && c.says("to") {

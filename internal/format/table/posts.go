@@ -53,9 +53,11 @@ func (s *sheet) threadOf(row int) string {
 	if id != "" && s.first("thread").kind != link || id == "" && s.settled("thread") && !s.maps("thread") {
 		return id
 	}
-	address := platform.RedditAddress(format.Scalar(cmp.Or(id, s.get(row, "url").Present(), s.get(row, "source_url").Present())))
+	address := platform.RedditAddress(format.Scalar(cmp.Or(id, s.get(row, "url").Present(),
+		s.get(row, "source_url").Present())))
 	if s.platform == format.Reddit {
-		if submission, isTop := strings.CutPrefix(s.get(row, "parent").Trimmed(), format.RedditSubmission+"_"); isTop && id == "" {
+		if submission, isTop := strings.CutPrefix(s.get(row, "parent").Trimmed(), format.RedditSubmission+"_"); isTop &&
+			id == "" {
 			return submission
 		}
 		return cmp.Or(format.Submatch(platform.RedditThreadInLink, address), id)
@@ -91,7 +93,8 @@ func (s *sheet) opens(row int) bool {
 func (s *sheet) isNamesake(row int) bool {
 	source, text := s.text(row, "source"), s.text(row, "text")
 	return s.first("id").isSmall() && (source != "" && text != "" && text != source ||
-		threadRank(s.first("thread")) == 3 && (!s.isLinked() || s.ofComments()) || s.sourceless && threadRank(s.first("thread")) < 2)
+		threadRank(s.first("thread")) == 3 && (!s.isLinked() || s.ofComments()) ||
+		s.sourceless && threadRank(s.first("thread")) < 2)
 }
 
 // parentID returns the id of the post that a row answers. It is empty for the source of its thread.

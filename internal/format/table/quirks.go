@@ -47,10 +47,12 @@ func (s *sheet) findPlatform() string {
 	case has("referencedtweetsrepliedtoid referencedtweetsretweetedid inreplytostatusid inreplytostatusidstr " +
 		"inreplytotweetid replytostatusid tweetid retweetcount twarcurl"):
 		return format.Twitter
-	case has("cid") && has("votes"), has("authorchannelid textoriginal textdisplay"), s.first("id").all(youTubeCommentID.MatchString):
+	case has("cid") && has("votes"), has("authorchannelid textoriginal textdisplay"),
+		s.first("id").all(youTubeCommentID.MatchString):
 		return format.YouTube
 	// The url of a submission may be what it links to.
-	case s.first("url").atLeast(0.5, onReddit) || s.first("source_url").atLeast(0.5, onReddit) || s.first("thread").all(onReddit):
+	case s.first("url").atLeast(0.5, onReddit) || s.first("source_url").atLeast(0.5, onReddit) ||
+		s.first("thread").all(onReddit):
 		return format.Reddit
 	}
 	return ""
@@ -63,7 +65,8 @@ func (s *sheet) addressOf(post thread.Post, threadID string) string {
 	switch {
 	case s.platform == format.Twitter && len(post.ID) >= longIDLength:
 		return platform.XAddress(post.Author, post.ID)
-	case s.platform == format.Reddit && s.global && !s.paths && redditID.MatchString(threadID) && redditID.MatchString(post.ID) && threadID != s.listID():
+	case s.platform == format.Reddit && s.global && !s.paths && redditID.MatchString(threadID) &&
+		redditID.MatchString(post.ID) && threadID != s.listID():
 		return platform.RedditAddressOf(threadID, post.ID)
 	case s.platform == format.YouTube && s.global && s.first("thread").is("videoid"):
 		return platform.YouTubeAddress(threadID, strings.TrimPrefix(post.ID, threadID))

@@ -28,7 +28,8 @@ func (r Row) Get(names ...string) string {
 // RowFormats returns the readers that hand the rows of every table to visit, and look for no threads.
 func RowFormats(visit func(Row) error) []format.Format {
 	names := newVocabulary(nil)
-	return []format.Format{flatRecords{}, rowVisitor(visit), excelFile{names}, parquetFile{}, jsonFile{names}, csvFile{names}}
+	return []format.Format{flatRecords{}, rowVisitor(visit), excelFile{names}, parquetFile{}, jsonFile{names},
+		csvFile{names}}
 }
 
 type rowVisitor func(Row) error
@@ -37,7 +38,8 @@ func (rowVisitor) Matches(p format.Piece) bool { return p.Table != nil }
 
 func (visit rowVisitor) Read(in *format.Input, p format.Piece) error {
 	// One record with a list of records, and no prose, is a wrapper.
-	if m := newMapping(p.Table, p.File, nil); m.Records && m.Len() == 1 && !slices.ContainsFunc(m.columns, (*column).isProse) {
+	if m := newMapping(p.Table, p.File, nil); m.Records && m.Len() == 1 &&
+		!slices.ContainsFunc(m.columns, (*column).isProse) {
 		lists := ranked(m.free(func(c *column) bool { return c.kind == nested && c.all(holdsRecords) }),
 			func(c *column) int { return int(c.length) })
 		if len(lists) > 0 {

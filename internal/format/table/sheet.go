@@ -54,7 +54,8 @@ func (s *sheet) prepare(in *format.Input) {
 	s.index = &index{columns: s.fields["id"], within: s.within, rows: map[string]int32{}}
 	if s.own {
 		s.findSaved()
-		if !slices.ContainsFunc(s.first("parent").values, func(id string) bool { return len(id) > 12 && strings.ContainsAny(id, ".,+") }) &&
+		if !slices.ContainsFunc(s.first("parent").values,
+			func(id string) bool { return len(id) > 12 && strings.ContainsAny(id, ".,+") }) &&
 			s.aboveSheet == nil {
 			return // its threads are named, so the rows need no index
 		}
@@ -67,7 +68,8 @@ func (s *sheet) prepare(in *format.Input) {
 	}
 	s.platform = s.findPlatform()
 	isLong := func(name string) bool { return !s.maps(name) || s.first(name).length >= longIDLength-2 }
-	if s.global = s.maps("id") && s.within == nil && (s.platform == format.Reddit || isLong("id") && isLong("thread")); s.global {
+	if s.global = s.maps("id") && s.within == nil &&
+		(s.platform == format.Reddit || isLong("id") && isLong("thread")); s.global {
 		s.scope = cmp.Or(s.platform, "tables")
 	}
 	s.link()
@@ -82,7 +84,8 @@ func (s *sheet) link() {
 		parent, _ := s.parentOf(s.index, row)
 		s.parents[row], linked = int32(parent), linked || parent >= 0
 		// A reply may be there twice, and have its parent only where it lies inside that.
-		if first := s.index.find(row, s.index.id(row)); s.nesting != nil && first >= 0 && first < row && s.parents[first] < 0 {
+		if first := s.index.find(row, s.index.id(row)); s.nesting != nil && first >= 0 && first < row &&
+			s.parents[first] < 0 {
 			s.parents[first] = int32(parent)
 		}
 	}
@@ -125,17 +128,20 @@ func (s *sheet) judgeTops(in *format.Input) {
 			(s.platform == "" || threadID[0] == 0) && !s.first("thread").says("conversation")
 	}
 	comments, title, thread := s.ofComments() || s.platform == format.YouTube, s.first("title"), s.first("thread")
-	s.ownTitles = s.maps("title") && (!s.maps("text") || title.variety() > 0.5 && (s.cover(title) < nearlyAll || !s.maps("thread") && !comments))
+	s.ownTitles = s.maps("title") && (!s.maps("text") ||
+		title.variety() > 0.5 && (s.cover(title) < nearlyAll || !s.maps("thread") && !comments))
 	s.ofPosts = !comments && (len(s.below) > 0 && (s.aboveSheet == nil || s.list.endsIn(postWords) || s.ownTitles) ||
 		s.ownTitles && !s.isLinked() && !s.maps("thread") && s.cover(title) >= nearlyAll) ||
 		s.maps("id") && thread == s.first("id")
 	s.oneThread = s.isLinked() && !s.maps("thread") && !s.ownTitles && !s.ofPosts && (s.platform == format.YouTube ||
 		tops > 1 && (comments || s.byOrder && !s.ofMessages() || s.platform == "" && in.Options.Claim != ""))
-	s.mayBeComments = s.isLinked() && !s.maps("thread") && !s.maps("source") && !s.maps("title") && !s.ofPosts && s.aboveSheet == nil && !s.oneThread && tops > 1 && s.platform == "" && !s.ofMessages()
+	s.mayBeComments = s.isLinked() && !s.maps("thread") && !s.maps("source") && !s.maps("title") && !s.ofPosts &&
+		s.aboveSheet == nil && !s.oneThread && tops > 1 && s.platform == "" && !s.ofMessages()
 	// The first row of a forum's topic is its opening post.
 	s.opened = (thread.has(threadWords) && s.first("id").has(postWords) || s.maps("thread") && s.list.leaf == "posts") &&
 		s.platform == "" && !thread.says("conversation") && !s.maps("source") && s.aboveSheet == nil && !s.ownTitles
-	s.sourceless = !s.opened && (!s.isLinked() || s.global && s.platform != "" || thread.says("wrapper") || tops > len(threads) ||
+	s.sourceless = !s.opened && (!s.isLinked() || s.global && s.platform != "" || thread.says("wrapper") ||
+		tops > len(threads) ||
 		thread.has(subjectWords) && (comments || !thread.has(postWords)) || thread.kind == link || comments && s.paths)
 }
 

@@ -31,7 +31,8 @@ var (
 
 // isKind reports whether a column says what sort of thing each row is.
 func (c *column) isKind() bool {
-	return (c.key == "_" || c.endsIn(wordsOf("type kind subtype")) && len(c.outer) == 0 && !c.has(personWords)) && c.mayBeText()
+	return (c.key == "_" || c.endsIn(wordsOf("type kind subtype")) && len(c.outer) == 0 && !c.has(personWords)) &&
+		c.mayBeText()
 }
 
 // markSkipped finds the rows that are no posts. Their replies then answer none.
@@ -102,7 +103,8 @@ func (s *sheet) holders() map[int]bool {
 }
 
 func (s *sheet) isBlank(row int) bool {
-	return s.get(row, "text").Trimmed() == "" && s.get(row, "title").Present() == "" && s.get(row, "author").Present() == "" &&
+	return s.get(row, "text").Trimmed() == "" && s.get(row, "title").Present() == "" &&
+		s.get(row, "author").Present() == "" &&
 		s.get(row, "source").Present() == ""
 }
 

@@ -28,7 +28,8 @@ func (s *stanceTable) Matches(p format.Piece) bool {
 	m.chooseText()
 	// Prose under another name may be an annotator's remarks.
 	return !m.own && len(m.named(usualNames("parent"))) == 0 && !m.maps("parent") &&
-		(!m.maps("text") || !m.first("text").endsIn(textWords) && !m.first("text").isAny(usualNames("text")+" "+rareTexts) && s.columns["text"] == "")
+		(!m.maps("text") || !m.first("text").endsIn(textWords) && !m.first("text").isAny(usualNames("text")+" "+rareTexts) &&
+			s.columns["text"] == "")
 }
 
 func (s *stanceTable) Read(in *format.Input, p format.Piece) error {

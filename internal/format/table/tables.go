@@ -54,7 +54,9 @@ func (all *tables) Finish(in *format.Input) error {
 		s.tell(in)
 	}
 	// The upper sheets go first, so that threads come in the order of their sources.
-	slices.SortStableFunc(all.sheets, func(a, b *sheet) int { return format.One(a.aboveSheet != nil) - format.One(b.aboveSheet != nil) })
+	slices.SortStableFunc(all.sheets, func(a, b *sheet) int {
+		return format.One(a.aboveSheet != nil) - format.One(b.aboveSheet != nil)
+	})
 	for _, s := range all.sheets {
 		for row := range s.Len() {
 			home, err := all.addRow(in, s, row)
@@ -67,10 +69,12 @@ func (all *tables) Finish(in *format.Input) error {
 	return nil
 }
 
-// dropNotes leaves out a sheet of nothing but unnamed prose, such as "Read me", where its workbook has posts in another.
+// dropNotes leaves out a sheet of nothing but unnamed prose, such as "Read me", where its workbook has
+// posts in another.
 func (all *tables) dropNotes(in *format.Input) {
 	isNotes := func(s *sheet) bool {
-		return len(s.fields) == 1 && !s.Records && !s.first("text").endsIn(textWords, commentWords, postWords) && s.given["text"] == ""
+		return len(s.fields) == 1 && !s.Records && !s.first("text").endsIn(textWords, commentWords, postWords) &&
+			s.given["text"] == ""
 	}
 	books := map[string]bool{}
 	for _, s := range all.sheets {
@@ -168,7 +172,8 @@ func (all *tables) addOwnRow(in *format.Input, s *sheet, row int, e format.Entry
 		d = in.Open(e.At, e.Key(threadID))
 	}
 	if _, otherText := in.OtherTop(d, e.Post); otherText {
-		return d, fmt.Errorf("a second thread has the id %.60q, like the one from line %d; give each its own", threadID, d.At.Line)
+		return d, fmt.Errorf("a second thread has the id %.60q, like the one from line %d; give each its own", threadID,
+			d.At.Line)
 	}
 	if source := s.text(row, "source"); source != "" && d.Beside == nil {
 		d.Beside = s.sourceBeside(row, threadID, source)
@@ -240,7 +245,8 @@ func (all *tables) open(in *format.Input, s *sheet, row int) *format.Pooled {
 			sourceID = threadID
 		}
 		// The replies in a table of pairs may be numbered as their sources are.
-		if twin := s.index.find(row, threadID); twin >= 0 && sourceID == threadID && s.threadOf(twin) == threadID && !s.opens(twin) &&
+		if twin := s.index.find(row, threadID); twin >= 0 && sourceID == threadID && s.threadOf(twin) == threadID &&
+			!s.opens(twin) &&
 			(s.isNamesake(twin) || s.first("id").isSmall()) {
 			sourceID = "source-" + threadID
 		}

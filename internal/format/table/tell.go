@@ -30,7 +30,8 @@ func (s *sheet) tell(in *format.Input) {
 	if s.oneThread && s.maps("id") && s.aboveSheet == nil && in.Options.Claim == "" && s.platform != format.YouTube {
 		other := s.structure()
 		other["thread"] = s.first("id").Name
-		note += "; the rows that answer no other are taken for comments on one post, and each is a source with " + flagOf(other)
+		note += "; the rows that answer no other are taken for comments on one post, and each is a source with " +
+			flagOf(other)
 	}
 	if s.mayBeComments {
 		note += "; each row that answers no other is taken for a source, and all are comments on one post with --claim TEXT"
@@ -39,13 +40,16 @@ func (s *sheet) tell(in *format.Input) {
 	if s.unproven != nil && !s.isLinked() && !s.settled("parent") {
 		other := s.structure()
 		maps.Copy(other, s.unproven)
-		in.Warn("%s: no row is read as an answer to another; if the column %.40q names parents, give %s", name, other["parent"], flagOf(other))
-		s.file.Doubt(fmt.Sprintf("No reply was read as an answer to another, though the column %.40q may name their parents.", other["parent"]))
+		in.Warn("%s: no row is read as an answer to another; if the column %.40q names parents, give %s", name,
+			other["parent"], flagOf(other))
+		s.file.Doubt(fmt.Sprintf("No reply was read as an answer to another, though the column %.40q may name their parents.",
+			other["parent"]))
 	}
 	if c := s.unusedGrouping(); c != nil && !in.Options.Separate {
 		other := s.structure()
 		other["thread"] = c.Name
-		in.Warn("%s: all rows are read as one thread; if the column %.40q tells threads apart, give %s", name, c.Name, flagOf(other))
+		in.Warn("%s: all rows are read as one thread; if the column %.40q tells threads apart, give %s", name, c.Name,
+			flagOf(other))
 		s.file.Doubt(fmt.Sprintf("The rows were read as one thread, though the column %.40q may tell several apart.", c.Name))
 	}
 }
@@ -57,7 +61,8 @@ func (s *sheet) unusedGrouping() *column {
 		return nil
 	}
 	for _, c := range s.free(func(c *column) bool {
-		return threadRank(c) > 0 && (c.mayBeID() || c.kind == phrase) && c.groups() > 1 && c.variety() <= 1.0/3 && c.inRuns() &&
+		return threadRank(c) > 0 && (c.mayBeID() || c.kind == phrase) && c.groups() > 1 && c.variety() <= 1.0/3 &&
+			c.inRuns() &&
 			!c.isTime() && s.cover(c) >= nearlyAll
 	}) {
 		return c

@@ -20,7 +20,8 @@ func foldLists(t *format.Table) {
 	spread, paths := map[string][]*format.Column{}, map[*format.Column][]string{}
 	for _, c := range t.Columns {
 		// pandas calls a second column of one name text.1, which is no list.
-		if at := placeInName.FindStringIndex(c.Name); at != nil && at[0] > 0 && (at[1] < len(c.Name) || c.Name[at[0]] == '/') {
+		if at := placeInName.FindStringIndex(c.Name); at != nil && at[0] > 0 &&
+			(at[1] < len(c.Name) || c.Name[at[0]] == '/') {
 			name := c.Name[:at[0]]
 			if spread[name] == nil {
 				names = append(names, name)
@@ -50,7 +51,8 @@ func (m *mapping) unfoldObjects() (unfolded bool) {
 		// The API of X lists a post's parent among the posts that it refers to, each with a type.
 		typed := c.says("referenced")
 		// GraphQL has a list even for the one caption of a post.
-		if first := jsonOf(c.sample[0]); !typed && !c.says("caption") && (first.Kind() != '{' || isKeyed(format.MembersOf(first))) {
+		if first := jsonOf(c.sample[0]); !typed && !c.says("caption") &&
+			(first.Kind() != '{' || isKeyed(format.MembersOf(first))) {
 			continue
 		}
 		m.Drop(c.Column)
@@ -70,7 +72,8 @@ func (m *mapping) unfoldObjects() (unfolded bool) {
 	return unfolded
 }
 
-var errCutList = errors.New("a list of replies is cut off or broken, as when a spreadsheet keeps 32,767 characters of a cell")
+var errCutList = errors.New("a list of replies is cut off or broken, as when a spreadsheet keeps 32,767 " +
+	"characters of a cell")
 
 // addList adds the elements of a row's list to a table.
 func (m *mapping) addList(to *format.Table, c *format.Column, row int) {
@@ -88,7 +91,8 @@ func (m *mapping) holdsAlike(c *format.Column, from int) bool {
 	const enough = 50
 	key, trial := nameOf(c.Name), format.NewTable(nil)
 	// The comments on a post are a table of their own, whose ids may be those of posts too.
-	if key.has(foreignWords) || key.has(commentWords) && !m.ofComments() && !m.Has("commentid", "cid") || key.endsIn(postWords) {
+	if key.has(foreignWords) || key.has(commentWords) && !m.ofComments() && !m.Has("commentid", "cid") ||
+		key.endsIn(postWords) {
 		return false
 	}
 	for row := from; row < m.Len() && trial.Len() < enough; row++ {
@@ -100,7 +104,8 @@ func (m *mapping) holdsAlike(c *format.Column, from int) bool {
 	}
 	return 2*shared >= len(trial.Columns) && slices.ContainsFunc(m.fields["text"], func(text *column) bool {
 		other := trial.Find(text.key)
-		return other != nil && (len(trial.Columns) > 1 || key.has(replyWords)) && newColumn(other, probeRows(trial), trial.Len()).mayBeText()
+		return other != nil && (len(trial.Columns) > 1 || key.has(replyWords)) &&
+			newColumn(other, probeRows(trial), trial.Len()).mayBeText()
 	})
 }
 
