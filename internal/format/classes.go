@@ -9,7 +9,7 @@ import (
 	"hearsay/thread"
 )
 
-// AnyClass, among the classes of Options, lets every other label through, in lower case.
+// AnyClass among the classes of Options lets every other label through, in lower case.
 const AnyClass = "*"
 
 // ErrUnknownLabel is wrapped when a post's stance or a thread's label is none of the classes.

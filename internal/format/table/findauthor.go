@@ -21,7 +21,7 @@ func authorRank(c *column) int {
 	named := c.has(personWords) || c.leaf == "uniqueid"
 	switch {
 	case !named || c.kind != token && c.kind != phrase && c.kind != number &&
-		!(c.kind == link && c.isAny("user author")) || c.length > 80:
+		(c.kind != link || !c.isAny("user author")) || c.length > 80:
 		return 0
 	case c.has(otherPeople) && !c.isAny("authorchannelid") || anyOf(c.outer, replyWords) || c.says("replied"):
 		return 0
