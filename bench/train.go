@@ -97,7 +97,7 @@ func (b *bench) trainInRounds(ctx context.Context, r *reader.Reader, endRound fu
 		started = time.Now()
 	}})
 	if roundErr != nil || !errors.Is(err, context.Canceled) {
-		return errors.Join(roundErr, err, errors.New("the rounds did not finish"))
+		return errors.Join(roundErr, err, errors.New("training ended before the last round"))
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ type keyRun struct {
 
 // matrix returns the run's keys or values for one head: [width, tokens], or transposed.
 func (r keyRun) matrix(row, width int, transposed bool) kernel.Matrix {
-	data := r.block.qkv[row*stride+r.first:]
+	data := r.block.keys[row*stride+r.first:]
 	if transposed {
 		return kernel.Matrix{Data: data, Rows: r.count, Columns: width, RowStride: 1, ColumnStride: stride}
 	}

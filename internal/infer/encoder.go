@@ -22,7 +22,7 @@ import (
 )
 
 // batchTokens bounds a batch, and so the memory that it takes and the time for which others wait.
-const batchTokens = 2048
+const batchTokens = 3072
 
 // Unsupported names what only libtorch computes of a network.
 type Unsupported string

@@ -33,17 +33,19 @@ func (e *Encoder) forward(b *batch) error {
 	keys := b.keyRuns(blocks)
 	for i := range e.layers {
 		l := &e.layers[i]
-		if err := each(func(k *block, s *scratch) (err error) {
+		if err := each(func(k *block, s *scratch) error {
 			if i == 0 {
-				err = e.embed(b, k, s)
+				if err := e.embed(b, k, s); err != nil {
+					return err
+				}
 			}
-			e.project(l, k, s)
-			return err
+			e.project(l, k)
+			return nil
 		}); err != nil {
 			return err
 		}
 		if err := each(func(k *block, s *scratch) error {
-			e.attend(b, keys, k, s)
+			e.attend(l, b, keys, k, s)
 			e.addAndNorm(k, &l.attended, &s.narrow, l.attentionNorm)
 			e.expand(l, k, s)
 			e.addAndNorm(k, &l.down, &s.wide, l.forwardNorm)
@@ -72,19 +74,18 @@ func (e *Encoder) embed(b *batch, k *block, s *scratch) error {
 	return nil
 }
 
-// project computes the block's queries, keys and values.
-func (e *Encoder) project(l *layer, k *block, s *scratch) {
-	s.narrow.set(k.states(), k.panels())
-	l.qkv.apply(kernel.Panels{Data: k.qkv, RowStride: stride, PanelStride: lanes}, &s.narrow, 0, l.qkv.outputs, false)
+// project computes the block's keys and values. Its queries wait for attend, so that they never leave the cache.
+func (e *Encoder) project(l *layer, k *block) {
+	k.keys = l.qkv.rows(k.room, &k.input, e.config.Width, 2*e.config.Width)
 }
 
 // attend leaves the block's mixed values in s.narrow. They are quantised a group at a time, while they are in the cache.
-func (e *Encoder) attend(b *batch, keys [][]keyRun, k *block, s *scratch) {
+func (e *Encoder) attend(l *layer, b *batch, keys [][]keyRun, k *block, s *scratch) {
 	width, headWidth := e.config.Width, e.config.Width/e.config.Heads
 	mixed, filled := kernel.Panels{Data: s.mixed, RowStride: stride, PanelStride: lanes}, 0
 	for group, head := 0, 0; group*kernel.Depth < width; group++ {
 		for ; filled < kernel.Depth && head < width; head, filled = head+headWidth, filled+headWidth {
-			e.attendHead(b, keys, k, head, s.mixed[filled*stride:], s)
+			e.attendHead(b, keys, k, head, l.qkv.rows(s.queries, &k.input, head, headWidth), s.mixed[filled*stride:], s)
 		}
 		clear(s.mixed[min(filled, kernel.Depth)*stride : kernel.Depth*stride])
 		s.narrow.setGroup(group, mixed, k.panels())
@@ -93,8 +94,8 @@ func (e *Encoder) attend(b *batch, keys [][]keyRun, k *block, s *scratch) {
 	}
 }
 
-// attendHead computes only what the tree mask leaves open, for the head that begins at a row of the queries.
-func (e *Encoder) attendHead(b *batch, keys [][]keyRun, k *block, head int, mixed []float32, s *scratch) {
+// attendHead computes only what the tree mask leaves open, for the head that begins at a row of the keys.
+func (e *Encoder) attendHead(b *batch, keys [][]keyRun, k *block, head int, q, mixed []float32, s *scratch) {
 	width, headWidth := e.config.Width, e.config.Width/e.config.Heads
 	scale, end := float32(1/math.Sqrt(float64(headWidth))), k.first+k.count
 	// Going up, each post overwrites what the one before it wrote past its end.
@@ -104,9 +105,9 @@ func (e *Encoder) attendHead(b *batch, keys [][]keyRun, k *block, head int, mixe
 		at, padded, seen := first-k.first, roundUp(count, lanes), 0
 		for _, run := range keys[span] {
 			s.scores = grown(s.scores, (seen+run.count)*padded)
-			of := run.matrix(width+head, headWidth, true)
-			of.Near, of.Far = headWidth*stride, (width+headWidth)*stride                                          // the next head, which has long left the cache
-			e.kernels.Multiply(s.scores[seen*padded:], padded, of, k.qkv[head*stride+at:], stride, padded, false) // [keys, queries]
+			of := run.matrix(head, headWidth, true)
+			of.Near, of.Far = headWidth*stride, (width+headWidth)*stride                          // the next head, which has long left the cache
+			e.kernels.Multiply(s.scores[seen*padded:], padded, of, q[at:], stride, padded, false) // [keys, queries]
 			seen += run.count
 		}
 		for lane := 0; lane < padded; lane += lanes {
@@ -114,7 +115,7 @@ func (e *Encoder) attendHead(b *batch, keys [][]keyRun, k *block, head int, mixe
 		}
 		seen = 0
 		for _, run := range keys[span] {
-			of := run.matrix(2*width+head, headWidth, false)
+			of := run.matrix(width+head, headWidth, false)
 			e.kernels.Multiply(mixed[at:], stride, of, s.scores[seen*padded:], padded, padded, seen > 0)
 			seen += run.count
 		}
@@ -124,10 +125,9 @@ func (e *Encoder) attendHead(b *batch, keys [][]keyRun, k *block, head int, mixe
 
 // expand leaves GELU of the first feed-forward matmul in s.wide. It is quantised as it is made, and never stored.
 func (e *Encoder) expand(l *layer, k *block, s *scratch) {
-	s.narrow.set(k.states(), k.panels())
 	group := kernel.Panels{Data: s.group[:k.panels()*kernel.Depth*lanes], RowStride: lanes, PanelStride: kernel.Depth * lanes}
 	for first := 0; first < l.up.outputs; first += kernel.Depth {
-		l.up.apply(group, &s.narrow, first, kernel.Depth, false)
+		l.up.apply(group, &k.input, first, kernel.Depth, false)
 		e.kernels.GELU(group.Data, e.config.TanhGELU)
 		s.wide.setGroup(first/kernel.Depth, group, k.panels())
 	}
@@ -139,9 +139,11 @@ func (e *Encoder) addAndNorm(k *block, p *projection, in *operand, n layerNorm) 
 	e.normalise(k, n)
 }
 
+// normalise also quantises each panel for the next matmul, while it is in the cache.
 func (e *Encoder) normalise(k *block, n layerNorm) {
 	for panel := range k.panels() {
 		e.kernels.LayerNorm(k.panel(panel), n.weight, n.bias, float32(e.config.Epsilon))
+		k.input.setPanel(panel, k.panel(panel))
 	}
 }
 
@@ -150,7 +152,8 @@ type block struct {
 	first, count int
 	panelSize    int
 	x            []float32 // [panels, width, lanes]
-	qkv          []float32 // [3×width, stride]
+	input        operand   // x, quantised
+	keys, room   []float32 // [2×width, stride], with the values after the keys; they lie in room
 }
 
 func (k *block) panels() int           { return parts(k.count, lanes) }
@@ -181,8 +184,8 @@ func (e *Encoder) freeBlocks(blocks []*block) {
 
 // scratch is what one core needs during a step.
 type scratch struct {
-	narrow, wide               operand
-	word, mixed, scores, group []float32
+	narrow, wide                        operand
+	word, queries, mixed, scores, group []float32
 }
 
 // buffers keeps memory from one batch for the next.
@@ -192,13 +195,15 @@ func (e *Encoder) prepareBuffers(quantised bool) {
 	width := padded(e.config.Width)
 	e.blocks.New = func() any {
 		size := width * lanes
-		return &block{panelSize: size, x: floats(blockPanels * size), qkv: floats(padded(3*e.config.Width) * stride)}
+		return &block{
+			panelSize: size, x: floats(blockPanels * size), input: newOperand(e.kernels, width, quantised), room: roomFor(2 * e.config.Width),
+		}
 	}
 	e.scratches.New = func() any {
 		return &scratch{
 			narrow: newOperand(e.kernels, width, quantised), wide: newOperand(e.kernels, padded(e.config.Inner), quantised),
 			word: floats(e.config.Width), mixed: floats((kernel.Depth + e.config.Width/e.config.Heads) * stride),
-			group: floats(blockPanels * kernel.Depth * lanes),
+			group: floats(blockPanels * kernel.Depth * lanes), queries: roomFor(e.config.Width / e.config.Heads),
 		}
 	}
 }

@@ -34,6 +34,15 @@ func (p *projection) apply(out kernel.Panels, in *operand, first, count int, add
 	}
 }
 
+// rows returns count outputs from first on, stride apart. They lie in room, which roomFor made.
+func (p *projection) rows(room []float32, in *operand, first, count int) []float32 {
+	before := first % lanes
+	p.apply(kernel.Panels{Data: room, RowStride: stride, PanelStride: lanes}, in, first-before, before+count, false)
+	return room[before*stride:]
+}
+
+func roomFor(rows int) []float32 { return floats((rows + 2*lanes) * stride) }
+
 var ones = [lanes]float32{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
 
 // matrix is a projection as files have it: parts that are stacked, plus up·down.
@@ -95,24 +104,29 @@ func newOperand(kernels *kernel.Set, width int, quantised bool) operand {
 	return o
 }
 
-func (o *operand) set(from kernel.Panels, panels int) {
+// setPanel sets all groups of a panel, which becomes the last.
+func (o *operand) setPanel(panel int, values []float32) {
+	o.panels = panel + 1
 	for group := range o.width / kernel.Depth {
-		part := from
-		part.Data = from.Data[group*kernel.Depth*from.RowStride:]
-		o.setGroup(group, part, panels)
+		o.set(panel, group, values[group*kernel.Depth*lanes:], lanes)
 	}
 }
 
+// setGroup sets one group of so many panels.
 func (o *operand) setGroup(group int, from kernel.Panels, panels int) {
 	o.panels = panels
 	for panel := range panels {
-		values, at := from.Data[panel*from.PanelStride:], panel*o.width/kernel.Depth+group
-		if o.floats == nil {
-			o.kernels.Quantise(&o.groups[at], kernel.Columns, values, from.RowStride, o.scratch)
-			continue
-		}
-		for i := range kernel.Depth {
-			copy(o.floats[(at*kernel.Depth+i)*lanes:][:lanes], values[i*from.RowStride:])
-		}
+		o.set(panel, group, from.Data[panel*from.PanelStride:], from.RowStride)
+	}
+}
+
+func (o *operand) set(panel, group int, values []float32, stride int) {
+	at := panel*o.width/kernel.Depth + group
+	if o.floats == nil {
+		o.kernels.Quantise(&o.groups[at], kernel.Columns, values, stride, o.scratch)
+		return
+	}
+	for i := range kernel.Depth {
+		copy(o.floats[(at*kernel.Depth+i)*lanes:][:lanes], values[i*stride:])
 	}
 }

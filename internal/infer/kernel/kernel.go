@@ -152,7 +152,7 @@ type Matrix struct {
 	Data                    []float32
 	Rows, Columns           int
 	RowStride, ColumnStride int
-	// Where Near is positive, Multiply prefetches what lies so far after both its operands, and Far after this one.
+	// Where Near is positive, Multiply prefetches what lies Near and Far after this operand.
 	Near, Far int
 }
 

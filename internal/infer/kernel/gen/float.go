@@ -75,7 +75,6 @@ func multiplyTile(m *machine, sums [][]vector, a, out scalar) {
 			m.repeatArg("depth", func() {
 				m.prefetch(address{base: triples[0], index: near, scale: 1})
 				m.prefetch(address{base: triples[0], index: far, scale: 1})
-				m.prefetch(address{base: b, index: near, scale: 1})
 				step()
 			})
 		}, func() { m.repeatArg("depth", step) })
