@@ -29,7 +29,7 @@ func main() {
 	commands := map[string]func(context.Context, []string) error{
 		"checks": checks, "stories": stories, "scale": scale,
 	}
-	err := errors.New("usage: match [-cache DIR] checks|stories|verdicts|scale PATH...")
+	err := errors.New("usage: match [-cache DIR] checks|stories|verdicts|scale PATH [PATH]")
 	if command := commands[flag.Arg(0)]; command != nil && flag.NArg() > 1 {
 		err = command(context.Background(), flag.Args()[1:])
 	}

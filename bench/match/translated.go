@@ -37,7 +37,8 @@ func (c checked) translated(ctx context.Context) error {
 		return err
 	}
 	c.claims = append(c.claims, claims...)
-	fmt.Printf("%d model-written posts in other languages\n  all checks:  %s\n", len(posts), c.score(posts, gold, 1, every))
+	fmt.Printf("%d model-written posts in other languages\n", len(posts))
+	fmt.Printf("  all checks:  %s\n", c.score(posts, gold, 1, every))
 	fmt.Printf("  their own:   %s\n", c.score(posts, gold, 1, func(place int) bool { return place >= published }))
 	return nil
 }

@@ -157,7 +157,7 @@ func printSearch(cmd *cobra.Command, store *factcheck.Store, text string, asJSON
 }
 
 func registerFactChecks(cmd *cobra.Command, dir *string) {
-	cmd.Flags().StringVar(dir, "fact-checks", "", "show the matches from this `folder`, which 'fact-checks add' has filled")
+	cmd.Flags().StringVar(dir, "fact-checks", "", "show matches from this `folder`, which 'fact-checks add' has filled")
 	cobra.CheckErr(cmd.MarkFlagDirname("fact-checks"))
 }
 

@@ -119,7 +119,8 @@ func (x *Index) Search(post Claim) []Hit {
 	hits := make([]Hit, len(top.places))
 	for i, place := range top.places {
 		c, s := &x.claims[place], all[place]
-		s.english, s.multilingual = float32(cosine(post.English, c.English)), float32(cosine(post.Multilingual, c.Multilingual))
+		s.english = float32(cosine(post.English, c.English))
+		s.multilingual = float32(cosine(post.Multilingual, c.Multilingual))
 		hits[i] = Hit{int(place), float64(rankerOf(&post, c).odds(s))}
 	}
 	x.level(hits)

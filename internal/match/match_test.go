@@ -124,7 +124,9 @@ func TestManyChecksOfOneRumourDoNotHideEachOther(t *testing.T) {
 		"Hai schwimmt durch überflutete Hauptstraße von Eastquay",
 	}
 	index := NewIndex(claimsOf(t, FactCheck, checks...), checks)
-	for _, post := range []string{"omg there's a shark in the flood in Eastquay", "Un requin nage dans les rues inondées d'Eastquay"} {
+	for _, post := range []string{
+		"omg there's a shark in the flood in Eastquay", "Un requin nage dans les rues inondées d'Eastquay",
+	} {
 		if hits := index.Search(claimsOf(t, Post, post)[0]); !hits[0].Accepted() {
 			t.Errorf("%q gives %+v", post, hits)
 		}

@@ -28,7 +28,9 @@ func termsOf(words []string, rarity func(word string) float64) []Term {
 	for _, word := range words {
 		terms = append(terms, Term{crc32.ChecksumIEEE([]byte(stem(word))), 1, uint8(sixteenths * rarity(word))})
 	}
-	slices.SortFunc(terms, func(a, b Term) int { return cmp.Or(cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.Rarity, b.Rarity)) })
+	slices.SortFunc(terms, func(a, b Term) int {
+		return cmp.Or(cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.Rarity, b.Rarity))
+	})
 	merged := terms[:0]
 	for _, term := range terms {
 		if last := len(merged) - 1; last < 0 || merged[last].Hash != term.Hash {

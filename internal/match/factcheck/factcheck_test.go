@@ -53,6 +53,7 @@ var shapes = map[string]string{
 		"claimReviewMarkups": [{"claimReviewed": "The dam has burst", "rating": {"textualRating": "False"}}]}]}`,
 	"saved.csv": "\ufeffOur checks\r\n\r\nClaim;Rating;URL;Publisher;Date\r\n" +
 		"The dam has burst;False;facts.example/dam;Facts & Co;1 March 2024\r\n;;;;\r\n",
+	"serial.csv": "claim,rating,url,publisher,date\nThe dam has burst,False,facts.example/dam,Facts & Co,45352\n",
 	"records.json": `[{"claim": "The dam has burst", "rating": "False", "url": "https://facts.example/dam",
 		"publisher": "Facts & Co", "date": "2024-03-01"}]`,
 }
@@ -79,6 +80,7 @@ func TestOddAndBadFiles(t *testing.T) {
 		"[" + review + ",\n{\"url\": ": "cut off",
 		"[" + review + ",":             "cut off",
 		"text,author\nhello,ana\n":     "a column named claim",
+		"":                             "a column named claim",
 	} {
 		if _, err := read(t, "bad", content); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.30q gives %v, want %q", content, err, cause)

@@ -9,8 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/xuri/excelize/v2"
 
 	"hearsay/corpus"
 	"hearsay/evidence"
@@ -37,7 +40,7 @@ func Read(ctx context.Context, path string) (*File, error) {
 	case errors.Is(err, errBrokenMarkup):
 		err = fmt.Errorf("%s: %w", path, err)
 	}
-	if err == nil && len(f.Checks) == 0 {
+	if (err == nil || errors.Is(err, format.ErrNoThreads)) && len(f.Checks) == 0 {
 		err = fmt.Errorf("%s holds no fact-check: it must have ClaimReview markup, an answer of Google's Fact Check "+
 			"Tools, or a table with a column named claim", path)
 	}
@@ -98,6 +101,10 @@ func dayOf(date string) string {
 	day := date[:min(len(date), len(time.DateOnly))]
 	if _, err := time.Parse(time.DateOnly, day); err == nil {
 		return day
+	}
+	if serial, err := strconv.ParseFloat(date, 64); err == nil && 30_000 < serial && serial < 60_000 { // 1982 to 2064
+		when, _ := excelize.ExcelDateToTime(serial, false) // it fails only below 0
+		return when.Format(time.DateOnly)
 	}
 	if when := format.Scalar(date).TimeOrZero(); !when.IsZero() {
 		return when.Format(time.DateOnly)

@@ -65,7 +65,9 @@ func earlier(m *thread.Mention, r thread.Reading, post thread.PostReading) *thre
 		return m
 	}
 	address, _ := evidence.Address(post.URL)
-	return &thread.Mention{Thread: r.ID, Post: post.ID, Author: post.Author, Time: post.Time, Text: post.Text, URL: address}
+	return &thread.Mention{
+		Thread: r.ID, Post: post.ID, Author: post.Author, Time: post.Time, Text: post.Text, URL: address,
+	}
 }
 
 // pooled sets all replies under the first post that states the rumour. A first post that denies or questions the
@@ -184,6 +186,8 @@ func posters(readings []thread.Reading) (found []thread.Poster) {
 		}
 	}
 	found = slices.DeleteFunc(found, func(p thread.Poster) bool { return p.Threads == 0 && p.Supports < 2 })
-	slices.SortStableFunc(found, func(a, b thread.Poster) int { return cmp.Or(b.Threads-a.Threads, b.Supports-a.Supports) })
+	slices.SortStableFunc(found, func(a, b thread.Poster) int {
+		return cmp.Or(b.Threads-a.Threads, b.Supports-a.Supports)
+	})
 	return found[:min(len(found), mostPosters)]
 }

@@ -51,7 +51,9 @@ func TestAStorysVerdict(t *testing.T) {
 		"lone denials add up": {
 			[]thread.Reading{reading("b", 2, rumour, "cy "+camera), reading("c", 3, rumour, "di "+police)}, thread.False,
 		},
-		"a debunk is a denial": {[]thread.Reading{reading("b", 2, "cy "+camera), reading("c", 3, "di "+police)}, thread.False},
+		"a debunk is a denial": {
+			[]thread.Reading{reading("b", 2, "cy "+camera), reading("c", 3, "di "+police)}, thread.False,
+		},
 		"an author counts once": {
 			[]thread.Reading{reading("b", 2, rumour, "bo "+camera), reading("c", 3, "bo "+police)}, thread.Unverified,
 		},
@@ -68,7 +70,9 @@ func TestAStorysVerdict(t *testing.T) {
 
 func TestSpreadingARumourIsNoEvidence(t *testing.T) {
 	var readings []thread.Reading
-	for i, text := range []string{"Dam gone, says the radio", "Officials report a breach up north", "Water everywhere now"} {
+	for i, text := range []string{
+		"Dam gone, says the radio", "Officials report a breach up north", "Water everywhere now",
+	} {
 		readings = append(readings, reading(fmt.Sprint(i), i, fmt.Sprint("user", i, " support ", text), "bo comment Oh"))
 	}
 	if s := Pool(readings); s.Veracity != thread.Unverified || len(s.Pooled.Evidence.Supports) > 0 {
@@ -82,7 +86,8 @@ func TestAStorysCourse(t *testing.T) {
 	s := Pool([]thread.Reading{checked, reading("debunk", 1, "bo "+board), reading("early", 2, rumour, "ed comment Oh")})
 	got := fmt.Sprintln(s.Claim, s.Threads, s.Debunks, s.Replies, s.Earliest.Thread, s.Correction.Thread, s.Posters,
 		s.Veracity, s.Pooled.FactChecks[0].Disagrees)
-	if want := "The Northtown dam has burst and the valley is flooding 3 1 3 early debunk [{ana 2 0}] false true\n"; got != want {
+	want := "The Northtown dam has burst and the valley is flooding 3 1 3 early debunk [{ana 2 0}] false true\n"
+	if got != want {
 		t.Errorf("got %q", got)
 	}
 }
