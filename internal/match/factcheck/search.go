@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"hearsay/evidence"
 	"hearsay/internal/match"
 	"hearsay/internal/progress"
@@ -21,9 +23,10 @@ import (
 
 const (
 	// MostFound is how many checks Search returns.
-	MostFound = 5
-	mostLike  = 3
-	leastLike = 0.05 // the score below which a claim is not worth a look
+	MostFound  = 5
+	mostRecent = 10_000
+	mostLike   = 3
+	leastLike  = 0.05 // the score below which a claim is not worth a look
 )
 
 // Store is the fact-checks of a folder, as they were when it was opened. It is safe for concurrent use.
@@ -32,11 +35,16 @@ type Store struct {
 	index    *match.Index
 	entries  []*entry
 	pages    map[string][]int // the places of the checks on each
+	// recent spares a search for each copy of a post, and each time that a desk shows a case.
+	recent *lru.Cache[string, []match.Hit]
 }
 
 // Open reads a folder that Add has filled.
 func Open(ctx context.Context, dir string, log progress.Log) (_ *Store, err error) {
 	s := &Store{pages: map[string][]int{}}
+	if s.recent, err = lru.New[string, []match.Hit](mostRecent); err != nil {
+		return nil, err
+	}
 	if s.entries, err = readEntries(ctx, dir); err != nil {
 		return nil, fmt.Errorf("%s: %w", storePath(dir), err)
 	}
@@ -103,11 +111,17 @@ func (s *Store) check(hit match.Hit) thread.Check {
 }
 
 func (s *Store) hits(ctx context.Context, text string) ([]match.Hit, error) {
+	key := match.Clean(text)
+	if hits, found := s.recent.Get(key); found {
+		return hits, nil
+	}
 	claims, err := s.embedder.Claims(ctx, match.Post, text)
 	if err != nil {
 		return nil, err
 	}
-	return s.index.Search(claims[0]), nil
+	hits := s.index.Search(claims[0])
+	s.recent.Add(key, hits)
+	return hits, nil
 }
 
 // Search returns the checks that are most like a text, the best first.
