@@ -27,7 +27,7 @@ type figures struct {
 	ShippedSeconds     map[string]float64 `json:"shipped_seconds"`
 	PeakMemory         map[string]float64 `json:"peak_memory_mib"` // in training
 	BareRate           map[string]float64 `json:"bare_matrix_gflops"`
-	ShareOfBareRate    map[string]float64 `json:"share_of_bare_rate"` // of training, and of predicting with each set of kernels
+	ShareOfBareRate    map[string]float64 `json:"share_of_bare_rate"` // in training, and by our set of kernels
 	FirstAnswerSeconds float64            `json:"first_answer_seconds"`
 	ColdStartSeconds   map[string]float64 `json:"cold_start_seconds"`
 	InterfaceSeconds   map[string]float64 `json:"interface_seconds"`

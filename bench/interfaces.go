@@ -17,15 +17,19 @@ import (
 	"hearsay/thread"
 )
 
-// timeInterfaces gives interfaces.py a real thread of about 30 posts, and as many threads as the server takes at once.
+// timeInterfaces gives interfaces.py a real thread of about 30 posts, and 80 threads from all over the training split.
 func (b *bench) timeInterfaces(ctx context.Context, f *figures) error {
-	const smallPosts, largeThreads = 30, 100
+	const smallPosts, largeThreads = 30, 80
 	log.Print("timing the interfaces")
 	distance := func(t thread.Thread) int { return max(len(t.Posts)-smallPosts, smallPosts-len(t.Posts)) }
 	nearest := slices.MinFunc(b.train, func(one, other thread.Thread) int { return distance(one) - distance(other) })
 	small, large := filepath.Join(b.scratch, "small.jsonl"), filepath.Join(b.scratch, "large.jsonl")
+	spread := make([]thread.Thread, min(largeThreads, len(b.train)))
+	for i := range spread {
+		spread[i] = b.train[i*len(b.train)/len(spread)]
+	}
 	smallCount, smallErr := writeThreads(small, []thread.Thread{nearest})
-	largeCount, largeErr := writeThreads(large, b.train[:min(largeThreads, len(b.train))])
+	largeCount, largeErr := writeThreads(large, spread)
 	if err := errors.Join(smallErr, largeErr); err != nil {
 		return err
 	}

@@ -20,7 +20,8 @@ import (
 	"hearsay/thread"
 )
 
-// timePrediction times the network that ships. Each of our sets of kernels reads all of dev in every round, from the text on.
+// timePrediction times the network that ships.
+// Each of our sets of kernels reads all of dev in every round, from the text on.
 func (b *bench) timePrediction(ctx context.Context, f *figures) error {
 	ctx, stopPeers := context.WithCancel(ctx)
 	defer stopPeers()
@@ -73,7 +74,8 @@ func (b *bench) timePrediction(ctx context.Context, f *figures) error {
 		}
 	}
 	f.PredictSeconds, f.PredictRounds = timed.scaled()
-	f.Layers["predict"], f.DevTokens["rows"], f.DevTokens["computed"] = shape.Layers, tokensOf(rows), networks[0].Tokens()/b.rounds
+	f.Layers["predict"] = shape.Layers
+	f.DevTokens["rows"], f.DevTokens["computed"] = tokensOf(rows), networks[0].Tokens()/b.rounds
 	f.setShares(shape, f.DevTokens["computed"], f.PredictSeconds, bare)
 	f.comparePredictors(sets[0].Name)
 	return nil

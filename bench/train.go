@@ -40,7 +40,8 @@ func (b *bench) timeTraining(ctx context.Context, f *figures) error {
 		return err
 	}
 	rows, shape := r.Layout.TrainingRows(b.train), r.Backbone.Config.Cut(recipe.Layers)
-	trainers, err := b.startPeers(ctx, newJob(recipe, r.Backbone, rows, b.train), "train", map[string]float64{"same": 4, "usual": 4})
+	turns := map[string]float64{"same": 4, "usual": 4}
+	trainers, err := b.startPeers(ctx, newJob(recipe, r.Backbone, rows, b.train), "train", turns)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"hearsay/chain"
 	"hearsay/internal/infer/backbone"
@@ -94,8 +95,10 @@ func (e *Encoder) load(b *backbone.Backbone, options EncoderOptions, learned Lea
 		return err
 	}
 	shape := e.config
-	shape.BERT, options.Kernels, options.Device, options.Precision, options.Layers = nil, nil, "", "", 0 // these do not tell files apart
-	name := sha256.Sum256(fmt.Appendln(nil, packingVersion, e.kernels.Name, stamp, shape, options, quantised, sha256.Sum256(learned.Content)))
+	// These do not tell files apart.
+	shape.BERT, options.Kernels, options.Device, options.Precision, options.Layers = nil, nil, "", "", 0
+	name := sha256.Sum256(fmt.Appendln(nil,
+		packingVersion, e.kernels.Name, stamp, shape, options, quantised, sha256.Sum256(learned.Content)))
 	size := e.lay(e.config, quantised, nil)
 	cached, openWeights := cacheFileFor(fmt.Sprintf("%x", name[:16]), size), b.OpenUnchecked
 	if e.mapped = cached.open(size); e.mapped == nil {
@@ -106,6 +109,9 @@ func (e *Encoder) load(b *backbone.Backbone, options EncoderOptions, learned Lea
 	}
 	defer l.pretrained.Close()
 	if e.words.table, err = l.openWords(e.config); err != nil {
+		return err
+	}
+	if e.words.recent, err = lru.New[int, []float32](recentWords); err != nil {
 		return err
 	}
 	if options.AddedTokens > 0 {

@@ -59,7 +59,8 @@ func (l *Library) Entailment(ctx context.Context, name string, options EncoderOp
 
 func (e *Entailment) load(ctx context.Context, library *Library, options EncoderOptions) (err error) {
 	c, found := e.backbone.Config, false
-	if e.start, e.end, found = e.backbone.Specials(); !found || c.Kind != backbone.RoBERTa && c.Kind != backbone.XLMRoBERTa {
+	e.start, e.end, found = e.backbone.Specials()
+	if !found || c.Kind != backbone.RoBERTa && c.Kind != backbone.XLMRoBERTa {
 		return fmt.Errorf("the architecture is %q; want roberta or xlm-roberta", c.Kind)
 	}
 	if e.order, err = labelOrder(ctx, e.backbone); err != nil {

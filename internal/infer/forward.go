@@ -33,9 +33,9 @@ func (e *Encoder) forward(b *batch) error {
 	keys := b.keyRuns(blocks)
 	for i := range e.layers {
 		l := &e.layers[i]
-		if err := each(func(k *block, s *scratch) error {
+		if err := each(func(k *block, _ *scratch) error {
 			if i == 0 {
-				if err := e.embed(b, k, s); err != nil {
+				if err := e.embed(b, k); err != nil {
 					return err
 				}
 			}
@@ -58,15 +58,17 @@ func (e *Encoder) forward(b *batch) error {
 }
 
 // embed sets x to the normalised sum of each token's vector and its position's.
-func (e *Encoder) embed(b *batch, k *block, s *scratch) error {
+func (e *Encoder) embed(b *batch, k *block) error {
 	clear(k.x[:k.panels()*k.panelSize])
 	width := e.config.Width
 	for i := range k.count {
-		if err := e.words.read(s.word, b.tokens[k.first+i]); err != nil {
+		word, err := e.words.vector(b.tokens[k.first+i])
+		if err != nil {
 			return err
 		}
-		x, position := k.panel(i / lanes)[i%lanes:], e.positions[e.config.PositionRow(b.positions[k.first+i])*width:][:width]
-		for j, value := range s.word[:width] {
+		x := k.panel(i / lanes)[i%lanes:]
+		position := e.positions[e.config.PositionRow(b.positions[k.first+i])*width:][:width]
+		for j, value := range word[:width] {
 			x[j*lanes] = value + position[j]
 		}
 	}
@@ -79,7 +81,8 @@ func (e *Encoder) project(l *layer, k *block) {
 	k.keys = l.qkv.rows(k.room, &k.input, e.config.Width, 2*e.config.Width)
 }
 
-// attend leaves the block's mixed values in s.narrow. They are quantised a group at a time, while they are in the cache.
+// attend leaves the block's mixed values in s.narrow.
+// They are quantised a group at a time, while they are in the cache.
 func (e *Encoder) attend(l *layer, b *batch, keys [][]keyRun, k *block, s *scratch) {
 	width, headWidth := e.config.Width, e.config.Width/e.config.Heads
 	mixed, filled := kernel.Panels{Data: s.mixed, RowStride: stride, PanelStride: lanes}, 0
@@ -106,7 +109,8 @@ func (e *Encoder) attendHead(b *batch, keys [][]keyRun, k *block, head int, q, m
 		for _, run := range keys[span] {
 			s.scores = grown(s.scores, (seen+run.count)*padded)
 			of := run.matrix(head, headWidth, true)
-			of.Near, of.Far = headWidth*stride, (width+headWidth)*stride                          // the next head, which has long left the cache
+			// The next head has long left the cache.
+			of.Near, of.Far = headWidth*stride, (width+headWidth)*stride
 			e.kernels.Multiply(s.scores[seen*padded:], padded, of, q[at:], stride, padded, false) // [keys, queries]
 			seen += run.count
 		}
@@ -125,7 +129,8 @@ func (e *Encoder) attendHead(b *batch, keys [][]keyRun, k *block, head int, q, m
 
 // expand leaves GELU of the first feed-forward matmul in s.wide. It is quantised as it is made, and never stored.
 func (e *Encoder) expand(l *layer, k *block, s *scratch) {
-	group := kernel.Panels{Data: s.group[:k.panels()*kernel.Depth*lanes], RowStride: lanes, PanelStride: kernel.Depth * lanes}
+	const size = kernel.Depth * lanes
+	group := kernel.Panels{Data: s.group[:k.panels()*size], RowStride: lanes, PanelStride: size}
 	for first := 0; first < l.up.outputs; first += kernel.Depth {
 		l.up.apply(group, &k.input, first, kernel.Depth, false)
 		e.kernels.GELU(group.Data, e.config.TanhGELU)
@@ -184,8 +189,8 @@ func (e *Encoder) freeBlocks(blocks []*block) {
 
 // scratch is what one core needs during a step.
 type scratch struct {
-	narrow, wide                        operand
-	word, queries, mixed, scores, group []float32
+	narrow, wide                  operand
+	queries, mixed, scores, group []float32
 }
 
 // buffers keeps memory from one batch for the next.
@@ -196,13 +201,14 @@ func (e *Encoder) prepareBuffers(quantised bool) {
 	e.blocks.New = func() any {
 		size := width * lanes
 		return &block{
-			panelSize: size, x: floats(blockPanels * size), input: newOperand(e.kernels, width, quantised), room: roomFor(2 * e.config.Width),
+			panelSize: size, x: floats(blockPanels * size), input: newOperand(e.kernels, width, quantised),
+			room: roomFor(2 * e.config.Width),
 		}
 	}
 	e.scratches.New = func() any {
 		return &scratch{
 			narrow: newOperand(e.kernels, width, quantised), wide: newOperand(e.kernels, padded(e.config.Inner), quantised),
-			word: floats(e.config.Width), mixed: floats((kernel.Depth + e.config.Width/e.config.Heads) * stride),
+			mixed: floats((kernel.Depth + e.config.Width/e.config.Heads) * stride),
 			group: floats(blockPanels * kernel.Depth * lanes), queries: roomFor(e.config.Width / e.config.Heads),
 		}
 	}

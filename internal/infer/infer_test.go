@@ -120,7 +120,8 @@ func TestEntailmentMatchesPyTorch(t *testing.T) {
 		t.Errorf("off by %g", off)
 	}
 	replies := must(e.Replies(t.Context(), randomThread(rand.New(rand.NewPCG(1, 1)), 60)))
-	if read := slices.DeleteFunc(replies, func(row []float64) bool { return len(row) != 3 }); len(read) != entailedReplies {
+	read := slices.DeleteFunc(replies, func(row []float64) bool { return len(row) != 3 })
+	if len(read) != entailedReplies {
 		t.Errorf("%d replies were read", len(read))
 	}
 }
@@ -144,7 +145,8 @@ func TestAdaptersAreMerged(t *testing.T) {
 	const rank, width = 3, tiny.Width
 	folder := tiny.Backbone(t, backbone.RoBERTa)
 	adapters, full := weightsFile{}, weightsFile{}
-	for _, named := range must(safetensors.Deserialize(must(os.ReadFile(filepath.Join(folder, "model.safetensors"))))).Tensors() {
+	pretrained := must(safetensors.Deserialize(must(os.ReadFile(filepath.Join(folder, "model.safetensors")))))
+	for _, named := range pretrained.Tensors() {
 		full[named.Name] = named.TensorView
 	}
 	names := must(backbone.Open(t.Context(), folder, nil)).Config.BERT
@@ -170,7 +172,8 @@ func TestAdaptersAreMerged(t *testing.T) {
 	options := EncoderOptions{Precision: "fp32", Tuning: adapterTuning, Rank: rank, FixedLayers: 1}
 	got := states(t, encoderOf(t, folder, options, adapters.bytes()))
 	want := states(t, encoderOf(t, folder, EncoderOptions{Precision: "fp32", Tuning: fullTuning}, full.bytes()))
-	if off := largestDifference(got, want); !(off < 1e-4) || largestDifference(got, references(t)["roberta"].Output) < 0.01 {
+	off := largestDifference(got, want)
+	if !(off < 1e-4) || largestDifference(got, references(t)["roberta"].Output) < 0.01 {
 		t.Errorf("off by %g, or the adapters changed nothing", off)
 	}
 	options.FixedLayers = 0
@@ -252,7 +255,8 @@ func TestReadGivesEveryHeadAndTellsItsProgress(t *testing.T) {
 	m, one := modelOf(t, tinyStored(t, backbone.XLMRoBERTa)), randomThread(rand.New(rand.NewPCG(1, 3)), 200)
 	var told []float64
 	p := must(m.Read(t.Context(), one, func(done float64) { told = append(told, done) }))
-	if len(p.Classes) != 200 || len(p.Bases) != 199 || p.Claim == nil || p.Classes["p0"][0] < 0.99 || p.Classes["p1"][0] > 0.99 {
+	if len(p.Classes) != 200 || len(p.Bases) != 199 || p.Claim == nil ||
+		p.Classes["p0"][0] < 0.99 || p.Classes["p1"][0] > 0.99 {
 		t.Errorf("%d classes, %d bases, the claim %v, the source %v", len(p.Classes), len(p.Bases), p.Claim, p.Classes["p0"])
 	}
 	if len(told) < 2 || !slices.IsSorted(told) || told[len(told)-1] != 1 {
@@ -334,7 +338,8 @@ func TestPackedWeightsAreCachedAndChecked(t *testing.T) {
 	check(t, os.WriteFile(path, content, 0o666))
 	check(t, os.Chtimes(path, info.ModTime(), info.ModTime()))
 	rows := chain.Separate([]chain.Chain{{Tokens: []int{0, 1}}}, 0)
-	if _, err := encoderOf(t, folder, EncoderOptions{}, nil).Pool(t.Context(), rows, nil); !strings.Contains(fmt.Sprint(err), "is damaged") {
+	_, err := encoderOf(t, folder, EncoderOptions{}, nil).Pool(t.Context(), rows, nil)
+	if !strings.Contains(fmt.Sprint(err), "is damaged") {
 		t.Errorf("a damaged token vector gave %v", err)
 	}
 }

@@ -52,7 +52,8 @@ func (l *Library) Open(ctx context.Context, stored Stored) (*Model, error) {
 	}
 	m.Encoder, err = NewEncoder(b, EncoderOptions{
 		Layers: n.Layers, Precision: n.Precision, Tuning: n.Tuning,
-		Rank: n.Rank, FixedLayers: n.FixedLayers, FixedWords: n.FixedWords, Kernels: l.Kernels, AddedTokens: len(vocabulary.Added),
+		Rank: n.Rank, FixedLayers: n.FixedLayers, FixedWords: n.FixedWords, Kernels: l.Kernels,
+		AddedTokens: len(vocabulary.Added),
 	}, Learned{stored.Name, stored.Weights})
 	if err != nil {
 		return nil, err

@@ -24,7 +24,9 @@ func (p *projection) apply(out kernel.Panels, in *operand, first, count int, add
 			in.kernels.MatMul(to, p.groups[row/lanes*groups:][:groups], in.groups[:in.panels*groups], bias, add)
 			continue
 		}
-		weights := kernel.Matrix{Data: p.floats[row*p.inputs:], Rows: lanes, Columns: p.inputs, RowStride: 1, ColumnStride: lanes}
+		weights := kernel.Matrix{
+			Data: p.floats[row*p.inputs:], Rows: lanes, Columns: p.inputs, RowStride: 1, ColumnStride: lanes,
+		}
 		biases := kernel.Matrix{Data: bias[:], Rows: lanes, Columns: 1, RowStride: 1}
 		for panel := range in.panels {
 			at := to.Data[panel*to.PanelStride:]

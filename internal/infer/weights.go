@@ -6,6 +6,8 @@ import (
 	"hash/crc32"
 	"unsafe"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"hearsay/internal/infer/backbone"
 	"hearsay/internal/infer/kernel"
 	"hearsay/internal/infer/schedule"
@@ -36,23 +38,34 @@ type layerNorm struct{ weight, bias []float32 }
 // words is the table of token vectors, which stays in the backbone's file. Checking all of that file
 // would be much of a cold start, so each row is checked as it is read.
 type words struct {
-	table *tensors.Table
-	sums  []uint32
-	added []float32 // the vectors that a run learned for further tokens
+	table  *tensors.Table
+	sums   []uint32
+	added  []float32 // the vectors that a run learned for further tokens
+	recent *lru.Cache[int, []float32]
 }
 
-func (w words) read(vector []float32, token int) error {
+// recentWords spare most tokens a system call.
+const recentWords = 4096
+
+// vector returns a token's, which callers must not change.
+func (w words) vector(token int) ([]float32, error) {
+	width := w.table.Width
 	if added := token - w.table.Rows; added >= 0 {
-		copy(vector, w.added[added*len(vector):][:len(vector)])
-		return nil
+		return w.added[added*width:][:width], nil
 	}
+	if vector, found := w.recent.Get(token); found {
+		return vector, nil
+	}
+	vector := floats(width)
 	if err := w.table.Read(vector, token); err != nil {
-		return err
+		return nil, err
 	}
 	if crc32.ChecksumIEEE(tensors.Bytes(vector)) != w.sums[token] {
-		return fmt.Errorf("%s is damaged; if it was downloaded, delete it and it will be downloaded again", w.table.Path())
+		return nil, fmt.Errorf(
+			"%s is damaged; if it was downloaded, delete it and it will be downloaded again", w.table.Path())
 	}
-	return nil
+	w.recent.Add(token, vector)
+	return vector, nil
 }
 
 // arena hands out parts of a block of memory, or without one only counts.
@@ -186,7 +199,9 @@ func (l *loader) norm(n layerNorm, name string) {
 	copy(n.bias, l.floats(l.inherited(), name+".bias", len(n.bias)))
 }
 
-func (l *loader) projection(p *projection, prefix string, names backbone.Projection, inputs, outputs int, adapted bool) {
+func (l *loader) projection(
+	p *projection, prefix string, names backbone.Projection, inputs, outputs int, adapted bool,
+) {
 	prefix += names.Name + "."
 	m, stacked := matrix{inputs: inputs, outputs: outputs}, []string{prefix}
 	if l.Tuning != fullTuning && names.Parts != nil {

@@ -15,7 +15,8 @@ type Vocabulary struct {
 	Added  []string
 }
 
-// NewVocabulary returns one of size tokens, with the features as further tokens. The backbone and the features may be nil.
+// NewVocabulary returns one of size tokens, with the features as further tokens.
+// The backbone and the features may be nil.
 func NewVocabulary(
 	n config.Network, b *Backbone, size int, encode func(string) []int, set *features.Set,
 ) (v Vocabulary, err error) {

@@ -244,7 +244,9 @@ func TestVerifyFindsDamageAndDeletingMendsIt(t *testing.T) {
 	for _, useLinks = range []bool{useLinks, false} {
 		h := startHub(t)
 		repo := open(t, model)
-		for name, content := range map[string][]byte{"config.json": config, "pooling/config.json": config, weightsName: weights} {
+		for name, content := range map[string][]byte{
+			"config.json": config, "pooling/config.json": config, weightsName: weights,
+		} {
 			path := checkFile(t, repo, name, content)
 			if err := repo.Verify(path); err != nil || (stored(repo, path) != path) != useLinks {
 				t.Errorf("with links %v, %s is in %s: %v", useLinks, name, stored(repo, path), err)

@@ -40,7 +40,8 @@ func quantised(s *Set, side Side, x []float32) []Group {
 
 func product(s *Set, a, b []float32) []float32 {
 	out := make([]float32, len(b)/len(a)*Lanes*Lanes)
-	s.MatMul(Panels{out, Lanes, Lanes * Lanes}, quantised(s, Rows, a), quantised(s, Columns, b), new([Lanes]float32), false)
+	rows, columns := quantised(s, Rows, a), quantised(s, Columns, b)
+	s.MatMul(Panels{out, Lanes, Lanes * Lanes}, rows, columns, new([Lanes]float32), false)
 	return out
 }
 

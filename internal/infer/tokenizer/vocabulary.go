@@ -39,7 +39,8 @@ func (v *vocabulary) UnmarshalJSON(data []byte) error {
 // readIDs needs no reflection and no growing of the map, which were much of a cold start.
 func (v *vocabulary) readIDs(data []byte) error {
 	v.ids = make(map[string]int, bytes.Count(data, []byte(",")))
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if first, err := decoder.ReadToken(); err != nil || first.Kind() != '{' {
 		return errors.New("model.vocab is neither an object nor a list")
 	}

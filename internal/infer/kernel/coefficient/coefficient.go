@@ -1,7 +1,7 @@
 // Package coefficient holds the numbers that the generated kernels share with their plain twins.
 package coefficient
 
-// Adding Rounder to a small float32 rounds it to an integer, which then stands in the lowest bits.
+// Rounder rounds a small float32 that is added to it to an integer, which then stands in the lowest bits.
 const Rounder = 3 << 22
 
 // SmallestScale keeps the inverse of a group's scale finite.

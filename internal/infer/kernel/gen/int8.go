@@ -125,7 +125,8 @@ func endRotation(m *machine, neighbours int) vector {
 // are shifted out of the sums.
 func round(m *machine, group scalar, inverse vector) {
 	scratch, to, halves := m.arg("scratch"), m.copyOf(group), m.zeros(2)
-	rounder, flip, bits := m.held(coefficient.Rounder), m.floatArg("limits+limits_flip"), math.Float32bits(coefficient.Rounder)
+	rounder, flip := m.held(coefficient.Rounder), m.floatArg("limits+limits_flip")
+	bits := math.Float32bits(coefficient.Rounder)
 	offsets := m.constantBits(0x80808080 - bits - bits<<8)
 	m.repeat(quads, func() {
 		v := m.many(4)
@@ -242,7 +243,8 @@ func tile(m *machine, rows scalar, columns []scalar, out, biases scalar, prefetc
 
 // addTile scales the sums. The first group's are added to the biases, and then biases is zero.
 func addTile(m *machine, sums [][]vector, rows scalar, scales []address, out, biases scalar) {
-	stride, columnScales, rowScale, bias, result := m.arg("panelStride"), m.many(len(scales)), m.vector(), m.vector(), m.vector()
+	stride, columnScales := m.arg("panelStride"), m.many(len(scales))
+	rowScale, bias, result := m.vector(), m.vector(), m.vector()
 	for j, at := range scales {
 		m.load(columnScales[j], at)
 	}

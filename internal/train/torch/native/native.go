@@ -35,7 +35,8 @@ func Supported() bool { return runtime.GOARCH == "amd64" && kernel.Best() != ker
 // Use chooses the kernels, which must not be the plain ones. They start as the best.
 func Use(set *kernel.Set) {
 	forC := set.ForC()
-	if C.hs_use_kernels(unsafe.Pointer(&forC), C.size_t(unsafe.Sizeof(forC)), flag(set.Name == "vnni")) == 0 {
+	at, size := unsafe.Pointer(&forC), C.size_t(unsafe.Sizeof(forC))
+	if C.hs_use_kernels(at, size, flag(set.Name == "vnni")) == 0 { //nolint:gocritic // it misreads what cgo generates
 		panic("generated.h does not mirror kernel.ForC")
 	}
 }
