@@ -68,9 +68,11 @@ run: build
 test: toolchain
 	OMP_WAIT_POLICY=passive go test -tags libtorch $(TESTFLAGS) ./...
 
-# Without libtorch, whose C++ would compile again under -race. The real corpora are left out.
+# The packages that start goroutines or serve requests. libtorch is left out, since its C++ would compile again.
+CONCURRENT := ./expand ./server $(addprefix ./internal/,bulk desk disksort infer/... match/... model teach)
+
 race:
-	HEARSAY_SHARED=/nonexistent go test -race -short $(TESTFLAGS) $$(go list ./... | grep -v cmd/pipeline)
+	HEARSAY_SHARED=/nonexistent go test -race -short $(TESTFLAGS) $(CONCURRENT)
 
 lint: toolchain
 	go vet ./...

@@ -2,6 +2,11 @@ module hearsay
 
 go 1.26.0
 
+ignore (
+	./dist
+	./runs
+)
+
 require (
 	code.dny.dev/ssrf v0.3.0
 	github.com/BurntSushi/toml v1.6.0
