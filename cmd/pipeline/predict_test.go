@@ -139,7 +139,7 @@ func TestServeAnswersAsPredictDoesAndStopsOnSIGTERM(t *testing.T) {
 func TestASavedFileKeepsItsClaimAndNote(t *testing.T) {
 	saved := write(t, "case.csv", "thread_id,id,parent_id,text,p_support,p_deny,restated,note\n"+
 		"t,1,,Look at this photo,0.5,0.5,The old bridge has collapsed.,Rang the council.\nt,2,1,That is fake,0.5,0.5,,\n")
-	line, _ := succeed(t, "predict %s --json --model fast", saved)
+	line, _ := succeed(t, "predict %s --json --model %s", saved, bagOn(t, "sample", ""))
 	r := decode[thread.Reading](t, line)
 	if r.Evidence.Claim != "The old bridge has collapsed." || r.Note != "Rang the council." ||
 		r.Posts[0].Text != "Look at this photo" {

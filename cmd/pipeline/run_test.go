@@ -67,6 +67,10 @@ func TestEveryRecipeRuns(t *testing.T) {
 					stances, _ := train(t, kind, "--task A --recipe bag --folds event --set fold_count=2")
 					flags += " --set stances=" + stances
 				}
+				if name == "head" {
+					encoder, _ := train(t, kind, "--task A")
+					flags += " --set encoder=" + encoder
+				}
 				if name == "fast" && task == "A" {
 					t.Setenv("XDG_CACHE_HOME", t.TempDir())
 					teacher, _ := train(t, kind, "--task A --recipe bag")

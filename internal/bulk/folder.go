@@ -82,6 +82,9 @@ func (f folder) marked() *manifest {
 
 // check refuses a folder that holds anything but this job.
 func (f folder) check() error {
+	if info, err := os.Stat(f.dir); err == nil && !info.IsDir() { // which ReadDir on Windows calls absent
+		return fmt.Errorf("--out takes a folder, and %s is a file", f.dir)
+	}
 	entries, err := os.ReadDir(f.dir) // first, since another shard may be starting, and its parts follow its manifest
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("--out takes a folder: %w", err)

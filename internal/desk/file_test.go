@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -15,7 +16,11 @@ import (
 )
 
 func TestADeletedCaseLeavesNoTrace(t *testing.T) {
-	b, ctx := open(t, filepath.Join(t.TempDir(), "a desk?#%")), t.Context()
+	name := "a desk?#%"
+	if runtime.GOOS == "windows" {
+		name = "a desk#%"
+	}
+	b, ctx := open(t, filepath.Join(t.TempDir(), name)), t.Context()
 	b.keep(pasted("another claim", "stays"))
 	c := b.keep(pasted("the zebrafish claim", strings.Repeat("zebrafish ", 2000), "https://zebrafish.example/a"))
 	c = must(b.SetNote(ctx, c.ID, c.Version, "an earlier note on quokkas", ""))
