@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"log"
 	"os"
@@ -104,11 +103,7 @@ func openNetwork(ctx context.Context, stored model.Stored, set *kernel.Set) (*in
 
 func timeQueue(ctx context.Context, threads []thread.Thread, predict schedule.Predict) (seconds float64, err error) {
 	started := time.Now()
-	queue := schedule.NewQueue(ctx, predict, func(thread.Thread, thread.Reading) error { return nil })
-	for _, t := range threads {
-		err = cmp.Or(err, queue.Add(t))
-	}
-	err = cmp.Or(queue.Wait(), err)
+	_, err = schedule.ReadAll(ctx, threads, predict, nil)
 	return time.Since(started).Seconds(), err
 }
 

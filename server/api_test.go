@@ -92,7 +92,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	check(413, "has 4 posts")("", jsonThread("a", "no")+jsonThread("b", "no"))
 	check(413, "has 4 posts")("text/plain", "a\nb\nc\nd")
 	check(500, "out of order")("text/plain", "fail")
-	check(0, "EOF")("text/plain", "panic")
+	check(500, `internal error: broken"`)("text/plain", "panic")
 	check(200, `\u009b\u202e`)("text/plain", "a\nb\nc\u009b\u202e")
 
 	ofNoStatedLength := io.MultiReader(strings.NewReader(strings.Repeat("a", 2001)))

@@ -47,7 +47,7 @@ func (e *echo) Predict(ctx context.Context, t thread.Thread) (thread.Reading, er
 	case "fail":
 		return thread.Reading{}, errors.New("out of order")
 	case "panic":
-		panic(http.ErrAbortHandler)
+		panic("broken")
 	}
 	reading := thread.Reading{
 		ID: t.ID, Veracity: thread.False, Leaning: thread.False, Confidence: 0.7, Caveat: "Not a fact check.",

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"sync"
 
+	"hearsay/internal/infer/schedule"
 	"hearsay/internal/restate"
 	"hearsay/thread"
 )
@@ -17,20 +18,26 @@ type reporter interface {
 
 // predict reads threads, and tells the share of their posts that is done.
 func (s *service) predict(ctx context.Context, threads []thread.Thread, tell func(float64)) ([]thread.Reading, error) {
-	readings, finished, posts := make([]thread.Reading, len(threads)), 0, 0
+	var counting sync.Mutex
+	var finished, posts float64
 	for _, t := range threads {
-		posts += len(t.Posts)
+		posts += float64(len(t.Posts))
 	}
-	for i, t := range threads {
-		reading, err := restate.Read(ctx, s.inTurn, t, func(done float64) {
-			tell((float64(finished) + done*float64(len(t.Posts))) / float64(posts))
-		})
-		if err != nil {
-			return nil, fmt.Errorf("thread %s: %w", t.ID, err)
+	return schedule.ReadAll(ctx, threads, func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
+		told := 0.0
+		count := func(done float64) {
+			counting.Lock()
+			defer counting.Unlock()
+			finished, told = finished+max(0, done-told)*float64(len(t.Posts)), max(told, done)
+			tell(min(1, finished/posts))
 		}
-		readings[i], finished = reading, finished+len(t.Posts)
-	}
-	return readings, nil
+		reading, err := restate.Read(ctx, s.inTurn, t, count)
+		if err != nil {
+			return reading, fmt.Errorf("thread %s: %w", t.ID, err)
+		}
+		count(1)
+		return reading, nil
+	}, nil)
 }
 
 func (s *service) inTurn(ctx context.Context, t thread.Thread, tell func(done float64)) (thread.Reading, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hearsay/internal/dataset"
+	"hearsay/internal/infer/schedule"
 	"hearsay/internal/model"
 	"hearsay/internal/progress"
 	"hearsay/internal/report"
@@ -126,15 +127,10 @@ func (r Request) labelled(log progress.Log) ([]thread.Thread, error) {
 func (m Model) read(ctx context.Context, log progress.Log, threads []thread.Thread) ([]thread.Reading, error) {
 	meter := log.Meter("predicting")
 	defer meter.Clear()
-	readings := make([]thread.Reading, len(threads))
-	for i, t := range threads {
-		var err error
-		if readings[i], err = m.Predict(ctx, withoutLabels(t)); err != nil {
-			return nil, fmt.Errorf("thread %.60q: %w", t.ID, err)
-		}
-		meter.Show(i+1, len(threads), "")
-	}
-	return readings, nil
+	predict := schedule.Naming(func(ctx context.Context, t thread.Thread) (thread.Reading, error) {
+		return m.Predict(ctx, withoutLabels(t))
+	})
+	return schedule.ReadAll(ctx, threads, predict, func(done int) { meter.Show(done, len(threads), "") })
 }
 
 // withoutLabels hides what a model would take as its user's word.

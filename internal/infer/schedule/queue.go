@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -46,7 +47,11 @@ func (q *Queue) Add(t thread.Thread) error {
 	go func() {
 		defer close(done)
 		defer q.room.Release(posts)
-		reading, err := q.predict(q.ctx, t)
+		var reading thread.Reading
+		err := guarded(func() (err error) {
+			reading, err = q.predict(q.ctx, t)
+			return err
+		})
 		if <-earlier; q.err != nil {
 			return
 		}
@@ -65,6 +70,27 @@ func (q *Queue) Wait() error {
 	<-q.last
 	q.fail(nil)
 	return q.err
+}
+
+// ReadAll returns the reading of each thread. Progress, which may be nil, hears how many are done.
+func ReadAll(
+	ctx context.Context, threads []thread.Thread, predict Predict, progress func(done int),
+) ([]thread.Reading, error) {
+	readings := make([]thread.Reading, 0, len(threads))
+	queue := NewQueue(ctx, predict, func(_ thread.Thread, reading thread.Reading) error {
+		if readings = append(readings, reading); progress != nil {
+			progress(len(readings))
+		}
+		return nil
+	})
+	var err error
+	for i := 0; i < len(threads) && err == nil; i++ {
+		err = queue.Add(threads[i])
+	}
+	if err = cmp.Or(queue.Wait(), err); err != nil {
+		return nil, err
+	}
+	return readings, nil
 }
 
 // Naming puts the thread's id before an error of predict.

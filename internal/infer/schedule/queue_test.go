@@ -52,3 +52,22 @@ func TestReadingsComeInOrderAndEndAtTheFirstFailure(t *testing.T) {
 		})
 	}
 }
+
+func TestAllThreadsAreReadSideBySideUnlessTheCallerGivesUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		threads, started, told := []thread.Thread{{ID: "a"}, {ID: "b"}, {ID: "c"}}, time.Now(), 0
+		slow := func(_ context.Context, one thread.Thread) (thread.Reading, error) {
+			time.Sleep(time.Second)
+			return thread.Reading{ID: one.ID}, nil
+		}
+		readings, err := ReadAll(t.Context(), threads, slow, func(done int) { told = done })
+		if took := time.Since(started); err != nil || len(readings) != 3 || told != 3 || took != time.Second {
+			t.Errorf("%d readings in %v, of which %d were told: %v", len(readings), took, told, err)
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		if _, err := ReadAll(ctx, threads, slow, nil); !errors.Is(err, context.Canceled) {
+			t.Errorf("a cancelled caller got %v", err)
+		}
+	})
+}

@@ -6,6 +6,7 @@ package schedule
 import (
 	"context"
 	"fmt"
+	"log"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -37,11 +38,12 @@ func Each(count int, task func(i int) error) error {
 	return nil
 }
 
-// guarded keeps a fault in one batch from ending a server.
+// guarded keeps a fault in one batch or thread from ending a server.
 func guarded(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+			log.Printf("%v\n%s", cause, debug.Stack()) // not in the error, which a server's client sees
+			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
 	return work()
