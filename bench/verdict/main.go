@@ -1,155 +1,128 @@
-//go:build libtorch
-
-// Command verdict puts variants of subtask B's verdict to three kinds of check:
-// event folds, a whole corpus held out, and Twitter to Reddit. `make checks`
-// runs it; docs/verdict.md has the method.
+// Command verdict chooses the signals of subtask B's verdict, by leaving one corpus out at a time.
+// `make verdict` runs it; docs/verdict.md has the method.
 package main
 
 import (
 	"context"
 	"flag"
-	"fmt"
 	"log"
+	"maps"
 	"os"
-	"runtime"
+	"path/filepath"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"hearsay/corpus"
-	"hearsay/internal/config"
-	"hearsay/internal/dataset"
-	"hearsay/internal/model"
-	"hearsay/internal/view/table"
-	_ "hearsay/models"
-	"hearsay/models/bag"
+	"hearsay/bench/readings"
+	"hearsay/corpus/overlap"
+	"hearsay/internal/rundir"
+	"hearsay/models/linear"
 	"hearsay/models/verdict"
-	"hearsay/task"
+	"hearsay/submission"
 	"hearsay/thread"
 )
 
-type variant struct {
-	name   string
-	change func(*verdict.Options)
+var variants = map[string]verdict.Options{
+	"stances":        {Stances: true, Calibrate: true, KeepLabels: true},
+	"wording":        {Wording: true, Calibrate: true, KeepLabels: true},
+	"both":           {Stances: true, Wording: true, Calibrate: true, KeepLabels: true},
+	"both_fitted":    {Stances: true, Wording: true, Calibrate: true},
+	"both_replies":   {Stances: true, Wording: true, Replies: true, Calibrate: true},
+	"both_and_words": {Stances: true, Wording: true, Source: true, Replies: true, Calibrate: true},
 }
 
-var variants = []variant{
-	{"the default", func(*verdict.Options) {}},
-	{"keep_labels", func(o *verdict.Options) { o.KeepLabels = true }},
-	{"no calibration", func(o *verdict.Options) { o.Calibrate = false }},
-	{"no calibration, entailment", func(o *verdict.Options) { o.Calibrate, o.Entailment = false, true }},
-	{"no calibration, signals alone", func(o *verdict.Options) { o.Calibrate, o.Source, o.Replies = false, false, false }},
-	{"no calibration, signals alone, entailment", func(o *verdict.Options) {
-		o.Calibrate, o.Source, o.Replies, o.Entailment = false, false, false, true
-	}},
+type figures struct {
+	MacroF1 float64 `json:"macro_f1"`
+	RMSE    float64 `json:"rmse"`
 }
+
+// corpora holds the English threads that have a veracity, with the stances of the shipped model.
+type corpora map[string][]verdict.Example
 
 func main() {
 	log.SetFlags(0)
-	data := flag.String("data", dataset.Official, "RumourEval 2019")
-	folds := flag.String("folds", "event", "event, or a file of folds")
-	entailment := flag.String(
-		"entailment", "cross-encoder/nli-MiniLM2-L6-H768", "the entailment model; empty leaves its variants out",
-	)
+	data := flag.String("data", "rumoureval2019.tar.bz2", "RumourEval 2019")
+	trainset := flag.String("trainset", "runs/trainset", "the folder of `make trainset`")
+	out := flag.String("out", "results/b/signals", "the folder for metrics.json")
 	flag.Parse()
-	if flag.NArg() == 0 {
-		log.Fatal("verdict: name the extra threads: PHEME, its veracities, and Twitter15/16")
-	}
-	if err := run(context.Background(), *data, *folds, *entailment, flag.Args()); err != nil {
+	if err := run(context.Background(), *data, *trainset, *out); err != nil {
 		log.Fatal("verdict: ", err)
 	}
 }
 
-func run(ctx context.Context, data, folds, entailment string, extraPaths []string) error {
-	own, err := labelled(ctx, data)
+func run(ctx context.Context, data, trainset, out string) error {
+	all, err := readCorpora(ctx, data, trainset)
 	if err != nil {
 		return err
 	}
-	extra, err := labelled(ctx, extraPaths...)
-	if err != nil {
+	report := map[string]map[string]figures{}
+	for _, name := range slices.Sorted(maps.Keys(variants)) {
+		row, mean := map[string]figures{}, figures{}
+		for _, held := range slices.Sorted(maps.Keys(all)) {
+			if row[held], err = all.score(held, variants[name]); err != nil {
+				return err
+			}
+			mean.MacroF1 += row[held].MacroF1 / float64(len(all))
+			mean.RMSE += row[held].RMSE / float64(len(all))
+		}
+		row["mean"], report[name] = mean, row
+		log.Printf("%s: %.3v", name, row)
+	}
+	if err := os.MkdirAll(out, 0o777); err != nil {
 		return err
 	}
-	foldOf, err := dataset.Folds(own, folds, 3, 1)
-	if err != nil {
-		return err
+	return rundir.WriteJSON(filepath.Join(out, "metrics.json"), report)
+}
+
+func readCorpora(ctx context.Context, data, trainset string) (corpora, error) {
+	read, err := readings.Of(ctx, data, filepath.Join(trainset, "rumoureval.readings"))
+	for _, part := range []string{"fit", "test"} {
+		if err == nil {
+			var more []readings.Read
+			more, err = readings.OfPart(ctx, trainset, part)
+			read = append(read, more...)
+		}
 	}
-	known, err := readAll(ctx, slices.Concat(own, extra), entailment)
-	if err != nil {
-		return err
+	all := corpora{}
+	for _, one := range read {
+		if t := one.Thread; t.Split != thread.Test && slices.Contains(thread.Veracities, t.Label) && one.Group() != "weibo" {
+			stances := linear.Map(one.Reading.Posts, func(post thread.PostReading) []float64 {
+				return linear.Map(thread.Stances, func(stance string) float64 { return post.Probabilities[stance] })
+			})
+			all[one.Group()] = append(all[one.Group()], verdict.Example{Thread: t, Stances: stances})
+		}
 	}
-	checks := newChecks(own, extra, foldOf)
-	header := []string{"macro-F1 / RMSE"}
-	for _, c := range checks {
-		header = append(header, c.name)
-	}
-	var rows [][]string
-	var fitting errgroup.Group
-	fitting.SetLimit(runtime.NumCPU())
-	for _, v := range variants {
-		options := verdict.DefaultOptions()
-		options.Seed = 1
-		if v.change(&options); options.Entailment && entailment == "" {
+	return all, err
+}
+
+// others are the threads of the other corpora, less those that tell of an event in the one that is held out.
+func (all corpora) others(held string) (examples []verdict.Example) {
+	threadOf := func(e verdict.Example) thread.Thread { return e.Thread }
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if name == held {
 			continue
 		}
-		row := append([]string{v.name}, make([]string, len(checks))...)
-		rows = append(rows, row)
-		for i, c := range checks {
-			fitting.Go(func() error {
-				figures, err := c.score(known, options)
-				if err == nil {
-					row[i+1] = fmt.Sprintf("%.3f / %.3f", figures.MacroF1, *figures.RMSE)
-					log.Printf("%s, %s: %s over %d threads", v.name, c.name, row[i+1], figures.Count)
-				}
-				return err
-			})
+		kept, _ := overlap.Remove(linear.Map(all[name], threadOf), linear.Map(all[held], threadOf))
+		for _, e := range all[name] {
+			if slices.ContainsFunc(kept, func(t thread.Thread) bool { return t.ID == e.Thread.ID }) {
+				examples = append(examples, e)
+			}
 		}
 	}
-	if err := fitting.Wait(); err != nil {
-		return err
-	}
-	return table.Write(os.Stdout, header, rows)
+	return examples
 }
 
-// labelled reads the threads that have a veracity, outside any test split.
-func labelled(ctx context.Context, paths ...string) ([]thread.Thread, error) {
-	read, err := dataset.Read(ctx, corpus.Options{}, paths...)
+func (all corpora) score(held string, options verdict.Options) (figures, error) {
+	options.Seed = 1
+	model, err := verdict.Fit(all.others(held), options)
 	if err != nil {
-		return nil, err
+		return figures{}, err
 	}
-	return slices.DeleteFunc(read.Threads, func(t thread.Thread) bool {
-		return t.Split == thread.Test || !slices.Contains(thread.Veracities, t.Label)
-	}), nil
-}
-
-// examples holds what other models said of each thread; corpora share ids.
-type examples map[threadKey]verdict.Example
-
-type threadKey struct{ corpus, id string }
-
-func (e examples) of(t thread.Thread) verdict.Example { return e[threadKey{t.Corpus, t.ID}] }
-
-func readAll(ctx context.Context, threads []thread.Thread, entailment string) (examples, error) {
-	stances, err := bag.CrossFit(threads, 1)
+	key, answer := submission.Key{B: map[string]string{}}, submission.Answer{B: map[string]submission.Verdict{}}
+	for _, e := range all[held] {
+		key.B[e.Thread.ID], answer.B[e.Thread.ID] = e.Thread.Label, submission.VerdictOf(thread.Veracities, model.Predict(e))
+	}
+	scores, err := submission.Score(key, answer, nil)
 	if err != nil {
-		return nil, err
+		return figures{}, err
 	}
-	library := &model.Library{Progress: os.Stderr}
-	defer library.Close()
-	recipe := config.Base(task.B.Name)
-	recipe.Entailment = entailment
-	entail, err := library.EntailmentOf(ctx, recipe)
-	if err != nil {
-		return nil, err
-	}
-	known := examples{}
-	for i, t := range threads {
-		example := verdict.Example{Thread: t, Stances: stances[i]}
-		if example.Entailments, err = entail(ctx, t); err != nil {
-			return nil, err
-		}
-		if known[threadKey{t.Corpus, t.ID}] = example; i%500 == 0 {
-			log.Printf("read %d of %d threads", i, len(threads))
-		}
-	}
-	return known, nil
+	return figures{scores.B.MacroF1, *scores.B.RMSE}, nil
 }

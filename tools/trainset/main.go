@@ -46,6 +46,13 @@ func run(ctx context.Context, data, out string, seed uint64, paths []string) err
 			files[name] = append(files[name], withMovedReplies(read.Threads, writtenMoves, seed)...)
 		}
 	}
+	checks, err := corpus.Read(ctx, filepath.Join(data, "checks.jsonl"))
+	if err != nil {
+		return err
+	}
+	files["moved-checks"] = movedAlone(checks.Threads, seed)
+	files["rumours"] = slices.Concat(englishRumours(files["fit"], thread.Train), englishRumours(files["test"], thread.Dev))
+	files["scored"] = scoredThreads(files["test"])
 	if err := os.MkdirAll(out, 0o777); err != nil {
 		return err
 	}

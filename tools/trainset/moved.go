@@ -59,6 +59,18 @@ func withMovedReplies(threads []thread.Thread, times int, seed uint64) []thread.
 	return hosts
 }
 
+// movedAlone gives the sources with only the replies that were moved under them.
+func movedAlone(threads []thread.Thread, seed uint64) (hosts []thread.Thread) {
+	for i, host := range withMovedReplies(threads, 1, seed) {
+		if moved := host.Posts[len(threads[i].Posts):]; len(moved) > 0 {
+			source := host.Source()
+			source.Stance = ""
+			hosts = append(hosts, thread.Thread{ID: host.ID, Corpus: "moved", Posts: append([]thread.Post{source}, moved...)})
+		}
+	}
+	return hosts
+}
+
 // namesTopic wants two of the source's topical words, or one in a reply that gives grounds.
 func namesTopic(reply thread.Post, shared int) bool {
 	words := wordsOf(reply.Text)
