@@ -69,6 +69,7 @@ func writtenParts(data string) map[string][]string {
 	languages, _ := filepath.Glob(filepath.Join(data, "multilingual", "*.jsonl")) // the pattern is well formed
 	return map[string][]string{
 		"written":      {filepath.Join(data, "written"), filepath.Join(data, "long-posts.jsonl")},
+		"arguments":    {filepath.Join(data, "arguments.jsonl")},
 		"multilingual": append(languages, filepath.Join(data, "mixed-languages.jsonl")),
 	}
 }
