@@ -21,7 +21,7 @@ func englishRumours(aside []thread.Thread, split string) (rumours []thread.Threa
 // scoredThreads gives the threads whose stances people labelled in our four classes, as a test split.
 func scoredThreads(aside []thread.Thread) (scored []thread.Thread) {
 	for _, t := range aside {
-		if t.Corpus == "covid-rumour" {
+		if t.Corpus == covid {
 			t.Split = thread.Test
 			scored = append(scored, t)
 		}

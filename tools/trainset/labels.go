@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"hearsay/thread"
@@ -53,6 +54,7 @@ func readParts(path string) (map[string]string, error) {
 
 // apply puts our labels in place of a corpus's own, which follow other guides.
 func (l labels) apply(t thread.Thread) thread.Thread {
+	t.Posts = slices.Clone(t.Posts)
 	for i, post := range t.Posts {
 		ours, found := l[postKey{t.ID, post.ID}]
 		if !found && t.Corpus == "disbelief" {
@@ -62,7 +64,15 @@ func (l labels) apply(t thread.Thread) thread.Thread {
 			t.Claim = new(ours.claim == "true")
 		}
 	}
+	if isRumour(t) && t.Claim != nil && !*t.Claim { // we saw no claim, and yet someone has checked it
+		t.Claim = nil
+	}
 	return t
+}
+
+// isRumour leaves out the ordinary posts of Weibo, which are marked true.
+func isRumour(t thread.Thread) bool {
+	return slices.Contains(thread.Veracities, t.Label) && (t.Label != thread.True || !strings.HasPrefix(t.Corpus, "weibo"))
 }
 
 // fromDisbelief keeps what people said of a reply, where it fits our guide. Their support is mere belief, and their

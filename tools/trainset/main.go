@@ -70,9 +70,12 @@ func writtenParts(data string) map[string][]string {
 	return map[string][]string{
 		"written":      {filepath.Join(data, "written"), filepath.Join(data, "long-posts.jsonl")},
 		"arguments":    {filepath.Join(data, "arguments.jsonl")},
+		"hard-cases":   {filepath.Join(data, "hard-cases.jsonl")},
 		"multilingual": append(languages, filepath.Join(data, "mixed-languages.jsonl")),
 	}
 }
+
+const covid = "covid-rumour"
 
 // A reply is moved this often. Written threads are trained on for several epochs.
 const realMoves, writtenMoves = 1, 2
@@ -91,22 +94,28 @@ func readReal(ctx context.Context, data string, seed uint64, paths []string) (ma
 	if err != nil {
 		return nil, err
 	}
-	files, aside, seen := map[string][]thread.Thread{}, map[string][]thread.Thread{}, map[string]bool{}
+	files, asIs, seen := map[string][]thread.Thread{}, map[string][]thread.Thread{}, map[string]bool{}
 	for _, t := range read.Threads {
 		if seen[t.ID] { // Twitter15 and Twitter16 share threads
 			continue
 		}
 		seen[t.ID] = true
 		if part := parts[t.ID]; part != "" {
-			aside[part] = append(aside[part], t)
-		} else if t = labelledPart(labels.apply(t)); len(t.Posts) > 0 {
-			files[t.Corpus] = append(files[t.Corpus], t)
+			asIs[part] = append(asIs[part], t)
+			continue
+		}
+		if ours := labelledPart(labels.apply(t)); len(ours.Posts) > 0 {
+			files[t.Corpus] = append(files[t.Corpus], ours)
+		}
+		if t.Corpus == covid { // its people's labels are a second corpus, with biases of its own
+			t.ID, t.Corpus = t.ID+"-people", "covid-people"
+			asIs[t.Corpus] = append(asIs[t.Corpus], t)
 		}
 	}
 	for name, threads := range files {
 		files[name] = withMovedReplies(threads, realMoves, seed)
 	}
-	maps.Copy(files, aside)
+	maps.Copy(files, asIs)
 	return files, nil
 }
 
