@@ -25,7 +25,7 @@ ifeq ($(CUDA),1)
 CGO_LDFLAGS += -Wl,--no-as-needed
 endif
 
-.PHONY: build run test race lint fuzz bench checks shipped multilingual fast curve install portable dist test-platforms env toolchain
+.PHONY: build run test race lint fuzz bench trainset verdict shipped multilingual fast curve install portable dist test-platforms env toolchain
 
 # These come before cgo's flags. An installed binary then looks in its own folder
 # before the cache, and a CUDA build starts without a driver: libtorch.so brings in what it needs.
@@ -120,33 +120,49 @@ bench: build $(if $(filter $(VENV)/%,$(PYTHON)),$(VENV)/installed)
 	go run -tags libtorch ./bench -data '$(or $(DATA),rumoureval)' -python $(PYTHON) -out '$(OUT)' -run '$(FULL_RUN)'
 
 FOLDS ?= data/event-folds.tsv
+RUMOUREVAL := '$(or $(DATA),rumoureval)'
+RUN := bin/pipeline run --data $(RUMOUREVAL)
+SET := runs/trainset
+extra = $(patsubst %,--extra $(SET)/%.jsonl,$(1))
+ENGLISH := $(call extra,written arguments hard-cases twitter15 twitter16 covid-rumour disbelief reddit-agreement)
 
-# EXTRA names PHEME, its veracities, and Twitter15/16; see docs/verdict.md.
-checks: toolchain
-	go run -tags libtorch ./bench/verdict -data '$(or $(DATA),rumoureval)' -folds '$(FOLDS)' $(EXTRA)
+# These train the models that the binary embeds. EXTRA names the real corpora; see docs/model-card.md.
+trainset:
+	go run ./tools/trainset -out $(SET) $(EXTRA)
 
-# These train the models that the binary embeds. EXTRA names Twitter15/16 and PHEME; see docs/model-card.md.
-RUN := bin/pipeline run --data '$(or $(DATA),rumoureval)'
-CORPORA := $(addprefix --extra ,$(EXTRA) data/model-labelled.tsv written)
-
+# The first step scores dev. The second learns it too, and PHEME, whose events the first would drop.
 shipped: build
-	$(RUN) --task A --recipe shipped --seed 2 --folds $(FOLDS) $(CORPORA) --out runs/shipped/a
-	$(RUN) --task B --recipe shipped --folds $(FOLDS) --set stances=runs/shipped/a --out runs/shipped/b
+	$(RUN) --task A --recipe shipped $(ENGLISH) --set corpus_weights=disbelief:1.5 --out runs/shipped/first
+	$(RUN) --data $(SET)/scored.jsonl --task A --recipe shipped --from runs/shipped/first \
+		$(ENGLISH) $(call extra,pheme covid-people) $(addprefix --set ,train_on=train+dev rate=3e-4 head_rate=5e-4 watch=false) \
+		--set corpus_weights=pheme:0.4,written:0.25,arguments:1,hard-cases:1.25,twitter15:0.15,twitter16:0.15,covid-rumour:0.15,covid-people:0.25,disbelief:0.4,reddit-agreement:0.2 \
+		--out runs/shipped/a
+	bin/pipeline run --data $(SET)/rumours.jsonl --task B --recipe shipped --set stances=runs/shipped/a --out runs/shipped/b
 	rm -rf shipped/run
 	mkdir shipped/run
 	cp -R $(addprefix runs/shipped/b/,model stances metrics.json) shipped/run/
 
 multilingual: build
-	$(RUN) --task A --recipe multilingual $(CORPORA) --extra data/multilingual --out runs/multilingual
+	$(RUN) --task A --recipe multilingual \
+		$(call extra,multilingual weibo-ced weibo-covid written arguments twitter15 twitter16 covid-rumour disbelief) \
+		--set corpus_weights=multilingual:1.5,weibo-ced:1.25,weibo-covid:1.25,written:0.5,arguments:0.5,twitter15:0.5,twitter16:0.5,covid-rumour:0.4,disbelief:0.5 \
+		--out runs/multilingual
 	rm -rf shipped/multilingual
 	mkdir shipped/multilingual
 	cp -R $(addprefix runs/multilingual/,model metrics.json) shipped/multilingual/
 
 fast: build
-	$(RUN) --task A --recipe fast $(CORPORA) --out runs/fast
+	$(RUN) --task A --recipe fast $(ENGLISH) --out runs/fast
 	rm -rf shipped/fast
 	mkdir shipped/fast
 	cp -R $(addprefix runs/fast/,model metrics.json) shipped/fast/
+
+# Fits and scores the crowd's rule, and compares the signals of subtask B; see docs/verdict.md.
+verdict: build
+	for part in fit test; do bin/pipeline predict --json $(SET)/$$part.jsonl > $(SET)/$$part.readings; done
+	bin/pipeline predict --json $(RUMOUREVAL) > $(SET)/rumoureval.readings
+	go run ./bench/crowd
+	go run ./bench/verdict -data $(RUMOUREVAL)
 
 # EXTRA names Twitter15/16, whose labels are the table's first 18,873, in random order of threads.
 CURVE := $(addprefix runs/curve/,2500 5000 10000 18873)
@@ -155,8 +171,8 @@ curve: build
 	mkdir -p runs/curve
 	set -e; for run in $(CURVE); do \
 		head -n $$(($${run##*/} + 1)) data/model-labelled.tsv > $$run.tsv; \
-		$(RUN) --task A --recipe shipped --folds $(FOLDS) --extra $(EXTRA) --extra $$run.tsv --out $$run \
-			$(addprefix --set ,layers=4 epochs=0 extra_rate=1e-3 corpus_weights= folds_only=true); \
+		$(RUN) --task A --recipe best --folds $(FOLDS) --extra $(EXTRA) --extra $$run.tsv --out $$run \
+			$(addprefix --set ,members=1 layers=4 epochs=0 extra_rate=1e-3 corpus_weights= folds_only=true); \
 	done
 	go run ./bench/curve $(CURVE) > docs/curve.svg
 
