@@ -58,9 +58,9 @@ func atLeast(t *testing.T, what string, got, floor float64) {
 func TestShippedModelOnTheChecks(t *testing.T) {
 	result := score(t, loadShipped(t), "data/checks.jsonl")
 	floors := map[string]float64{
-		"confirmation": 0.9, "plain-denial": 0.9, "official": 0.85, "no-cue": 0.85, "negation": 0.85, "sarcasm": 0.6,
+		"confirmation": 0.9, "plain-denial": 0.9, "official": 0.85, "no-cue": 0.85, "negation": 0.85, "sarcasm": 0.65,
 		"old-or-staged": 0.85, "agrees-with-denial": 0.75, "rebuts-denial": 0.8, "plain-query": 0.95,
-		"rhetorical": 0.8, "reaction": 0.9, "off-topic": 0.85, "small-talk": 0.95,
+		"rhetorical": 0.85, "reaction": 0.9, "off-topic": 0.85, "small-talk": 0.95,
 	}
 	if len(result.Tags) != len(floors) {
 		t.Errorf("the checks have %d kinds of case, and %d have a floor", len(result.Tags), len(floors))
@@ -105,14 +105,14 @@ func TestFastModelOnTheChecks(t *testing.T) {
 	v := result.Verdicts
 	atLeast(t, "true and false", float64(v.Right)/float64(v.Settled), 0.8)
 	atLeast(t, "no claim", v.NoClaim.Accuracy, 0.95)
-	if v.Opposite > 1 {
+	if v.Opposite > 0 {
 		t.Errorf("%d verdicts are the opposite of the truth", v.Opposite)
 	}
 	sample, err := corpus.Read(t.Context(), "sample/thread.json")
 	check(t, err)
 	debunked, err := model.Predict(t.Context(), sample.Threads[0])
-	if check(t, err); debunked.Veracity == thread.True {
-		t.Errorf("the debunked sample is called true: %s", debunked.Summary)
+	if check(t, err); debunked.Veracity != thread.False {
+		t.Errorf("the debunked sample is called %s: %s", debunked.Veracity, debunked.Summary)
 	}
 }
 
@@ -120,6 +120,23 @@ func TestShippedModelLeavesTheCommentsOfLongConversationsAlone(t *testing.T) {
 	result := score(t, loadShipped(t), "data/conversation-checks.jsonl")
 	atLeast(t, "macro-F1", result.MacroF1, 0.83)
 	atLeast(t, "accuracy", result.Accuracy, 0.88)
+}
+
+func TestRepliesMovedUnderAnotherClaimLoseTheirSide(t *testing.T) {
+	atLeast(t, "comments", score(t, loadShipped(t), "data/moved-checks.jsonl").Accuracy, 0.75)
+}
+
+func TestDebunksAndLongPostsGetTheirVerdict(t *testing.T) {
+	v := score(t, loadShipped(t), "data/hard-checks.jsonl").Verdicts
+	if v.Right < 7 || v.Opposite > 0 {
+		t.Errorf("of %d verdicts %d are right and %d the opposite", v.Settled, v.Right, v.Opposite)
+	}
+}
+
+func TestQuarrelsUnderOrdinaryNewsSettleNothing(t *testing.T) {
+	result := score(t, loadShipped(t), "data/quiet-checks.jsonl")
+	atLeast(t, "unverified", result.Verdicts.Unverified.Accuracy, 1)
+	atLeast(t, "comments", result.Accuracy, 0.9)
 }
 
 func typed(t *testing.T, lines ...string) thread.Thread {
@@ -141,10 +158,6 @@ func TestShippedVerdictsThatAnyReaderWouldGive(t *testing.T) {
 	for range 40 {
 		staged = append(staged[:len(staged):len(staged)], "This is fake news, the ferry is running as normal")
 	}
-	unstaged, err := model.Predict(t.Context(), typed(t, staged[:len(confirmed)+1]...))
-	if check(t, err); unstaged.Veracity == thread.False {
-		t.Errorf("one denial outweighs three confirmations: %s", unstaged.Summary)
-	}
 	sample, err := corpus.Read(t.Context(), "sample/thread.json")
 	check(t, err)
 	for name, c := range map[string]struct {
@@ -152,11 +165,21 @@ func TestShippedVerdictsThatAnyReaderWouldGive(t *testing.T) {
 		veracity, declined string
 	}{
 		"confirmed":    {typed(t, confirmed...), thread.True, ""},
-		"staged crowd": {typed(t, staged...), unstaged.Veracity, ""},
+		"staged crowd": {typed(t, staged...), thread.True, ""},
 		"the sample":   {sample.Threads[0], thread.False, ""},
 		"only asked":   {typed(t, claim, "Source?", "Is this real?", "ugh, typical"), thread.Unverified, ""},
 		"no replies":   {typed(t, claim), thread.Unverified, "no replies"},
-		"gibberish":    {typed(t, "asdf", "qwer", "what"), thread.Unverified, "no claim"},
+		"other stories": {
+			typed(t, "The Northgate Bridge has collapsed.", "Fact check: the claim that bananas cure flu is false",
+				"Snopes says the story about lions released in Moscow is false.",
+				"Police say reports of a shark in the town pool are untrue."),
+			thread.Unverified, "",
+		},
+		"a fact in an opinion": {
+			typed(t, "What a disgrace this mayor is. She has cut 200 firefighters and still has the nerve to smile", "Awful"),
+			thread.Unverified, "",
+		},
+		"gibberish": {typed(t, "asdf", "qwer", "what"), thread.Unverified, "no claim"},
 		"grief": {
 			typed(t, "My wife died a year ago today and I still set out two cups", "I'm so sorry", "That's not silly at all"),
 			thread.Unverified, "no claim",

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hearsay/submission"
 	"hearsay/thread"
 )
 
@@ -38,7 +39,7 @@ func summary(veracity string, support, deny side) string {
 	switch {
 	case veracity == thread.Unverified && min(support.weight(), deny.weight()) >= split:
 		text += " The replies are split."
-	case veracity == thread.Unverified && (deny.weight() >= Fitted.False.Least || support.Grounds >= Fitted.True.Least):
+	case veracity == thread.Unverified && diluted(support.Count, deny.Count):
 		text += " That is too few in a thread of this size."
 	case veracity == thread.Unverified:
 		text += " That is too little to go on."
@@ -52,6 +53,12 @@ func summary(veracity string, support, deny side) string {
 		text += fmt.Sprintf(" %d copies of other replies are not counted.", copies)
 	}
 	return strings.ToUpper(text[:1]) + text[1:] + support.spellEchoes()
+}
+
+// diluted reports whether the two sides would settle the matter if no one else had replied.
+func diluted(support, deny Count) bool {
+	support.Others, deny.Others = deny.People, support.People
+	return submission.VerdictOf(thread.Veracities, Fitted.Probabilities(Tally{support, deny})).Reads() != thread.Unverified
 }
 
 func (s side) spellEchoes() string {
