@@ -41,7 +41,7 @@ func TestNoRepeatedFlagLosesAValue(t *testing.T) {
 
 func TestFoldsByEventNeedEvents(t *testing.T) {
 	fail(
-		t, `a column or field "event"`, "run --task B --data testdata/runs/no-events.csv --folds event --out %s", t.TempDir(),
+		t, `a column or field "event"`, "run %s --data testdata/runs/no-events.csv --folds event --out %s", bagB, t.TempDir(),
 	)
 	fail(t, "which divides RumourEval 2019", bagOfA+"--data sample --folds event-folds.tsv --out %s", t.TempDir())
 }
@@ -185,7 +185,7 @@ func TestAUsersFolderNamedUnfinishedStays(t *testing.T) {
 
 func TestReportsExplainThemselves(t *testing.T) {
 	a, _ := train(t, "roberta", "--task A")
-	b, _ := train(t, "roberta", "--task B")
+	b, _ := train(t, "roberta", bagB)
 	contains(
 		t, text(a, "report.html"), "sample, with 16 threads", "floor is the recipe bag", "source: ", "in reply to: ",
 	)

@@ -95,7 +95,9 @@ func TestRunAndEvaluateTakeColumns(t *testing.T) {
 func TestOwnClassesOfThreads(t *testing.T) {
 	data, stances := ownCSV(t), t.TempDir()
 	succeed(t, "run --task A --data %s --recipe bag %s --out %s", data, ownStances, stances)
-	for _, flags := range []string{"--task B", "--task B --recipe bag", "--task rumour --set sentence=false"} {
+	for _, flags := range []string{
+		bagB + " --set signals=source,replies,stances", "--task B --recipe bag", "--task rumour --set sentence=false",
+	} {
 		out := t.TempDir()
 		succeed(t, "run %s --data %s %s --folds random --set fold_count=2 --out %s", flags, data, ownLabels, out)
 		if folds := must(model.ReadMetrics(rundir.At(out))).Folds; folds.Accuracy != 1 || folds.RMSE != nil {
@@ -115,7 +117,7 @@ func TestOwnClassesOfThreads(t *testing.T) {
 }
 
 func TestEvaluateAgreesWithTheRun(t *testing.T) {
-	for _, flags := range []string{"--task A", "--task B", "--task rumour --recipe bag"} {
+	for _, flags := range []string{"--task A", bagB, "--task rumour --recipe bag"} {
 		out, metrics := train(t, "roberta", flags+" --set floor=false")
 		printed, _ := succeed(t, "evaluate --model %s --data sample --split dev --json", out)
 		got := decode[evaluate.Result](t, printed)

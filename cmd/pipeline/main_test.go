@@ -37,6 +37,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// bagB is subtask B without the shipped stances, whose backbone is a download.
+const bagB = "--task B --set stances=bag"
+
 // words splits a command line at blanks. Temporary paths have none.
 func words(format string, values ...any) []string {
 	return strings.Fields(fmt.Sprintf(format, values...))

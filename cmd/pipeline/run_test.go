@@ -114,7 +114,7 @@ func TestExtraThreadsNeverResembleScoredOnes(t *testing.T) {
 		fmt.Sprintf(line, "t01", "old", "read before")+fmt.Sprintf(line, "copy", "other", scored.Source().Text)+
 			fmt.Sprintf(line, "new", "comet", "Astronomers expect a green comet"),
 	)
-	_, said := succeed(t, "run --task B --data sample --extra %s --out %s", extra, t.TempDir())
+	_, said := succeed(t, "run %s --data sample --extra %s --out %s", bagB, extra, t.TempDir())
 	contains(
 		t, said, "1 of the 3 threads in --extra are left out", "1 of 2 extra threads join", "near-duplicate source: 1",
 	)
@@ -123,9 +123,9 @@ func TestExtraThreadsNeverResembleScoredOnes(t *testing.T) {
 func TestAVerdictReadsItsEntailmentModel(t *testing.T) {
 	model, out := tiny.Backbone(t, "roberta"), t.TempDir()
 	succeed(
-		t, "run --task B --data sample --set entailment=%s --set signals=spread --set keep_labels=true --out %s", model, out,
+		t, "run %s --data sample --set entailment=%s --set signals=spread --set keep_labels=true --out %s", bagB, model, out,
 	)
-	plain, _ := train(t, "roberta", "--task B --set signals=spread --set keep_labels=true")
+	plain, _ := train(t, "roberta", bagB+" --set signals=spread --set keep_labels=true")
 	if text(out, "test-probabilities.json") == text(plain, "test-probabilities.json") {
 		t.Error("the entailment model changed nothing")
 	}
@@ -133,7 +133,7 @@ func TestAVerdictReadsItsEntailmentModel(t *testing.T) {
 	shown, _ := succeed(t, "predict ../../sample/thread.json --model %s --model %s", out, stances)
 	contains(t, shown, "Verdict")
 	fail(
-		t, "want roberta", "run --task B --data sample --set entailment=%s --out %s", tiny.Backbone(t, "gpt2"), t.TempDir(),
+		t, "want roberta", "run %s --data sample --set entailment=%s --out %s", bagB, tiny.Backbone(t, "gpt2"), t.TempDir(),
 	)
 }
 
@@ -254,13 +254,13 @@ name = "pair"
 members = ["ours/1", "ours/2"]
 `)
 	out := t.TempDir()
-	half, _ := succeed(t, "sweep %s --out %s --shard 0/2", file, out)
+	half, _ := succeed(t, "sweep %s --set stances=bag --out %s --shard 0/2", file, out)
 	contains(t, half, "1/2", "0/1")
-	listed, _ := succeed(t, "sweep %s --out %s --list", file, out)
+	listed, _ := succeed(t, "sweep %s --set stances=bag --out %s --list", file, out)
 	if strings.Count(listed, "finished") != 2 || strings.Count(listed, "to-do") != 2 {
 		t.Errorf("listed %s", listed)
 	}
-	all, said := succeed(t, "sweep %s --out %s", file, out)
+	all, said := succeed(t, "sweep %s --set stances=bag --out %s", file, out)
 	contains(t, all, "2/2", "±", "calibrate=false pair", "1/1", "0.123")
 	if skipped := strings.Count(said, "holds this run already"); skipped != 2 {
 		t.Errorf("skipped %d runs, want 2", skipped)
