@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"hearsay/bench/readings"
-	"hearsay/corpus/overlap"
+	"hearsay/internal/dataset/overlap"
 	"hearsay/internal/rundir"
 	"hearsay/models/linear"
 	"hearsay/models/verdict"
