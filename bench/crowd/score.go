@@ -8,7 +8,7 @@ import (
 )
 
 // news is the label of an ordinary post, which no one has disputed.
-const news = "non-rumour"
+const news = thread.NonRumour
 
 // example is a thread whose truth is known.
 type example struct {
@@ -20,10 +20,7 @@ type example struct {
 type corpora map[string][]example
 
 func exampleOf(read readings.Read) (e example, counts bool) {
-	e = example{read.Thread.Label, crowd.TallyOf(read.Reading.Posts), read.Reading.Declined != ""}
-	if e.label == thread.True && read.Group() == "weibo" { // its ordinary posts are marked true
-		e.label = news
-	}
+	e = example{read.Truth(), crowd.TallyOf(read.Reading.Posts), read.Reading.Declined != ""}
 	return e, e.label == thread.True || e.label == thread.False || e.label == news
 }
 

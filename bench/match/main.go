@@ -2,7 +2,7 @@
 //
 //	match checks CHECKTHAT_FOLDER [THREADS...]  searches for CheckThat! 2020's tweets, ordinary posts and translations
 //	match stories THREADS...                    groups threads, and scores that against their events
-//	match verdicts THREADS READINGS             scores the verdicts of stories against those of threads
+//	match verdicts TRAINSET_FOLDER PART...      scores the verdicts of stories against those of threads
 //	match scale CHECKTHAT_FOLDER                times 100,000 claims, which are mixed from the real ones
 package main
 
@@ -27,7 +27,7 @@ var cache = flag.String("cache", os.TempDir(), "the `folder` that keeps vectors 
 func main() {
 	flag.Parse()
 	commands := map[string]func(context.Context, []string) error{
-		"checks": checks, "stories": stories, "scale": scale,
+		"checks": checks, "stories": stories, "verdicts": verdicts, "scale": scale,
 	}
 	err := errors.New("usage: match [-cache DIR] checks|stories|verdicts|scale PATH [PATH]")
 	if command := commands[flag.Arg(0)]; command != nil && flag.NArg() > 1 {

@@ -61,3 +61,11 @@ func (r Read) Group() string {
 		return name
 	}
 }
+
+// Truth is the thread's label. Weibo's corpora mark their ordinary posts as true.
+func (r Read) Truth() string {
+	if r.Thread.Label == thread.True && r.Group() == "weibo" {
+		return thread.NonRumour
+	}
+	return r.Thread.Label
+}
