@@ -51,11 +51,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsNotUTF8IsNamed(t *testing.T) {
+	c := must(parse(columns + "t,1,,\xef\xee\xe6\xe0\xf0"))
+	equal(t, "the notes", c.Notes, []string{
+		"in: read as Windows-1252, since it is not UTF-8; if its letters look wrong, save it as UTF-8",
+	})
+}
+
 func TestBadFilesNameLineAndCause(t *testing.T) {
 	const line = `{"id":"t","posts":[{"id":1,"text":"x"}]}` + "\n"
 	for content, want := range map[string]string{
 		columns + "t,5.8E+17,,x":                 "in: line 2: the id 5.8E+17 was rounded by a spreadsheet",
-		columns + "t,1,,\xef\xee\xe6\xe0\xf0":    "line 2: the text is not UTF-8",
 		columns + "t,1,,x,01/02/2024":            `the time "01/02/2024" is unclear`,
 		columns + "t,1,,x,,agree":                `the stance "agree" is none of`,
 		columns + "t,1,,\"x\nt,2,1,y":            "line 2: broken CSV",

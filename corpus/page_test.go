@@ -104,7 +104,6 @@ func TestTypedText(t *testing.T) {
 	for text, want := range map[string]string{
 		"Wer\tSatz\nb\tWho": `"Wer", "Satz"`, "Nr;Satz\n1;Who\n2;Me": `"Nr", "Satz"`,
 		`{"id": "a", "posts": [`: "broken JSON", "<!DOCTYPE html>\n<p>Fire": "known format",
-		"\xef\xee\xe6\xe0\xf0\nno": "not UTF-8",
 	} {
 		_, err := upload(Options{Text: true}, "pasted", text)
 		wantError(t, err, want)
