@@ -107,6 +107,15 @@ func TestStancesAreMatchedByContent(t *testing.T) {
 	}
 }
 
+func TestStancesWithoutFoldsMustBeOfOtherThreads(t *testing.T) {
+	const command = "run --task B --set model=crowd --set floor=false --data sample --set stances=%s --out %s"
+	same, other, out := t.TempDir(), t.TempDir(), t.TempDir()
+	succeed(t, bagOfA+"--data sample --out %s", same)
+	succeed(t, bagOfA+"--data checks --out %s", other)
+	fail(t, "trained on other threads", command, same, out)
+	succeed(t, command, other, out)
+}
+
 // unseal makes a run look like one that was stored without checksums.
 func unseal(t *testing.T, run string, more ...string) {
 	t.Helper()

@@ -73,9 +73,8 @@ func find(name string) (rundir.Dir, error) {
 	run, builtIn := model.BuiltIn.Lookup(name)
 	if builtIn {
 		run = model.StanceRun(name)
-	} else if !run.Has(rundir.ProbabilitiesFile(model.FoldsSplit)) {
-		return run, fmt.Errorf("want bag, none, shipped, or a run of task A made with --folds: %s is missing",
-			run.Path(rundir.ProbabilitiesFile(model.FoldsSplit)))
+	} else if !hasFolds(run) && !run.Sub(rundir.ModelFolder).Has(rundir.TrainedFile) {
+		return run, wantFolds(run)
 	}
 	stored, err := model.Find(run)
 	switch {
@@ -88,6 +87,25 @@ func find(name string) (rundir.Dir, error) {
 			strings.Join(thread.Stances, ", "), strings.Join(stored.Classes, ", "))
 	}
 	return run, run.Verify()
+}
+
+func hasFolds(run rundir.Dir) bool { return run.Has(rundir.ProbabilitiesFile(model.FoldsSplit)) }
+
+func wantFolds(run rundir.Dir) error {
+	return fmt.Errorf("want bag, none, shipped, a run of task A made with --folds, or one that was trained on other threads: %s is missing",
+		run.Path(rundir.ProbabilitiesFile(model.FoldsSplit)))
+}
+
+// checkUnseen refuses a run without folds whose stances would be too good, since it has learnt them.
+func checkUnseen(run rundir.Dir, data *partition.Data) error {
+	learnt := model.Trained{}
+	if _, err := learnt.Read(run.Sub(rundir.ModelFolder)); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(slices.Concat(data.Labelled, data.Extra), learnt.Has) {
+		return wantFolds(run)
+	}
+	return nil
 }
 
 // Fingerprint sums up all that a verdict takes from the named run.
@@ -105,8 +123,11 @@ func Fingerprint(name string) (string, error) {
 func Open(ctx context.Context, library *model.Library, log progress.Log, data *partition.Data) (s *Run, err error) {
 	name := data.Request.Recipe.Stances
 	s = &Run{known: map[string][]knownStances{}}
-	if s.dir, err = find(name); err == nil && s.dir.Has(rundir.ProbabilitiesFile(model.FoldsSplit)) {
+	_, builtIn := model.BuiltIn.Lookup(name)
+	if s.dir, err = find(name); err == nil && hasFolds(s.dir) {
 		err = s.readOutOfFold(ctx, log, data)
+	} else if err == nil && !builtIn {
+		err = checkUnseen(s.dir, data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("stances=%s: %w", name, err)
