@@ -79,12 +79,18 @@ type talk struct {
 	groups  []copies.Group                  // by stance, then the earliest first
 	answers map[string][]thread.PostReading // by the id of what they answer
 	copyOf  map[string]string               // the id of the original, for each copy
+	reasons map[string]bool                 // the replies that decided the verdict
+	quotes  func(reply string) bool         // whether it is mostly the source's words
 }
 
 func newTalk(r thread.Reading) talk {
-	t := talk{answers: map[string][]thread.PostReading{}, copyOf: map[string]string{}}
+	t := talk{answers: map[string][]thread.PostReading{}, copyOf: map[string]string{}, reasons: map[string]bool{}}
 	if i := slices.IndexFunc(r.Posts, func(post thread.PostReading) bool { return post.Parent == "" }); i >= 0 {
 		t.source = r.Posts[i]
+	}
+	t.quotes = copies.Quotes(t.source.Text)
+	for _, reason := range r.Reasons {
+		t.reasons[reason.Post] = true
 	}
 	echoes := crowd.Echoes(r.Posts)
 	posts := slices.DeleteFunc(slices.Clone(r.Posts), func(post thread.PostReading) bool {

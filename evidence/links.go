@@ -40,7 +40,7 @@ func (t talk) links() (links []thread.Link) {
 		for _, post := range voices {
 			link.Stances[post.Stance]++
 		}
-		if link.Kind != "" || slices.ContainsFunc(voices, func(post thread.PostReading) bool { return bears(post, link) }) {
+		if link.Kind != "" || slices.ContainsFunc(voices, func(post thread.PostReading) bool { return t.bears(post, link) }) {
 			kept = append(kept, link)
 		}
 	}
@@ -79,18 +79,18 @@ var (
 	botName = regexp.MustCompile(`(?i)^automoderator$|[-_]bot$|(?-i:[a-z]Bot$)`)
 )
 
-// bears reports whether a reply cites a link as evidence on the claim. A comment that hides where
-// its link leads gives no reason to open it.
-func bears(post thread.PostReading, link thread.Link) bool {
+// bears reports whether a reply cites a link as evidence on the claim. A link that hides where it leads is
+// the source's own in a reply that quotes the source, and a comment gives no reason to open it.
+func (t talk) bears(post thread.PostReading, link thread.Link) bool {
 	const mostHashtags = 3
+	hidden := link.Site == "t.co" || link.Site == "t.cn"
 	switch {
 	case post.Review != "":
 		return post.Stance != thread.Comment
-	case automatic.MatchString(post.Text) || botName.MatchString(post.Author):
+	case automatic.MatchString(post.Text) || botName.MatchString(post.Author) || hidden && t.quotes(post.Text):
 		return false
 	case post.Stance == thread.Support || post.Stance == thread.Deny:
-		return true
+		return !hidden || t.holds(post)
 	}
-	return post.Probabilities[thread.Comment] < plainComment && link.Site != "t.co" && link.Site != "t.cn" &&
-		strings.Count(post.Text, "#") <= mostHashtags
+	return post.Probabilities[thread.Comment] < plainComment && !hidden && strings.Count(post.Text, "#") <= mostHashtags
 }

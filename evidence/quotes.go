@@ -52,11 +52,11 @@ func (c candidate) response() float64 {
 	return 1 + math.Tanh(float64(c.Agree-c.Disagree)/4+likes/8)/2
 }
 
-// ranked returns a side's replies, less copies and insults.
+// ranked returns a side's replies, less copies, insults and doubtful ones.
 func (t talk) ranked(stance string) (found []candidate) {
 	for _, group := range t.groups {
 		for _, post := range group {
-			if post.Stance != stance || t.copyOf[post.ID] != "" || !crowd.Quotable(post) {
+			if post.Stance != stance || t.copyOf[post.ID] != "" || !crowd.Quotable(post) || !t.holds(post) {
 				continue
 			}
 			c := newCandidate(post, group)
@@ -88,7 +88,8 @@ func (t talk) answering(post thread.PostReading, stance string) int {
 func (t talk) openQuestions() []thread.Quote {
 	var open []candidate
 	for _, group := range t.groups {
-		if post := group[0]; post.Stance == thread.Query && !crowd.Insult(post) && !slices.ContainsFunc(group, t.answered) {
+		post := group[0]
+		if post.Stance == thread.Query && t.holds(post) && !crowd.Insult(post) && !slices.ContainsFunc(group, t.answered) {
 			c := newCandidate(post, group)
 			c.Agree = t.answering(post, thread.Query)
 			c.score = post.Sure() * c.response()
@@ -112,7 +113,7 @@ func best(ranked []candidate) []thread.Quote {
 }
 
 func witnesses(sides []candidate) []thread.Quote {
-	sides = slices.DeleteFunc(sides, func(c candidate) bool { return c.Basis != thread.BasisWitness })
+	sides = slices.DeleteFunc(sides, func(c candidate) bool { return !firstHand(c.post) })
 	slices.SortFunc(sides, better)
 	return onePerPerson(sides)
 }
