@@ -5,28 +5,24 @@ import (
 )
 
 // wrongCost is how many right verdicts a wrong one, or an alarm on news, undoes.
-const wrongCost = 4
+const wrongCost = 2
 
-// The grid keeps to rules that a reader would accept: two sure witnesses settle a short thread,
-// and a side must weigh at least as much as the other.
+// The grid keeps to rules that a reader would accept: two sure witnesses settle a short thread.
 var (
-	leasts    = []float64{0.6, 0.8, 1, 1.2, 1.4}
-	outweighs = []float64{1, 1.25, 1.5, 2, 2.5}
-	shares    = []float64{0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.12, 0.15}
+	leasts = []float64{0.4, 0.6, 0.8, 1, 1.2}
+	shares = []float64{0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.12, 0.15}
 )
 
 // bestRule searches the bars in turn, since one hardly bears on the other.
 func bestRule(all corpora) crowd.Rule {
-	strictest := crowd.Bar{Least: leasts[len(leasts)-1], Outweigh: outweighs[len(outweighs)-1], Share: shares[len(shares)-1]}
+	strictest := crowd.Bar{Least: leasts[len(leasts)-1], Share: shares[len(shares)-1]}
 	rule := crowd.Rule{True: strictest, False: strictest}
 	for _, bar := range []*crowd.Bar{&rule.False, &rule.True} {
 		best, most := *bar, worth(all, rule)
 		for _, bar.Least = range leasts {
-			for _, bar.Outweigh = range outweighs {
-				for _, bar.Share = range shares {
-					if w := worth(all, rule); w >= most { // of equals, the strictest
-						best, most = *bar, w
-					}
+			for _, bar.Share = range shares {
+				if w := worth(all, rule); w >= most { // of equals, the strictest
+					best, most = *bar, w
 				}
 			}
 		}

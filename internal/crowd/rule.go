@@ -14,12 +14,10 @@ type Count struct {
 // Tally is all that a verdict rests on.
 type Tally struct{ Support, Deny Count }
 
-// Bar is the weight that a side needs to settle a matter.
+// Bar is the weight that a side needs to stand clear of the model's mistakes.
 type Bar struct {
 	// Least is needed in any thread.
 	Least float64
-	// Outweigh is added for each unit of the other side's weight.
-	Outweigh float64
 	// Share is added for each other person, since the model misreads a share of any thread.
 	Share float64
 }
@@ -28,7 +26,7 @@ type Bar struct {
 type Rule struct{ True, False Bar }
 
 // Fitted is the rule that ships; `make verdict` fits it.
-var Fitted = Rule{True: Bar{1.2, 2, 0.1}, False: Bar{1, 1, 0.06}}
+var Fitted = Rule{True: Bar{0.4, 0.15}, False: Bar{0.6, 0.06}}
 
 // Probabilities are in the order of thread.Veracities. A side has even odds at its bar.
 // Only grounds count for true, since a false rumour is cheered as often as a true one.
@@ -41,12 +39,17 @@ func (r Rule) Probabilities(t Tally) []float64 {
 
 func (b Bar) odds(weight float64, own, other Count) float64 {
 	const (
+		outweigh    = 1.2 // a side must also weigh this many times the other,
+		margin      = 0.6 // and this much more
 		steepness   = 2
 		mostLogOdds = 3   // no crowd makes a claim certain
 		alone       = 0.9 // of the bar: no one settles a matter by themselves
 		floor       = 0.1 // lets the other side move the odds of a side that no one takes
 	)
-	reached := (weight + floor) / (b.Least + b.Outweigh*other.weight() + b.Share*float64(own.Others) + floor)
+	reached := min(
+		(weight+floor)/(b.Least+b.Share*float64(own.Others)+floor),
+		(own.weight()+floor)/(outweigh*other.weight()+margin+floor),
+	)
 	if own.People < 2 {
 		reached = min(reached, alone)
 	}
