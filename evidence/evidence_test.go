@@ -248,7 +248,7 @@ func TestDoubtfulRepliesAndRetweetsAreNoEvidence(t *testing.T) {
 		"sure 0 deny reason Buses are crossing it https://t.co/a", "torn 0 deny reason Odd, that https://t.co/b",
 		"deciding 0 deny source The council has it open", "idle 0 query - Is this the year for it?",
 		"retweet 0 support none MT the old bridge is shut until https://t.co/c", "yes 0 support none Quite true",
-		"almost 0 support witness My cousin drives that way")
+		"almost 0 support witness My cousin drives that way", "typed 0 support source Oh dear RT @news: see https://t.co/d")
 	r.Posts[0].Text = "The old bridge is shut until Friday, the council says, after a lorry hit one of its piers"
 	r.Posts[2].Probabilities[thread.Deny], r.Posts[3].Probabilities[thread.Deny] = 0.6, 0.6
 	r.Posts[4].Probabilities[thread.Query], r.Posts[7].BasisProbabilities[thread.BasisWitness] = 0.6, 0.5

@@ -87,7 +87,7 @@ func (t talk) bears(post thread.PostReading, link thread.Link) bool {
 	switch {
 	case post.Review != "":
 		return post.Stance != thread.Comment
-	case automatic.MatchString(post.Text) || botName.MatchString(post.Author) || hidden && t.quotes(post.Text):
+	case automatic.MatchString(post.Text) || botName.MatchString(post.Author) || hidden && t.retweets(post):
 		return false
 	case post.Stance == thread.Support || post.Stance == thread.Deny:
 		return !hidden || t.holds(post)

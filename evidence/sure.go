@@ -1,12 +1,16 @@
 package evidence
 
-import "hearsay/thread"
+import (
+	"regexp"
 
-// On real threads, about three in four of the replies that the model is this sure of are what it takes them for.
+	"hearsay/thread"
+)
+
+// Below these probabilities, most real replies are not what the model takes them for.
 const (
 	sureOfDenial   = 0.8
-	sureOfGrounds  = 0.6 // of a support that gives some
-	sureOfAssent   = 0.9 // a bare support is often mere approval
+	sureOfGrounds  = 0.75 // of a support that gives some
+	sureOfAssent   = 0.9  // a bare support is often mere approval
 	sureOfQuestion = 0.9
 	sureOfWitness  = 0.75
 )
@@ -21,9 +25,16 @@ func (t talk) holds(post thread.PostReading) bool {
 	case post.Stance == thread.Query:
 		return post.Sure() >= sureOfQuestion
 	case post.Basis == thread.BasisNone:
-		return post.Sure() >= sureOfAssent && !t.quotes(post.Text)
+		return post.Sure() >= sureOfAssent && !t.retweets(post)
 	}
-	return post.Sure() >= sureOfGrounds
+	return post.Sure() >= sureOfGrounds && !byHand.MatchString(post.Text)
+}
+
+// byHand finds the marks of a retweet that was typed into a reply.
+var byHand = regexp.MustCompile(`(\b[RM]T |["“])@\w`)
+
+func (t talk) retweets(post thread.PostReading) bool {
+	return byHand.MatchString(post.Text) || t.quotes(post.Text)
 }
 
 // firstHand leaves out the replies that only sound like a witness's.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,8 @@ import (
 var (
 	placeholder = regexp.MustCompile(`\{([^\s{}]+) ([^\s{}]+)( interval)?\}`)
 	// typed finds a figure, or what is left of a malformed placeholder.
-	typed = regexp.MustCompile(`\d\.\d{3,}|[{}]`)
+	typed  = regexp.MustCompile(`\d\.\d{3,}|[{}]`)
+	counts = []string{".count", ".rumours", ".settled", ".wrong", ".news", ".false_alarms"}
 )
 
 // fill returns the table of a template. A figure may be typed only where its cell, row or column says "quoted".
@@ -80,7 +82,7 @@ func figureOf(project fs.FS, row, field string, interval bool) (string, error) {
 	switch {
 	case len(runs) > 1:
 		return fmt.Sprintf("%.3f ± %.3f", stat.Mean(values, nil), stat.StdDev(values, nil)), nil
-	case path.Ext(field) == ".count":
+	case slices.Contains(counts, path.Ext(field)):
 		return fmt.Sprint(values[0]), nil
 	case interval:
 		return fmt.Sprintf("%.3f [%.3f, %.3f]", values[0], values[1], values[2]), nil
