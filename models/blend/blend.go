@@ -5,7 +5,10 @@ package blend
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"slices"
+	"time"
 
 	"hearsay/models/bag"
 	"hearsay/models/linear"
@@ -45,6 +48,26 @@ type sample struct {
 	evidence
 	label int
 	group string // of the inner folds
+	early []evidence
+}
+
+// stages returns each sample whole, and then as it was early on.
+func stages(samples []sample) (all []sample) {
+	for _, l := range samples {
+		all = append(all, l)
+		for _, e := range l.early {
+			all = append(all, sample{evidence: e, label: l.label, group: l.group})
+		}
+	}
+	return all
+}
+
+// earlyStages cuts a thread at a random number of posts and at a random time, since people ask while a rumour is new.
+func earlyStages(t thread.Thread, whole evidence, random *rand.Rand) []evidence {
+	const mostPosts, mostMinutes = 30, 240
+	posts := int(math.Pow(mostPosts, random.Float64()))
+	delay := time.Duration(math.Pow(mostMinutes, random.Float64()) * float64(time.Minute))
+	return []evidence{whole.withReplies(t.First(posts)), whole.withReplies(t.Within(delay))}
 }
 
 func groupsOf(samples []sample) []string {
@@ -59,7 +82,7 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 		return nil, err
 	}
 	s := settings{options, slices.Clone(classes), len(examples[indices[0]].Sentence)}
-	samples := make([]sample, len(indices))
+	samples, random := make([]sample, len(indices)), rand.New(rand.NewPCG(uint64(options.Seed), 0))
 	for i, example := range linear.Pick(examples, indices) {
 		if len(example.Sentence) != s.SentenceWidth {
 			return nil, fmt.Errorf(
@@ -67,6 +90,7 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 			)
 		}
 		samples[i] = sample{evidence: gather(example), label: labels[i]}
+		samples[i].early = earlyStages(example.Thread, samples[i].evidence, random)
 		if options.ByEvent {
 			samples[i].group = example.Thread.Event
 		}
@@ -89,14 +113,14 @@ func (s settings) fitPool(samples []sample) (linear.Pool, error) {
 	if len(splits) == 0 {
 		return start, nil
 	}
-	scores, err := linear.HeldOut(samples, splits, func(train []sample) (func(sample) [][]float64, error) {
+	scores, err := linear.HeldOut(samples, splits, func(train []sample) (func(sample) [][][]float64, error) {
 		p, err := s.fitParts(train)
-		return func(l sample) [][]float64 { return p.scores(l.evidence) }, err
+		return func(l sample) [][][]float64 { return linear.Map(append([]evidence{l.evidence}, l.early...), p.scores) }, err
 	})
 	if err != nil {
 		return linear.Pool{}, err
 	}
-	pool, err := linear.FitPool(scores, s.targets(samples), start, pull)
+	pool, err := linear.FitPool(slices.Concat(scores...), s.targets(stages(samples)), start, pull)
 	if s.ByEvent {
 		clear(pool.Biases) // they fit the events at hand, and mislead on the next
 	}

@@ -5,6 +5,7 @@ import (
 
 	"hearsay/models/bag"
 	"hearsay/models/linear"
+	"hearsay/thread"
 )
 
 const (
@@ -25,14 +26,17 @@ type evidence struct {
 }
 
 func gather(example Example) evidence {
-	t := example.Thread
+	words := bag.Words(example.Thread.Source())
+	source := []linear.Terms{linear.WordGrams(words), linear.CharGrams(words)}
+	return evidence{source: source, sentence: example.Sentence}.withReplies(example.Thread)
+}
+
+// withReplies fills in what changes as a thread grows.
+func (e evidence) withReplies(t thread.Thread) evidence {
 	words := linear.Map(t.Posts, bag.Words)
-	return evidence{
-		source:   []linear.Terms{linear.WordGrams(words[0]), linear.CharGrams(words[0])},
-		replies:  []linear.Terms{linear.WordGrams(words[1:]...)},
-		numbers:  slices.Concat(spread(t), profile(t.Source(), words[0])),
-		sentence: example.Sentence,
-	}
+	e.replies = []linear.Terms{linear.WordGrams(words[1:]...)}
+	e.numbers = slices.Concat(spread(t), profile(t.Source(), words[0]))
+	return e
 }
 
 // parts are the models that a blend pools.
@@ -57,9 +61,7 @@ func (p *parts) scores(e evidence) [][]float64 {
 		sentence, neighbours = p.sentence.Scores(linear.Dense(e.sentence)), p.neighbours.Scores(e.sentence)
 	}
 	return [][]float64{
-		p.source.Scores(
-			e.source,
-		),
+		p.source.Scores(e.source),
 		p.replies.Scores(e.replies),
 		p.trees.Scores(e.numbers),
 		p.table.Scores(e.numbers),
@@ -69,8 +71,9 @@ func (p *parts) scores(e evidence) [][]float64 {
 }
 
 func (s settings) fitParts(samples []sample) (*parts, error) {
-	targets := s.targets(samples)
-	numbers := linear.Map(samples, func(l sample) []float64 { return l.numbers })
+	targets, staged := s.targets(samples), stages(samples)
+	stagedTargets := s.targets(staged)
+	numbers := linear.Map(staged, func(l sample) []float64 { return l.numbers })
 	sentences := linear.Map(samples, func(l sample) []float32 { return l.sentence })
 	sourceC, remembered := familiarSourceC, sentences
 	if s.ByEvent {
@@ -80,7 +83,7 @@ func (s settings) fitParts(samples []sample) (*parts, error) {
 	if s.ByEvent || s.SentenceWidth == 0 {
 		remembered = nil
 	}
-	table, err := linear.FitTable(numbers, targets, tableC)
+	table, err := linear.FitTable(numbers, stagedTargets, tableC)
 	return &parts{
 		settings: s,
 		source: linear.FitBagSVM(
@@ -89,7 +92,7 @@ func (s settings) fitParts(samples []sample) (*parts, error) {
 		replies: linear.FitBagSVM(
 			linear.Map(samples, func(l sample) []linear.Terms { return l.replies }), targets, maxTerms, svmC,
 		),
-		trees: linear.FitTrees(numbers, targets.Labels, targets.Classes, treeCount, s.Seed),
+		trees: linear.FitTrees(numbers, stagedTargets.Labels, targets.Classes, treeCount, s.Seed),
 		table: table,
 		sentence: linear.FitSVM(
 			linear.Data{Targets: targets, Rows: linear.Map(sentences, linear.Dense), Columns: s.SentenceWidth}, svmC,
