@@ -35,12 +35,15 @@ type settings struct {
 	Options
 	Classes       []string `json:"classes"`
 	SentenceWidth int      `json:"sentence_width"`
+	// TwoPools is off in stored models that have no pool for a source alone.
+	TwoPools bool `json:"two_pools"`
 }
 
 // Model is a fitted blend.
 type Model struct {
 	parts *parts
-	pool  linear.Pool
+	// The parts deserve other weights where nothing has answered the source yet.
+	pool, alonePool linear.Pool
 }
 
 // sample is a thread to learn from.
@@ -49,6 +52,7 @@ type sample struct {
 	label int
 	group string // of the inner folds
 	early []evidence
+	alone evidence // of its source
 }
 
 // stages returns each sample whole, and then as it was early on.
@@ -81,7 +85,7 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := settings{options, slices.Clone(classes), len(examples[indices[0]].Sentence)}
+	s := settings{options, slices.Clone(classes), len(examples[indices[0]].Sentence), true}
 	samples, random := make([]sample, len(indices)), rand.New(rand.NewPCG(uint64(options.Seed), 0))
 	for i, example := range linear.Pick(examples, indices) {
 		if len(example.Sentence) != s.SentenceWidth {
@@ -91,12 +95,13 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 		}
 		samples[i] = sample{evidence: gather(example), label: labels[i]}
 		samples[i].early = earlyStages(example.Thread, samples[i].evidence, random)
+		samples[i].alone = samples[i].withReplies(example.Thread.First(1))
 		if options.ByEvent {
 			samples[i].group = example.Thread.Event
 		}
 	}
 	m := &Model{}
-	if m.pool, err = s.fitPool(samples); err != nil {
+	if m.pool, m.alonePool, err = s.fitPools(samples); err != nil {
 		return nil, err
 	}
 	if m.parts, err = s.fitParts(samples); err != nil {
@@ -105,22 +110,39 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 	return m, nil
 }
 
-// fitPool weighs the parts by what they say of threads that they did not train on.
-func (s settings) fitPool(samples []sample) (linear.Pool, error) {
-	const folds, pull = 4, 3
-	start := startingPool(len(s.Classes))
+// heldOut is what the parts say of a sample that they did not train on, as [part, class].
+type heldOut struct {
+	stages [][][]float64
+	alone  [][]float64
+}
+
+// fitPools weighs the parts by what they say of threads that they did not train on.
+func (s settings) fitPools(samples []sample) (pool, alonePool linear.Pool, err error) {
+	const folds = 4
 	splits := linear.Splits(groupsOf(samples), folds, s.Seed)
 	if len(splits) == 0 {
-		return start, nil
+		return startingPool(len(s.Classes)), startingPool(len(s.Classes)), nil
 	}
-	scores, err := linear.HeldOut(samples, splits, func(train []sample) (func(sample) [][][]float64, error) {
+	said, err := linear.HeldOut(samples, splits, func(train []sample) (func(sample) heldOut, error) {
 		p, err := s.fitParts(train)
-		return func(l sample) [][][]float64 { return linear.Map(append([]evidence{l.evidence}, l.early...), p.scores) }, err
+		return func(l sample) heldOut {
+			return heldOut{linear.Map(append([]evidence{l.evidence}, l.early...), p.scores), p.scores(l.alone)}
+		}, err
 	})
 	if err != nil {
-		return linear.Pool{}, err
+		return pool, alonePool, err
 	}
-	pool, err := linear.FitPool(slices.Concat(scores...), s.targets(stages(samples)), start, pull)
+	staged := slices.Concat(linear.Map(said, func(h heldOut) [][][]float64 { return h.stages })...)
+	if pool, err = s.fitPool(staged, stages(samples)); err != nil {
+		return pool, alonePool, err
+	}
+	alonePool, err = s.fitPool(linear.Map(said, func(h heldOut) [][]float64 { return h.alone }), samples)
+	return pool, alonePool, err
+}
+
+func (s settings) fitPool(scores [][][]float64, samples []sample) (linear.Pool, error) {
+	const pull = 3
+	pool, err := linear.FitPool(scores, s.targets(samples), startingPool(len(s.Classes)), pull)
 	if s.ByEvent {
 		clear(pool.Biases) // they fit the events at hand, and mislead on the next
 	}
@@ -133,5 +155,9 @@ func (m *Model) Classes() []string { return slices.Clone(m.parts.Classes) }
 // Predict returns the probability of each class. It ignores a sentence vector
 // of another width than those that it trained on.
 func (m *Model) Predict(example Example) []float64 {
-	return linear.Softmax(m.pool.Scores(m.parts.scores(gather(example))))
+	pool := m.pool
+	if len(example.Thread.Posts) == 1 && !slices.ContainsFunc(example.Thread.Cascade, func(e thread.Edge) bool { return e.Minutes > 0 }) {
+		pool = m.alonePool
+	}
+	return linear.Softmax(pool.Scores(m.parts.scores(gather(example))))
 }

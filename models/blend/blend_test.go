@@ -125,3 +125,28 @@ func TestFitRefusesMixedSentenceWidths(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// The late reply gives the class away, and the source is right four times in five.
+func TestAThreadThatHasJustBegunIsJudgedByItsSource(t *testing.T) {
+	examples := stories(100, "source")
+	for i := range examples {
+		story := &examples[i].Thread
+		story.Posts[1].Time = story.Posts[0].Time.Add(24 * time.Hour)
+		if story.Label == thread.NonRumour {
+			story.Posts = story.Posts[:1]
+		}
+		if i%10 >= 8 {
+			clues["source"](&examples[i], 1-i%2)
+		}
+	}
+	model, err := Fit(examples, classes, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for class, example := range examples[:2] {
+		example.Thread = example.Thread.First(1)
+		if p := model.Predict(example)[class]; p < 0.5 {
+			t.Errorf("the source of a %s gives it %.2f", classes[class], p)
+		}
+	}
+}

@@ -20,6 +20,7 @@ func (m *Model) Save(dir string) error {
 		store.PutModel("sentence", p.sentence)
 		store.PutKernelSVM("neighbours", p.neighbours)
 		store.PutPool("pool", m.pool)
+		store.PutPool("alone_pool", m.alonePool)
 	})
 }
 
@@ -28,6 +29,11 @@ func Load(dir string) (*Model, error) {
 	numbers := len(gather(Example{Thread: thread.Thread{Posts: make([]thread.Post, 1)}}).numbers)
 	return linear.Load(os.DirFS(dir), dir, fileName, func(s settings, store *linear.Store) *Model {
 		classes := len(s.Classes)
+		pool := store.Pool("pool", len(startingPool(classes).Weights), classes)
+		alonePool := pool
+		if s.TwoPools {
+			alonePool = store.Pool("alone_pool", len(pool.Weights), classes)
+		}
 		return &Model{&parts{
 			settings:   s,
 			source:     store.BagSVM("source", sourceBags, classes),
@@ -36,6 +42,6 @@ func Load(dir string) (*Model, error) {
 			table:      store.Table("table", numbers, classes),
 			sentence:   store.Model("sentence", s.SentenceWidth, classes),
 			neighbours: store.KernelSVM("neighbours", s.SentenceWidth, classes),
-		}, store.Pool("pool", len(startingPool(classes).Weights), classes)}
+		}, pool, alonePool}
 	})
 }
