@@ -40,7 +40,7 @@ func (r Rule) Probabilities(t Tally) []float64 {
 func (b Bar) odds(weight float64, own, other Count) float64 {
 	const (
 		outweigh    = 1.2 // a side must also weigh this many times the other,
-		margin      = 0.6 // and this much more
+		margin      = 0.7 // and this much more
 		steepness   = 2
 		mostLogOdds = 3   // no crowd makes a claim certain
 		alone       = 0.9 // of the bar: no one settles a matter by themselves
