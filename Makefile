@@ -142,14 +142,21 @@ shipped: build
 	mkdir shipped/run
 	cp -R $(addprefix runs/shipped/b/,model stances metrics.json) shipped/run/
 
+LANGUAGES := $(call extra,multilingual weibo-ced weibo-covid written arguments)
+ENGLISH_REAL := $(call extra,twitter15 twitter16 covid-rumour disbelief)
+
+# The second step leans on written threads, which teach it to tell a witness's side.
 multilingual: build
-	$(RUN) --task A --recipe multilingual \
-		$(call extra,multilingual weibo-ced weibo-covid written arguments twitter15 twitter16 covid-rumour disbelief) \
+	$(RUN) --task A --recipe multilingual $(LANGUAGES) $(ENGLISH_REAL) \
 		--set corpus_weights=multilingual:1.5,weibo-ced:1.25,weibo-covid:1.25,written:0.5,arguments:0.5,twitter15:0.5,twitter16:0.5,covid-rumour:0.4,disbelief:0.5 \
-		--out runs/multilingual
+		--out runs/multilingual/first
+	$(RUN) --task A --recipe multilingual --from runs/multilingual/first $(LANGUAGES) $(call extra,hard-cases) $(ENGLISH_REAL) \
+		$(addprefix --set ,class_power=0.25 rate=5e-4 head_rate=5e-4) \
+		--set corpus_weights=multilingual:1.5,weibo-ced:0.6,weibo-covid:0.6,written:1.25,arguments:0.5,hard-cases:1,twitter15:0.15,twitter16:0.15,covid-rumour:0.15,disbelief:0.25 \
+		--out runs/multilingual/second
 	rm -rf shipped/multilingual
 	mkdir shipped/multilingual
-	cp -R $(addprefix runs/multilingual/,model metrics.json) shipped/multilingual/
+	cp -R $(addprefix runs/multilingual/second/,model metrics.json) shipped/multilingual/
 
 fast: build
 	$(RUN) --task A --recipe fast $(ENGLISH) --out runs/fast

@@ -26,7 +26,7 @@ type Bar struct {
 type Rule struct{ True, False Bar }
 
 // Fitted is the rule that ships; `make verdict` fits it.
-var Fitted = Rule{True: Bar{0.4, 0.15}, False: Bar{0.6, 0.06}}
+var Fitted = Rule{True: Bar{0.6, 0.08}, False: Bar{0.6, 0.07}}
 
 // Probabilities are in the order of thread.Veracities. A side has even odds at its bar.
 // Only grounds count for true, since a false rumour is cheered as often as a true one.
@@ -39,8 +39,8 @@ func (r Rule) Probabilities(t Tally) []float64 {
 
 func (b Bar) odds(weight float64, own, other Count) float64 {
 	const (
-		outweigh    = 1.2 // a side must also weigh this many times the other,
-		margin      = 0.7 // and this much more
+		outweigh    = 1.3 // a side must also weigh this many times the other,
+		margin      = 0.5 // and this much more
 		steepness   = 2
 		mostLogOdds = 3   // no crowd makes a claim certain
 		alone       = 0.9 // of the bar: no one settles a matter by themselves
