@@ -7,11 +7,11 @@ import (
 // wrongCost is how many right verdicts a wrong one undoes. An alarm on news undoes one, since its replies may well dispute it.
 const wrongCost = 2
 
-// The grid keeps to rules that pass the model-written checks: a higher least weight leaves plain threads
-// unsettled, and with a lower share a quarrel under ordinary news is called false.
+// A higher least weight leaves plain threads unsettled, and a lower share is too near to what
+// the model finds in long threads of ordinary news.
 var (
 	leasts = []float64{0.4, 0.6}
-	shares = []float64{0.06, 0.07, 0.08, 0.1, 0.12, 0.15}
+	shares = []float64{0.05, 0.06, 0.07, 0.08, 0.1, 0.12, 0.15}
 )
 
 // bestRule searches the bars in turn, since one hardly bears on the other.

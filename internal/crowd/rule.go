@@ -26,7 +26,7 @@ type Bar struct {
 type Rule struct{ True, False Bar }
 
 // Fitted is the rule that ships; `make verdict` fits it.
-var Fitted = Rule{True: Bar{0.6, 0.08}, False: Bar{0.6, 0.07}}
+var Fitted = Rule{True: Bar{0.4, 0.07}, False: Bar{0.6, 0.05}}
 
 // Probabilities are in the order of thread.Veracities. A side has even odds at its bar.
 // Only grounds count for true, since a false rumour is cheered as often as a true one.
