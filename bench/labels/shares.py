@@ -2,7 +2,7 @@
 
     python bench/labels/shares.py CORPORA_FOLDER OUT_FOLDER
 
-It leaves a CSV of each corpus in OUT_FOLDER, for bench/labels/coverage.
+It leaves a CSV of each corpus in OUT_FOLDER, for bench/labels/intervals.
 """
 
 import json

@@ -1,7 +1,7 @@
-// Command coverage simulates labelling a random sample of a corpus that people labelled whole. It reports how often
+// Command intervals simulates labelling a random sample of a corpus that people labelled whole. It reports how often
 // the intervals of `pipeline shares` hold the corpus's share, and how many labels the model saves.
 //
-//	go run ./bench/labels/coverage READ.csv...
+//	go run ./bench/labels/intervals READ.csv...
 //
 // Each file is what `pipeline predict CORPUS --csv` printed, which has both the labels and the probabilities.
 package main
