@@ -17,19 +17,24 @@ import (
 	"hearsay/thread"
 )
 
-// teachableDesk serves a tiny stored transformer, which stands in for the one that ships.
-func teachableDesk(t *testing.T) (start func() site) {
+// tinyRun returns a stored transformer that knows next to nothing.
+func tinyRun(t *testing.T) string {
 	t.Helper()
-	options := Options{
-		Desk: t.TempDir(), Runs: []string{filepath.Join(testenv.Checkout, "cmd/pipeline/testdata/format-1/stances")},
-	}
 	backbone := tiny.Backbone(t, "roberta")
 	t.Chdir(t.TempDir())
 	if err := os.CopyFS("backbone", os.DirFS(backbone)); err != nil {
 		t.Fatal(err)
 	}
+	return filepath.Join(testenv.Checkout, "cmd/pipeline/testdata/format-1/stances")
+}
+
+func teachableDesk(t *testing.T, run string) (start func() site) {
+	t.Helper()
+	options := Options{Desk: t.TempDir(), Runs: []string{run}}
 	model, err := hearsay.Load(t.Context(), hearsay.Options{Runs: options.Runs})
-	if err != nil {
+	if err != nil && run == hearsay.Fast && os.Getenv("CI") == "" && strings.Contains(err.Error(), "backbone") {
+		t.Skipf("skipped: the backbone cannot be had: %v", err)
+	} else if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(model.Close)
@@ -64,7 +69,7 @@ func labelCases(t *testing.T, s site, stanceOf func(place int, guess string) str
 }
 
 func TestAModelThatIsNoBetterIsNotOffered(t *testing.T) {
-	s := teachableDesk(t)()
+	s := teachableDesk(t, tinyRun(t))()
 	s.call(t, "POST /v1/teach", "").expect(t, 400, "too few corrections")
 	labelCases(t, s, func(_ int, guess string) string { return guess })
 	taught := s.call(t, "POST /v1/teach", "")
@@ -76,15 +81,23 @@ func TestAModelThatIsNoBetterIsNotOffered(t *testing.T) {
 	}
 }
 
+func bySides(place int, _ string) string { return []string{thread.Support, thread.Deny}[place%2] }
+
+func TestAModelThatForgetsIsNotOffered(t *testing.T) {
+	s := teachableDesk(t, tinyRun(t))()
+	labelCases(t, s, bySides)
+	s.call(t, "POST /v1/teach", "").expect(t, 200, `"after":{"accuracy":1,"macro_f1":1},"forgets":true}`)
+}
+
 func TestOneButtonTeachesABetterModel(t *testing.T) {
-	start := teachableDesk(t)
-	s, stances := start(), []string{thread.Support, thread.Deny}
-	labelCases(t, s, func(place int, _ string) string { return stances[place%2] })
+	start := teachableDesk(t, hearsay.Fast)
+	s := start()
+	labelCases(t, s, bySides)
 	tab := browsertest.Open(t)
 	tab.Load(200, chromedp.Navigate(s.url("/teach")))
 	tab.Do(click("#teach button"))
 	tab.Await(shows("#teach", "On 30 held-out labels"), "true")
-	if _, reading := readReplies(t, s, 5); reading.Model != "stances" {
+	if _, reading := readReplies(t, s, 5); reading.Model != hearsay.Fast {
 		t.Errorf("%s reads before it was chosen", reading.Model)
 	}
 	tab.Load(200, click("#use-model"))
@@ -96,7 +109,7 @@ func TestOneButtonTeachesABetterModel(t *testing.T) {
 		t.Errorf("after a restart, %s reads %+v", reading.Model, reading.Posts[2])
 	}
 	s.call(t, "PUT /v1/model", `{"model":""}`).expect(t, 200, "")
-	if _, reading := readReplies(t, s, 7); reading.Model != "stances" {
+	if _, reading := readReplies(t, s, 7); reading.Model != hearsay.Fast {
 		t.Errorf("%s still reads", reading.Model)
 	}
 }

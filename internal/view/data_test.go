@@ -43,7 +43,7 @@ func TestCSVRows(t *testing.T) {
 		`missing_replies,skipped_rows,orphans
 '123456789012,'123456789012,,Claim of 123456789012,2021-03-04T08:00:00Z,support,unverified,'-ferry,` +
 		`0.4990,0.9000,0.0333,0.0333,0.0333,No fact check.,,,,,,,,,,,,ana,,,,,,,,,,,unverified,,,0,0,0
-'123456789012,12345678901,'123456789012,'@user1 no,2021-03-04T08:00:00Z,deny,,,,0.1333,0.6000,0.1333,0.1333,` +
+'123456789012,12345678901,'123456789012,'@user1 no,2021-03-04T08:00:00Z,deny,,,,0.0300,0.9100,0.0300,0.0300,` +
 		`,,,,,,denial 1,,,,reason,,'@bo,https://social.example/1,,,,,,,,,,,,,,,
 `
 	if out.String() != want {

@@ -222,7 +222,7 @@ func TestAWorkbookKeepsTextAsText(t *testing.T) {
 	r := flat("1234567890123456789", thread.Deny)
 	r.Posts[1].Text = "=1+1"
 	book := asWorkbook(t, r)
-	for at, want := range map[string]string{"A1": "thread_id", "A2": r.ID, "D3": "=1+1", "K3": "0.6"} {
+	for at, want := range map[string]string{"A1": "thread_id", "A2": r.ID, "D3": "=1+1", "K3": "0.91"} {
 		got, _ := book.GetCellValue("Posts", at)
 		if formula, _ := book.GetCellFormula("Posts", at); got != want || formula != "" {
 			t.Errorf("%s is %q with the formula %q, want %q", at, got, formula, want)

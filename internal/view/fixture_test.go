@@ -39,9 +39,9 @@ func bridge() thread.Reading {
 		Posts: []thread.PostReading{
 			post("a", "", thread.Support, 0.93, 0,
 				"The old bridge has been closed after engineers found a crack in the middle pier, the council says"),
-			post("b", "a", thread.Query, 0.88, 2, "Where did you hear that?"),
+			post("b", "a", thread.Query, 0.92, 2, "Where did you hear that?"),
 			post("c", "b", thread.Support, 0.52, 4, "My neighbour works there and saw the barriers go up"),
-			post("d", "c", thread.Deny, 0.61, 25, "Those barriers are for the marathon.\nThey go up every spring."),
+			post("d", "c", thread.Deny, 0.81, 25, "Those barriers are for the marathon.\nThey go up every spring."),
 			post("e", "a", thread.Deny, 0.84, 28, "Not true, I drove over it ten minutes ago"),
 			post("f", "e", thread.Comment, 0.9, 100, "橋は大丈夫そうですね 🌉"),
 			post("g", "a", thread.Comment, 0.97, 600, "Good thing I cycle"),
@@ -96,7 +96,7 @@ func flat(id string, stances ...string) thread.Reading {
 	r := thread.Reading{ID: id, Veracity: thread.Unverified, Leaning: thread.True, Confidence: 0.499, Caveat: caveat}
 	r.Posts = append(r.Posts, post(id, "", thread.Support, 0.9, 0, "Claim of "+id))
 	for i, stance := range stances {
-		r.Posts = append(r.Posts, post(fmt.Sprint(id, i), id, stance, 0.6, i, "A reply"))
+		r.Posts = append(r.Posts, post(fmt.Sprint(id, i), id, stance, 0.91, i, "A reply"))
 	}
 	return r
 }

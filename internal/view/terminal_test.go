@@ -31,7 +31,7 @@ func writers(w io.Writer) map[string]Writer {
 func TestTerminalShowsOneThreadInFull(t *testing.T) {
 	expectInOrder(t, onTerminal(t, TerminalOptions{}, bridge()),
 		"Thread bridge · mastodon · old-bridge · 6 replies", "support 93%  source · user_a · 4 Mar 2021 08:00 UTC",
-		"├─ query 88%  #1 · user_b · +2 min\n│  Where did you hear that?\n│  └─ support 52%", "└─ comment 97%  #6",
+		"├─ query 92%  #1 · user_b · +2 min\n│  Where did you hear that?\n│  └─ support 52%", "└─ comment 97%  #6",
 		"deny        2  33%", "Strongest denials", "#4 Not true", "user_e · 4 Mar 2021 08:28 UTC", "#3 Those",
 		"Verdict: false (confidence 0.71)", "+0.90 for false  Others agree", "+0.60 for false  #4 Not true",
 		"not a fact check")
@@ -45,7 +45,7 @@ func TestRepliesWithoutTheirSource(t *testing.T) {
 	r := bridge()
 	r.Posts = r.Posts[1:]
 	expectInOrder(t, onTerminal(t, TerminalOptions{}, r), "6 replies", "source post is not in the input",
-		"├─ query 88%  #1", "└─ comment 97%")
+		"├─ query 92%  #1", "└─ comment 97%")
 }
 
 func TestListsPutTheMostDisputedFirst(t *testing.T) {
