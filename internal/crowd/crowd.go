@@ -10,9 +10,12 @@ import (
 )
 
 // Judge fills in a reading's verdict, reasons and summary from its posts. A reading that is Declined gets no verdict.
-func Judge(r *thread.Reading) {
+func Judge(r *thread.Reading) { Fitted.Judge(r) }
+
+// Judge is the function Judge with other bars.
+func (rule Rule) Judge(r *thread.Reading) {
 	support, deny := sidesOf(r.Posts)
-	p := Fitted.Probabilities(Tally{support.Count, deny.Count})
+	p := rule.Probabilities(Tally{support.Count, deny.Count})
 	verdict := submission.VerdictOf(thread.Veracities, p)
 	r.Veracity, r.Leaning, r.Confidence = verdict.Reads(), verdict.Label, verdict.Confidence
 	r.Summary, r.Reasons = summary(r.Veracity, support, deny), reasons(r.Veracity, support, deny)

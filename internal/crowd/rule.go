@@ -26,13 +26,21 @@ type Bar struct {
 type Rule struct{ True, False Bar }
 
 // Fitted is the rule that ships; `make verdict` fits it.
-var Fitted = Rule{True: Bar{0.4, 0.07}, False: Bar{0.6, 0.05}}
+var Fitted = Rule{True: Bar{0.4, 0.08}, False: Bar{0.6, 0.05}}
+
+// ForStory raises the bars for the replies of several threads. A large story can gather several rumours about one
+// event, and the denials of one must not condemn the others.
+func (rule Rule) ForStory(threads int) Rule {
+	more := 0.1 * float64(max(threads-1, 0))
+	rule.True.Least, rule.False.Least = rule.True.Least+more, rule.False.Least+more
+	return rule
+}
 
 // Probabilities are in the order of thread.Veracities. A side has even odds at its bar.
 // Only grounds count for true, since a false rumour is cheered as often as a true one.
-func (r Rule) Probabilities(t Tally) []float64 {
-	forTrue := r.True.odds(t.Support.Grounds, t.Support, t.Deny)
-	forFalse := r.False.odds(t.Deny.weight(), t.Deny, t.Support)
+func (rule Rule) Probabilities(t Tally) []float64 {
+	forTrue := rule.True.odds(t.Support.Grounds, t.Support, t.Deny)
+	forFalse := rule.False.odds(t.Deny.weight(), t.Deny, t.Support)
 	sum := forTrue + forFalse + 1
 	return []float64{forTrue / sum, forFalse / sum, 1 / sum}
 }

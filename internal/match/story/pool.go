@@ -82,11 +82,14 @@ func pooled(readings []thread.Reading) thread.Reading {
 	root := first.Source()
 	root.ID = thread.PooledID(lead, root.ID)
 	p.Posts = []thread.PostReading{root}
-	unread := 0
+	unread, answered := 0, 0
 	for place, r := range readings {
 		if !counts(r) {
 			unread++
 			continue
+		}
+		if len(r.Posts) > 1 {
+			answered++
 		}
 		echoes := crowd.Echoes(r.Posts)
 		for _, post := range r.Posts {
@@ -108,7 +111,8 @@ func pooled(readings []thread.Reading) thread.Reading {
 		p.Warnings = []string{fmt.Sprintf("The verdict leaves out %d of the %d threads, which could not be judged.",
 			unread, len(readings))}
 	}
-	evidence.Update(&p)
+	crowd.Fitted.ForStory(answered).Judge(&p)
+	p.Evidence = evidence.Gather(p)
 	p.Summary = strings.Replace(p.Summary, "a thread of this size", "a story of this size", 1)
 	p.SetMatches(matchesOf(readings, lead))
 	return p

@@ -3,6 +3,7 @@ package story
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -64,6 +65,19 @@ func TestAStorysVerdict(t *testing.T) {
 	} {
 		if got := Pool(append(c.others, reading("a", 1, rumour, "bo "+board))); got.Veracity != c.want {
 			t.Errorf("%s: got %+v", name, got.StoryVerdict)
+		}
+	}
+}
+
+func TestOneThreadsDenialsDoNotCondemnALargeStory(t *testing.T) {
+	for reply, want := range map[string]string{"": thread.False, "ed comment Oh": thread.Unverified} {
+		readings := []thread.Reading{reading("a", 1, rumour, "bo "+board, "cy "+camera)}
+		for i := range 20 {
+			lines := slices.DeleteFunc([]string{rumour, reply}, func(line string) bool { return line == "" })
+			readings = append(readings, reading(fmt.Sprint(i), 2, lines...))
+		}
+		if s := Pool(readings); s.Veracity != want {
+			t.Errorf("with the reply %q: got %+v", reply, s.StoryVerdict)
 		}
 	}
 }
