@@ -134,7 +134,7 @@ trainset:
 shipped: build
 	$(RUN) --task A --recipe shipped $(ENGLISH) --set corpus_weights=disbelief:1.5 --out runs/shipped/first
 	$(RUN) --data $(SET)/scored.jsonl --task A --recipe shipped --from runs/shipped/first \
-		$(ENGLISH) $(call extra,pheme covid-people) $(addprefix --set ,train_on=train+dev epochs=1 rate=3e-4 head_rate=5e-4 watch=false deny_boost=0.5) \
+		$(ENGLISH) $(call extra,pheme covid-people) $(addprefix --set ,train_on=train+dev epochs=1 rate=3e-4 head_rate=5e-4 watch=false deny_boost=0.25) \
 		--set corpus_weights=pheme:0.6,written:0.9,arguments:2,hard-cases:1.5,twitter15:0.15,twitter16:0.15,covid-rumour:0.15,covid-people:0.25,disbelief:0.4,reddit-agreement:0.2 \
 		--out runs/shipped/a
 	bin/pipeline run --data $(SET)/rumours.jsonl --task B --recipe shipped --set stances=runs/shipped/a --out runs/shipped/b
