@@ -35,8 +35,8 @@ const Fast = model.Fast
 // Options says what to load. The zero value is the model that ships.
 type Options struct {
 	// Runs are folders of finished runs, or the names "shipped", Fast and Multilingual.
-	// Those of task A give the stances and the others the verdict; several of a kind are averaged, and the model that ships
-	// stands in for a kind that is absent. With none, a thread that is not in
+	// Those of task A give the stances and the others the verdict; several of a kind are averaged, and the model
+	// that ships stands in for a kind that is absent. With none, a thread that is not in
 	// English goes to the Multilingual model, which is opened on first need.
 	Runs []string
 	// Progress, if set, follows the download of a backbone on its first use.
@@ -125,7 +125,9 @@ func (m *Model) Predict(ctx context.Context, t thread.Thread) (thread.Reading, e
 }
 
 // PredictWithProgress is Predict that tells the share of the thread that is read, from 0 to 1.
-func (m *Model) PredictWithProgress(ctx context.Context, t thread.Thread, tell func(done float64)) (thread.Reading, error) {
+func (m *Model) PredictWithProgress(
+	ctx context.Context, t thread.Thread, tell func(done float64),
+) (thread.Reading, error) {
 	if len(t.Posts) == 0 {
 		return thread.Reading{}, fmt.Errorf("thread %q has no post", t.ID)
 	}
@@ -140,7 +142,9 @@ func (m *Model) PredictWithProgress(ctx context.Context, t thread.Thread, tell f
 }
 
 // read completes a reading that route has begun.
-func (m *Model) read(ctx context.Context, t thread.Thread, begun thread.Reading, tell func(float64)) (thread.Reading, error) {
+func (m *Model) read(
+	ctx context.Context, t thread.Thread, begun thread.Reading, tell func(float64),
+) (thread.Reading, error) {
 	predicted, err := m.stances.Predict(ctx, model.Input{Thread: t, Progress: tell})
 	if err != nil {
 		return thread.Reading{}, err

@@ -4,7 +4,8 @@ import (
 	"hearsay/internal/crowd"
 )
 
-// wrongCost is how many right verdicts a wrong one undoes. An alarm on news undoes one, since its replies may well dispute it.
+// wrongCost is how many right verdicts a wrong one undoes.
+// An alarm on news undoes one, since its replies may well dispute it.
 const wrongCost = 2
 
 // A higher least weight leaves plain threads unsettled, and a lower share is too near to what

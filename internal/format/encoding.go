@@ -13,7 +13,8 @@ func (in *Input) Text(f *File, content string) (string, error) {
 	}
 	if !f.western {
 		f.western = true
-		in.Notes = append(in.Notes, f.Name+": read as Windows-1252, since it is not UTF-8; if its letters look wrong, save it as UTF-8")
+		in.Notes = append(in.Notes,
+			f.Name+": read as Windows-1252, since it is not UTF-8; if its letters look wrong, save it as UTF-8")
 	}
 	return charmap.Windows1252.NewDecoder().String(content)
 }

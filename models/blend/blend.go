@@ -156,7 +156,8 @@ func (m *Model) Classes() []string { return slices.Clone(m.parts.Classes) }
 // of another width than those that it trained on.
 func (m *Model) Predict(example Example) []float64 {
 	pool := m.pool
-	if len(example.Thread.Posts) == 1 && !slices.ContainsFunc(example.Thread.Cascade, func(e thread.Edge) bool { return e.Minutes > 0 }) {
+	later := func(e thread.Edge) bool { return e.Minutes > 0 }
+	if len(example.Thread.Posts) == 1 && !slices.ContainsFunc(example.Thread.Cascade, later) {
 		pool = m.alonePool
 	}
 	return linear.Softmax(pool.Scores(m.parts.scores(gather(example))))

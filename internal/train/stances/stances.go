@@ -92,8 +92,8 @@ func find(name string) (rundir.Dir, error) {
 func hasFolds(run rundir.Dir) bool { return run.Has(rundir.ProbabilitiesFile(model.FoldsSplit)) }
 
 func wantFolds(run rundir.Dir) error {
-	return fmt.Errorf("want bag, none, shipped, a run of task A made with --folds, or one that was trained on other threads: %s is missing",
-		run.Path(rundir.ProbabilitiesFile(model.FoldsSplit)))
+	return fmt.Errorf("want bag, none, shipped, a run of task A made with --folds, "+
+		"or one that was trained on other threads: %s is missing", run.Path(rundir.ProbabilitiesFile(model.FoldsSplit)))
 }
 
 // checkUnseen refuses a run without folds whose stances would be too good, since it has learnt them.
