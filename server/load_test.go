@@ -106,7 +106,10 @@ func TestALongRequestShowsItsProgressAndHoldsUpNoOther(t *testing.T) {
 			model.step <- struct{}{}
 		}
 		var progress state
-		_ = json.Unmarshal([]byte(s.call(t, "GET /v1/progress/long", "").body), &progress)
+		// Threads are read side by side, so some have taken their step and not yet said so.
+		for deadline := time.Now().Add(10 * time.Second); progress.Done < 0.485 && time.Now().Before(deadline); {
+			_ = json.Unmarshal([]byte(s.call(t, "GET /v1/progress/long", "").body), &progress)
+		}
 		if math.Abs(progress.Done-0.5) > 0.02 {
 			t.Errorf("%s: half way, the progress is %v", name, progress.Done)
 		}
