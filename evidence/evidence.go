@@ -21,9 +21,6 @@ func Update(r *thread.Reading) {
 	ours := slices.Equal(r.StanceClasses(), thread.Stances)
 	switch {
 	case r.Veracity == "" || r.Summary != "" || r.Declined != "":
-		if !ours {
-			r.Declined = cmp.Or(r.Declined, crowd.OwnStances)
-		}
 		crowd.Judge(r)
 	case ours && judgesTruth(*r) && slices.ContainsFunc(r.Posts, correctedReply):
 		if r.Posts[0].Parent != "" {

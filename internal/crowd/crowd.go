@@ -3,6 +3,7 @@
 package crowd
 
 import (
+	"cmp"
 	"slices"
 
 	"hearsay/submission"
@@ -14,6 +15,9 @@ func Judge(r *thread.Reading) { Fitted.Judge(r) }
 
 // Judge is the function Judge with other bars.
 func (rule Rule) Judge(r *thread.Reading) {
+	if !slices.Equal(r.StanceClasses(), thread.Stances) {
+		r.Declined = cmp.Or(r.Declined, OwnStances)
+	}
 	support, deny := sidesOf(r.Posts)
 	p := rule.Probabilities(Tally{support.Count, deny.Count})
 	verdict := submission.VerdictOf(thread.Veracities, p)

@@ -82,6 +82,17 @@ func TestOneThreadsDenialsDoNotCondemnALargeStory(t *testing.T) {
 	}
 }
 
+func TestAStoryInAUsersOwnStancesGetsNoVerdict(t *testing.T) {
+	readings := []thread.Reading{reading("a", 1, rumour, "bo "+board, "cy "+camera), reading("b", 2, rumour)}
+	readings[0].Declined = crowd.NoClaim
+	for i := range readings {
+		readings[i].Classes = []string{thread.Support, thread.Deny, "joke"}
+	}
+	if s := Pool(readings); s.Declined != crowd.OwnStances {
+		t.Errorf("got %+v", s.StoryVerdict)
+	}
+}
+
 func TestSpreadingARumourIsNoEvidence(t *testing.T) {
 	var readings []thread.Reading
 	for i, text := range []string{
