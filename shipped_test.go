@@ -4,7 +4,6 @@ package hearsay_test
 
 import (
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"hearsay/corpus"
 	"hearsay/internal/evaluate"
 	"hearsay/internal/progress"
+	"hearsay/internal/testenv"
 	"hearsay/thread"
 )
 
@@ -28,9 +28,7 @@ func check(t *testing.T, err error) {
 func loadShipped(t *testing.T, runs ...string) *hearsay.Model {
 	t.Helper()
 	model, err := hearsay.Load(t.Context(), hearsay.Options{Runs: runs})
-	if err != nil && os.Getenv("CI") == "" && strings.Contains(err.Error(), "backbone") {
-		t.Skipf("skipped: the backbone cannot be had: %v", err)
-	}
+	testenv.SkipWithoutBackbone(t, err)
 	check(t, err)
 	t.Cleanup(model.Close)
 	return model

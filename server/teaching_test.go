@@ -32,9 +32,10 @@ func teachableDesk(t *testing.T, run string) (start func() site) {
 	t.Helper()
 	options := Options{Desk: t.TempDir(), Runs: []string{run}}
 	model, err := hearsay.Load(t.Context(), hearsay.Options{Runs: options.Runs})
-	if err != nil && run == hearsay.Fast && os.Getenv("CI") == "" && strings.Contains(err.Error(), "backbone") {
-		t.Skipf("skipped: the backbone cannot be had: %v", err)
-	} else if err != nil {
+	if run == hearsay.Fast {
+		testenv.SkipWithoutBackbone(t, err)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(model.Close)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -31,4 +32,12 @@ func Shared(t testing.TB, name string) string {
 		t.Skipf("skipped: the real data is not at %s", path)
 	}
 	return path
+}
+
+// SkipWithoutBackbone skips a test whose model did not load for want of a download. In CI that stays a failure.
+func SkipWithoutBackbone(t testing.TB, err error) {
+	t.Helper()
+	if err != nil && os.Getenv("CI") == "" && strings.Contains(err.Error(), "backbone") {
+		t.Skipf("skipped: the backbone cannot be had: %v", err)
+	}
 }
