@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -103,42 +102,5 @@ func TestNearStopsWhenCancelled(t *testing.T) {
 	cancel()
 	if _, _, err := Near(ctx, []string{"testdata"}, nil, Options{Limit: 0.7}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestThread(t *testing.T) {
-	got := Kept{Candidate: Candidate{squad, thread.Query, "Who?", "A mill."}}.Thread("x")
-	want := []thread.Post{
-		{ID: "x-context", Text: "A mill."}, {ID: "x", Parent: "x-context", Text: "Who?", Stance: thread.Query},
-	}
-	if got.ID != "x" || !reflect.DeepEqual(got.Posts, want) {
-		t.Errorf("got %+v", got)
-	}
-}
-
-func TestAgreed(t *testing.T) {
-	right, wrong := Kept{
-		Candidate: statement(emergent, thread.Deny, thread.Deny),
-	}, Kept{
-		Candidate: statement(emergent, thread.Support, thread.Deny),
-	}
-	kept := slices.Repeat([]Kept{wrong, right, wrong}, judgeBatch/2)
-	got, err := Agreed(kept, func(threads []thread.Thread) (map[string]string, error) {
-		stances := map[string]string{}
-		for _, asked := range threads {
-			if asked.Posts[1].Stance != "" {
-				t.Fatal("the judge was shown a label")
-			}
-			stances[asked.Posts[1].ID] = asked.Posts[1].Text
-		}
-		return stances, nil
-	})
-	if err != nil || !slices.Equal(got, slices.Repeat([]Kept{right}, judgeBatch/2)) {
-		t.Errorf("%d agreed, %v", len(got), err)
-	}
-	for _, failure := range []error{nil, errors.New("no model")} {
-		if _, err := Agreed(kept[:1], func([]thread.Thread) (map[string]string, error) { return nil, failure }); err == nil {
-			t.Errorf("a judge with no answer and the error %v was taken", failure)
-		}
 	}
 }

@@ -187,6 +187,20 @@ func TestEarlyStoppingKeepsTheBestEpoch(t *testing.T) {
 	}
 }
 
+func TestBestEpochTrainsToTheEndAndKeepsTheBest(t *testing.T) {
+	settings, threads := nntest.Settings(t, backbone.RoBERTa), nntest.Sample(t)
+	settings.Epochs, settings.BestEpoch = 4, true
+	m, scores := newModel(t, settings, threads, thread.Stances), []float64{0.1, 0.5, 0.4, 0.5}
+	var snapshots [][]byte
+	curve := must(m.Train(t.Context(), threads, Training{Evaluate: func(context.Context) (float64, error) {
+		snapshots = append(snapshots, saved(t, m))
+		return scores[len(snapshots)-1], nil
+	}}))
+	if len(curve) != 4 || !bytes.Equal(saved(t, m), snapshots[1]) {
+		t.Errorf("trained %d epochs, want 4 and the weights of the second", len(curve))
+	}
+}
+
 func TestDivergenceIsAnError(t *testing.T) {
 	for _, precision := range []string{torch.FP32, "auto"} {
 		settings := nntest.Settings(t, backbone.RoBERTa)

@@ -32,7 +32,7 @@ type Training struct {
 	// saved now and then, and when ctx ends.
 	Checkpoint string
 	// Evaluate scores the model after each epoch; higher is better. With
-	// the setting Patience it decides when to stop and which weights to keep.
+	// the setting Patience it decides when to stop, and with that or BestEpoch which weights to keep.
 	Evaluate func(context.Context) (float64, error)
 	Observe  func(Step)
 	// Extra are more corpora to learn from. A transformer needs their names in its reader's Fitted.Corpora.
@@ -56,7 +56,7 @@ type trainer struct {
 	stepTargets  float64 // and of their number
 	keeper       torch.Keeper
 	moments      []torch.Moments
-	best         []torch.Tensor // the weights after the best epoch, with Patience
+	best         []torch.Tensor // the weights after the best epoch, with Patience or BestEpoch
 }
 
 // Train fits the model to the labels of threads, and returns its learning curve.
@@ -114,7 +114,7 @@ func (t *trainer) plan(threads []thread.Thread) error {
 				shape[1] = 1 // Adagrad keeps one number a row
 			}
 			t.moments = append(t.moments, torch.Moments{Mean: zeros(shape), Variance: zeros(shape)})
-			if t.stopsEarly() {
+			if t.keepsBest() {
 				t.best = append(t.best, zeros(w.Tensor.Shape()))
 			}
 		}
@@ -122,6 +122,10 @@ func (t *trainer) plan(threads []thread.Thread) error {
 }
 
 func (t *trainer) stopsEarly() bool { return t.settings.Patience > 0 && t.Evaluate != nil }
+
+func (t *trainer) keepsBest() bool {
+	return t.stopsEarly() || t.settings.BestEpoch && t.Evaluate != nil
+}
 
 func (t *trainer) run(ctx context.Context) error {
 	lastSave, lastSaved := time.Now(), t.Steps
@@ -237,7 +241,7 @@ func (t *trainer) endEpoch(ctx context.Context) error {
 	}
 	t.Epochs = append(t.Epochs, epoch)
 	t.StepsInEpoch, t.LossSum, t.Seconds = 0, 0, 0
-	if t.stopsEarly() && (t.BestEpoch == 0 || *epoch.Score > *t.Epochs[t.BestEpoch-1].Score) {
+	if t.keepsBest() && (t.BestEpoch == 0 || *epoch.Score > *t.Epochs[t.BestEpoch-1].Score) {
 		t.BestEpoch = len(t.Epochs)
 		return t.copyWeights(true)
 	}

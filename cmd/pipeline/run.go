@@ -103,7 +103,7 @@ func aliasSettings(cmd *cobra.Command, names ...string) (settings []string) {
 const (
 	dataHelp  = "a file, folder or archive, or sample, written or checks; several are read as one"
 	extraHelp = "more labelled threads for A and B, expansion sets for A, side files for rumour (repeatable)"
-	judgeHelp = "a finished run of A that filters the expansion (default: train the default recipe for it)"
+	judgeHelp = "a finished run of A that filters the expansion (default: train one for it)"
 )
 
 func runCommand() *cobra.Command {

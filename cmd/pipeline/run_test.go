@@ -163,7 +163,7 @@ func TestExpansionNeedsItsJudge(t *testing.T) {
 		t.Errorf("candidates: %v", got)
 	}
 	judge, _ := train(t, "bert", "--task A --recipe bag")
-	for _, name := range []string{"none", "bag", judge} {
+	for _, name := range []string{"none", "bag", "self", judge} {
 		out, metrics := train(t, "openai-gpt", fmt.Sprintf("--task A --recipe blcu --extra %s --judge %s", sets, name))
 		if metrics.Expansion[0].Added != 1 || metrics.Expansion[1].Added != 0 {
 			t.Errorf("judge %s: %+v", name, metrics.Expansion)

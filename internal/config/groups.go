@@ -42,7 +42,10 @@ type Expansion struct {
 	ExpandLimit     float64 `json:"expand_limit" min:"0.01" max:"1" help:"keep candidates nearer than this to a training post"`
 	ExpandSameClass bool    `json:"expand_same_class" help:"compare a candidate only with posts of its stance"`
 	ExpandTighten   bool    `json:"expand_tighten" help:"use the lower limits of the BLCU code for some sets"`
-	Judge           string  `json:"judge" help:"what must agree with a candidate's label: a finished run, a recipe to train, or none"`
+	Judge           string  `json:"judge" help:"what judges the candidates: a finished run, a recipe to train, self (this recipe without expansion), or none"`
+	ExpandSupport   int     `json:"expand_support" min:"0" help:"add this many supports, the likeliest to the judge; 0 adds those that it predicts"`
+	ExpandDeny      int     `json:"expand_deny" min:"0" help:"the same for denials"`
+	ExpandQuery     int     `json:"expand_query" min:"0" help:"the same for queries"`
 }
 
 // Verdict holds the settings of the learners of B.

@@ -49,8 +49,10 @@ type Network struct {
 	LabelSmoothing float64 `json:"label_smoothing" min:"0" max:"0.9" help:"the share of a label that is spread over all classes"`
 	ClassPower     float64 `json:"class_power" min:"0" max:"1" help:"a class weighs its count to the minus this"`
 	LMWeight       float64 `json:"lm_weight" min:"0" help:"of the auxiliary language-model loss, for GPT"`
+	LMEvery        int     `json:"lm_every" min:"1" help:"estimate that loss from one token in this many, which is faster"`
 	BasisWeight    float64 `json:"basis_weight" min:"0" help:"of the loss for a reply's basis, in layout tree; 0 gives no basis"`
 	ClaimWeight    float64 `json:"claim_weight" min:"0" help:"of the loss for whether a source makes a claim, in layout tree; 0 does not tell"`
 	Patience       int     `json:"patience" min:"0" help:"stop after this many epochs without gain on a tenth of the training threads, and keep the best; 0 keeps the last"`
+	BestEpoch      bool    `json:"best_epoch" help:"keep the epoch that is best on dev, whose figure is then flattered"`
 	Seed           int     `json:"seed" min:"0" help:"decides every random choice"`
 }

@@ -38,11 +38,11 @@ func (n gpt) encode(s *torch.Scope, in input, wanted []int) torch.Tensor {
 	return x
 }
 
-// nextTokens lists each ordinary token, and the place of the one before it. A
+// nextTokens lists one in every few ordinary tokens, and the place of the one before it. A
 // token that chains share counts once.
-func (n gpt) nextTokens(in input) (from, next []int) {
+func (n gpt) nextTokens(in input, every int) (from, next []int) {
 	for i, token := range in.tokens {
-		if in.previous[i] >= 0 && token < n.config.Vocabulary {
+		if (len(in.tokens)-i)%every == 0 && in.previous[i] >= 0 && token < n.config.Vocabulary {
 			from, next = append(from, in.previous[i]), append(next, token)
 		}
 	}

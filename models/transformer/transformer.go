@@ -48,7 +48,7 @@ func (n *transformer) pool(s *torch.Scope, in input) (pooled, languageLoss torch
 	case !s.Training() || n.settings.LMWeight == 0:
 		return causal.encode(s, in, in.pooled), languageLoss
 	}
-	from, next := causal.nextTokens(in)
+	from, next := causal.nextTokens(in, n.settings.LMEvery)
 	hidden := s.Split(causal.encode(s, in, slices.Concat(in.pooled, from)), 0, len(in.pooled), len(from))
 	return hidden[0], s.Scale(causal.languageLoss(s, hidden[1], next), n.settings.LMWeight)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"strconv"
 
 	"hearsay/expand"
 	"hearsay/internal/config"
@@ -14,11 +13,13 @@ import (
 	"hearsay/internal/progress"
 	"hearsay/internal/rundir"
 	"hearsay/internal/train/partition"
+	"hearsay/submission"
 	"hearsay/thread"
 )
 
 const (
 	noJudge       = "none"
+	selfJudge     = "self"
 	expansionFile = "expansion.jsonl"
 	expansionWork = "expansion.json"
 )
@@ -51,14 +52,10 @@ func (t *trainer) expand(ctx context.Context, p plan) ([]thread.Thread, error) {
 		added, err := t.judge(ctx, p, near)
 		return expansion{added, expansionTable(p.train, added)}, err
 	})
-	threads := make([]thread.Thread, len(e.Added))
-	for i, kept := range e.Added {
-		threads[i] = kept.Thread("expansion-" + strconv.Itoa(i))
-	}
 	if err == nil {
-		t.Notef("%s: expansion adds %d examples", p.name, len(threads))
+		t.Notef("%s: expansion adds %d examples", p.name, len(e.Added))
 	}
-	return threads, err
+	return expand.Threads(e.Added), err
 }
 
 // mingle spreads added examples evenly among threads, which keep their order. Rows are
@@ -80,7 +77,9 @@ func judgeRecipe(r config.Recipe) (judge config.Recipe, named bool, err error) {
 	if r.Judge == noJudge || isFolder(r.Judge) {
 		return judge, false, nil
 	}
-	if judge, err = config.Load(r.Judge, r.TaskName); err != nil {
+	if r.Judge == selfJudge {
+		judge = r
+	} else if judge, err = config.Load(r.Judge, r.TaskName); err != nil {
 		return judge, false, fmt.Errorf("judge=%s is no run, and %w", r.Judge, err)
 	}
 	judge.Expand, judge.Seed, judge.Device, judge.Precision = false, r.Seed, r.Device, r.Precision
@@ -107,12 +106,17 @@ func (t *trainer) judge(ctx context.Context, p plan, near []expand.Kept) ([]expa
 	}
 	defer trained.Close()
 	batch := 0
-	return expand.Agreed(near, func(threads []thread.Thread) (map[string]string, error) {
+	r := p.recipe.Expansion
+	wanted := map[string]int{thread.Support: r.ExpandSupport, thread.Deny: r.ExpandDeny, thread.Query: r.ExpandQuery}
+	chosen, agreed, err := expand.Choose(near, wanted, func(threads []thread.Thread) (submission.Probabilities, error) {
 		batch++
 		path := filepath.Join(p.work, fmt.Sprintf("judged-%d.json", batch))
-		predicted, err := t.predict(ctx, trained, threads, path, t.Meter(p.name+", judging"))
-		return predicted.Labels(), err
+		return t.predict(ctx, trained, threads, path, t.Meter(p.name+", judging"))
 	})
+	if agreed < len(chosen) {
+		t.Notef("%s: the judge predicts the stance of %d of the %d that it finds likeliest", p.name, agreed, len(chosen))
+	}
+	return chosen, err
 }
 
 func checkExpansion(log progress.Log, data *partition.Data) error {

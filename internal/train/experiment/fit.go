@@ -28,7 +28,7 @@ type plan struct {
 	recipe config.Recipe
 	origin *model.Stored // to go on from; nil starts afresh
 	train  []thread.Thread
-	dev    []thread.Thread  // scored after each epoch, for people to watch
+	dev    []thread.Thread  // scored after each epoch, to watch or to keep the best
 	scored []thread.Thread  // which extra threads must not resemble
 	extra  []learner.Corpus // for a task of posts
 	// The class biases of the model, or the held-out threads on which to fit them.
@@ -114,7 +114,7 @@ func (t *trainer) fit(ctx context.Context, p plan) error {
 	if p.keepsClasses() {
 		training.BagFrom = p.origin
 	}
-	if p.recipe.Watch {
+	if p.recipe.Watch || p.recipe.BestEpoch {
 		training.Watched = p.dev
 	}
 	if p.recipe.Teacher != "" {

@@ -38,7 +38,7 @@ func readSettings(r config.Recipe, folds, extra bool) func(config.Setting) bool 
 		{"backbone", backbone},
 		{"device precision", backbone || kind.Network},
 		{"layers", transformer || sentences || r.Model == "plan" || backbone && !kind.Network},
-		{"tuning row_tokens lm_weight", transformer},
+		{"tuning row_tokens lm_weight lm_every", transformer},
 		{"rank fixed_layers", transformer && r.Tuning == "adapters"},
 		{"fixed_words", transformer && r.Tuning == "full"},
 		{"layout word_features tweet_features", kind.Chains},
