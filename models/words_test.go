@@ -5,10 +5,13 @@ package models
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"hearsay/chain"
 	"hearsay/internal/infer/backbone"
 	"hearsay/internal/model"
+	"hearsay/internal/train/torch"
 	"hearsay/models/nn/nntest"
 	"hearsay/models/reader"
 	"hearsay/thread"
@@ -28,5 +31,26 @@ func TestAFileOfVectorsLosesNoWordToCaseOrPunctuation(t *testing.T) {
 	r = must(reader.Open(t.Context(), library, settings, r.Fitted))
 	if got, want := read(), "<unknown> <unknown> US <unknown> <unknown> <unknown> fake"; got != want {
 		t.Errorf("an earlier model reads %q, want %q", got, want)
+	}
+}
+
+func TestFixedWordVectorsDoNotLearn(t *testing.T) {
+	threads := nntest.Sample(t)
+	for _, wordRate := range []float64{0, 0.3} {
+		for _, fixed := range []bool{false, true} {
+			settings := nntest.Settings(t, backbone.RoBERTa)
+			settings.Model, settings.Layout, settings.WordWidth = "clahi", chain.Whole, 8
+			settings.WordRate, settings.FixedWords = wordRate, fixed
+			m := newModel(t, settings, threads, thread.Veracities)
+			words := func() (values []float32) {
+				check(t, m.backend.Run(func(s *torch.Scope) { values = s.Values(m.weights.Named()["words"]) }))
+				return values
+			}
+			before := words()
+			must(m.Train(t.Context(), threads, Training{}))
+			if slices.Equal(before, words()) != fixed {
+				t.Errorf("word_rate=%v, fixed_words=%v: the opposite happened", wordRate, fixed)
+			}
+		}
 	}
 }

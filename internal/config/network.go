@@ -11,7 +11,7 @@ type Network struct {
 	Tuning      string `json:"tuning" oneof:"adapters full frozen" help:"how the backbone learns"`
 	Rank        int    `json:"rank" min:"1" max:"256" help:"of the adapters"`
 	FixedLayers int    `json:"fixed_layers" min:"0" help:"the lowest layers that get no adapters, and so no backward pass"`
-	FixedWords  bool   `json:"fixed_words" help:"in full tuning, leave the backbone's table of token vectors as it is"`
+	FixedWords  bool   `json:"fixed_words" help:"leave the table of word vectors as it is; for a transformer, in full tuning"`
 
 	Normalise     string  `json:"normalise" oneof:"light paper handles" help:"how a network's text is cleaned; handles is light that keeps the names in mentions"`
 	Layout        string  `json:"layout" oneof:"tree pairs context roles thread" help:"how a thread is laid out; thread is for tasks B and rumour, the others for A"`

@@ -12,6 +12,7 @@ type Embedding struct {
 	Table, Added torch.Tensor
 	InFile       *tensors.Table     // takes the place of a table that does not learn
 	touched      *torch.TouchedRows // set where only the rows that a step looks up learn
+	fixed        bool               // the table is stored with the other weights, and does not learn
 }
 
 // Lookup returns a row for each token.
@@ -42,6 +43,9 @@ func (e Embedding) size() int {
 func (e Embedding) rows(s *torch.Scope, tokens []int) torch.Tensor {
 	if e.InFile != nil {
 		return s.TableRows(e.InFile, tokens)
+	}
+	if e.fixed {
+		return s.Rows(s.Detach(e.Table), tokens)
 	}
 	if e.touched != nil {
 		return s.TouchRows(e.Table, tokens, e.touched)

@@ -14,11 +14,11 @@ const wordScale = 0.4
 // freshScale is that of vectors learnt from scratch. It is small, so that a word that training never met says nothing.
 const freshScale = 0.01
 
-// NewWordTable builds the trainable embedding of a network that has no backbone.
+// NewWordTable builds the embedding of a network that has no backbone.
 func NewWordTable(b Builder, r *reader.Reader) (e Embedding) {
 	b.Head = true // a word is met in few steps, so it may need a rate of its own
 	rows, scale := b, wordScale
-	if b.WordRate > 0 {
+	if e.fixed = b.FixedWords; b.WordRate > 0 && !e.fixed {
 		e.touched = torch.NewTouchedRows(&b.Weights.Keeper)
 		rows.touched = e.touched
 	}

@@ -40,7 +40,7 @@ func readSettings(r config.Recipe, folds, extra bool) func(config.Setting) bool 
 		{"layers", transformer || sentences || r.Model == "plan" || backbone && !kind.Network},
 		{"tuning row_tokens lm_weight lm_every", transformer},
 		{"rank fixed_layers", transformer && r.Tuning == "adapters"},
-		{"fixed_words", transformer && r.Tuning == "full"},
+		{"fixed_words", onWords || transformer && r.Tuning == "full"},
 		{"layout word_features tweet_features", kind.Chains},
 		{"chain_tokens", kind.Chains && r.Layout != chain.Tree},
 		{"basis_weight claim_weight", kind.Trees && r.Layout == chain.Tree},

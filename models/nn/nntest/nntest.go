@@ -27,12 +27,12 @@ import (
 	"hearsay/thread"
 )
 
-// Settings describes a small transformer on an invented backbone.
+// Settings describes a small transformer on an invented backbone. HEARSAY_TEST_DEVICE=cuda puts it on a GPU.
 func Settings(t *testing.T, kind string) config.Network {
 	t.Helper()
 	return config.Network{
 		Model:          "transformer",
-		Device:         "cpu",
+		Device:         cmp.Or(os.Getenv("HEARSAY_TEST_DEVICE"), "cpu"),
 		Precision:      torch.FP32,
 		Backbone:       tiny.Backbone(t, kind),
 		Tuning:         nn.Adapters,
@@ -58,6 +58,7 @@ func Settings(t *testing.T, kind string) config.Network {
 		WeightDecay:    0.01,
 		Clip:           1,
 		Dropout:        0.1,
+		LMEvery:        1,
 		Seed:           1,
 	}
 }
@@ -114,7 +115,7 @@ func MatchesPyTorch(t *testing.T, want Reference, build func() (*Built, func(*to
 	for _, plain := range []bool{false, true} {
 		m, forward := build()
 		if plain {
-			m.Backend = torch.Backend{}
+			m.Backend = torch.Backend{CUDA: m.Backend.CUDA}
 		}
 		probe := func(s *torch.Scope, name string, x torch.Tensor) torch.Tensor {
 			x = s.Reshape(x, -1)
