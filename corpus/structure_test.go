@@ -139,6 +139,17 @@ func TestTablesThatMislead(t *testing.T) {
 		"floats that are still exact": {
 			"id,parent_id,text\n1049203362552099.0,,Fire\n1049203362552100.0,1049203362552099.0,Who", "Fire -Who",
 		},
+		"a quotation cut short, newest first": {
+			"body,quote\nMe,Who says so?\nWho says so?,The mill is on fire by the…\nThe mill is on fire by the river.,",
+			"The mill is on fire by the river. -Who says so? --Me",
+		},
+		"a quotation of words that recur": {
+			"body,quote\nFire,\nWho,Fire\nFlood,\nWho,Flood\nMe,Who", "Fire -Who | Flood -Who --Me",
+		},
+		"a chat whose bytes are written as characters": {
+			`{"participants":[{"name":"a"}],"title":"Street","messages":[{"content":"It isn\u00e2\u0080\u0099t",
+			  "timestamp_ms":1730019734000},{"content":"Fire","timestamp_ms":1730019667000}]}`, "Fire -It isn’t",
+		},
 		"a count beside the replies": {
 			`[{"id":9,"message":"Fire","replies":{"pts":8}},{"id":8,"message":"Flood"},{"id":10,"message":"Who","reply_to":9}]`,
 			"Fire -Who | Flood",
@@ -167,6 +178,18 @@ func TestTablesThatMislead(t *testing.T) {
 		numbered += fmt.Sprintf("%d,%d,Who\n", row, row+1)
 	}
 	equal(t, "pandas' index is no parent", outline(parse(numbered)), "?"+strings.Repeat(" -Who", 30))
+}
+
+func TestParentsThatCannotBeFoundAreToldOf(t *testing.T) {
+	for table, want := range map[string]string{
+		"body,quote\nFire,\nWho,Fire\nMe,Something older":     "In 1 of the 2 rows that quote a post",
+		"text,replying to\nFire,\nWho,the first one of all\n": `the column "replying to" names no row`,
+	} {
+		if warnings := must(parse(table)).Threads[0].LeftOut.Warnings; len(warnings) != 1 ||
+			!strings.Contains(warnings[0], want) {
+			t.Errorf("%q: got %q, want %q", table, warnings, want)
+		}
+	}
 }
 
 func TestNoReaderDropsRepliesThatAToolNested(t *testing.T) {

@@ -21,7 +21,7 @@ func numericParts(cell Scalar) []string {
 
 // IsDate reports whether a cell is a date or a time in words or with separators, whatever its order.
 func IsDate(cell Scalar) bool {
-	if len(cell) < 6 || len(cell) > 40 || !strings.ContainsAny(string(cell), "/-. ") || cell.Count() != nil ||
+	if len(cell) < 6 || len(cell) > 50 || !strings.ContainsAny(string(cell), "/-. ") || cell.Count() != nil ||
 		!strings.ContainsAny(string(cell), "0123456789") {
 		return false
 	}

@@ -21,8 +21,9 @@ var timeLayouts = []string{
 
 // Each of these dates goes with each of these clocks.
 var (
-	writtenDates = []string{"Jan 2, 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2.1.2006"}
-	clocks       = []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM"}
+	writtenDates = []string{"Jan 2, 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2.1.2006",
+		"Monday, January 2, 2006", "Monday, 2 January 2006"}
+	clocks       = []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM", "3:04PM"}
 	dateAndClock = regexp.MustCompile(`^(.*?\d{4})(?:,? +(?:at )?(.+))?$`)
 )
 
@@ -36,7 +37,7 @@ func written(text string, dates ...string) (time.Time, bool) {
 	if !ok || parts[2] == "" {
 		return day, ok
 	}
-	clock, ok := parseFirst(clocks, strings.ToUpper(parts[2]))
+	clock, ok := parseFirst(clocks, strings.TrimSuffix(strings.ToUpper(parts[2]), " UTC"))
 	return clock.AddDate(day.Year(), int(day.Month())-1, day.Day()-1), ok
 }
 

@@ -56,7 +56,7 @@ func TestBackbonesMatchPyTorch(t *testing.T) {
 					}
 					in := newInput([]chain.Row{{Segments: segments[:3]}}, true)
 					hidden := encoder.encode(s, in, nil)
-					from, next := language.nextTokens(in)
+					from, next := language.nextTokens(in, 1)
 					return s.Cat(0, s.Reshape(hidden, -1), s.Reshape(language.languageLoss(s, encoder.encode(s, in, from), next), 1))
 				}
 			})

@@ -63,10 +63,10 @@ type ownPost struct {
 	History       jsontext.Value  `json:"history"`
 }
 
-// Matches leaves alone Bluesky's list of posts, and a table of posts beside one of comments.
+// Matches leaves alone Bluesky's list of posts, posts under their ids, and a table of posts beside one of comments.
 func (ownJSON) Matches(p format.Piece) bool {
 	return p.Has("posts") && (p.Has("id") || p.Get("comments").Kind() != '[' &&
-		!p.First("posts").HasObject("record", "author"))
+		len(format.MembersOf(p.Get("posts"))) == 0 && !p.First("posts").HasObject("record", "author"))
 }
 
 func (ownJSON) Read(in *format.Input, p format.Piece) error {

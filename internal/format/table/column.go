@@ -71,6 +71,9 @@ func newColumn(stored *format.Column, probe []int, rows int) *column {
 		c.wordCount += countWordsIn(value) / float64(n)
 		c.length += float64(len(value)) / float64(n)
 	}
+	if c.leaf == "cid" && c.all(func(id string) bool { return strings.HasPrefix(id, "baf") }) {
+		c.words[len(c.words)-1] = "id" // Bluesky's is a hash of the content, and says nothing of comments
+	}
 	c.kind = c.findKind()
 	return c
 }
@@ -95,7 +98,8 @@ func (c *column) findKind() kind {
 	return phrase
 }
 
-var opensNested = regexp.MustCompile(`^(\[\s*(\]$|\{\s*["'}]|["'].*["']\s*\]$|["'].*["'],?\s*\n)|\{\s*(\}$|` +
+var opensNested = regexp.MustCompile(`^(\[\s*(\]$|\d{6}[\d,\s]*\]$|` +
+	`[{\[]\s*["'}]|["'].*["']\s*\]$|["'].*["'],?\s*\n)|\{\s*(\}$|` +
 	`["'][^"']*["']\s*:))`)
 
 func isFlag(value string) bool {

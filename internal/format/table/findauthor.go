@@ -21,7 +21,7 @@ func authorRank(c *column) int {
 	named := c.has(personWords) || c.leaf == "uniqueid"
 	switch {
 	case !named || c.kind != token && c.kind != phrase && c.kind != number &&
-		(c.kind != link || !c.isAny("user author")) || c.length > 80:
+		(c.kind != link || !c.isAny("user author actor")) || c.length > 80:
 		return 0
 	case c.has(otherPeople) && !c.isAny("authorchannelid") || anyOf(c.outer, replyWords) || c.says("replied"):
 		return 0
@@ -65,6 +65,10 @@ func (m *mapping) chooseAuthor() {
 		m.take("author", authors...)
 		return
 	}
+	// On YouTube a person is a channel.
+	m.takeFirst("author", m.free(func(c *column) bool {
+		return c.isAny("channelname channelid") && m.ofComments() && m.maps("thread") && !ofThread(c)
+	}))
 	m.takeFirst("author", ranked(m.free(func(c *column) bool {
 		if c.kind != token && c.kind != phrase || c.length > 32 || c.wordCount > 3.5 ||
 			threadRank(c) == 0 && !c.has(personWords) ||

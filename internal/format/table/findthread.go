@@ -100,6 +100,8 @@ func (m *mapping) chooseThread() {
 		switch isParent := slices.Contains(m.fields["parent"], c); {
 		case c.taken && (!isParent || rank < 2) || rank == 0 || !c.mayBeID() && (!usual || c.kind != phrase):
 			return false
+		case isParent && len(m.fields["parent"]) == 1 && m.cover(c) < 1 && len(parents) > 0:
+			return false // a source lacks it, and is found by its id alone
 		case !usual && m.cover(c) < nearlyAll && !isParent && !m.fillsTops(c, tops) || !m.agrees(c, parents):
 			return false
 		case rank == 2 && namesRows(c) && m.ofComments() && !c.says("conversation"):

@@ -183,6 +183,8 @@ func (m *mapping) choose() *format.ColumnsError {
 	}
 	parents := m.chooseLinks()
 	m.chooseThread()
+	m.chooseQuoted()
+	m.chooseListed()
 	m.chooseSource()
 	m.dropSharedByAll("title", "source")
 	m.chooseByName("likes", "reposts", "reply_count", "comment_count", "url", "source_time", "source_author",

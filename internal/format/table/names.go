@@ -41,7 +41,8 @@ var (
 		"content episode source tweet status link shortcode product")
 	threadWords = wordsOf("thread conversation topic discussion root")
 	personWords = wordsOf("author authors user username screenname nickname nick owner sender from by commenter " +
-		"actor redditor poster creator speaker profile handle account member person reviewer uploader who uid login name")
+		"actor redditor poster creator speaker profile handle account member person reviewer uploader who uid did login " +
+		"name pubkey")
 	countWords = wordsOf("count total num likes like score votes upvotes downvotes ups downs views shares " +
 		"reactions rating stars followers length size width height duration depth level rank position golds")
 	timeWords  = wordsOf("time date datetime timestamp created create published posted utc ctime at")
@@ -97,6 +98,9 @@ func nameOf(written string) name {
 	last := strings.LastIndexAny(strings.TrimRight(written, "./"), "./") + 1
 	n.outer = splitWords(strings.ReplaceAll(written[:last], "topLevelComment", "comment"))
 	leaf := splitWords(written[last:])
+	if len(leaf) > 1 && leaf[0] == "id" { // as many languages have it: id_article
+		leaf = append(leaf[1:], "id")
+	}
 	n.leaf, n.words = strings.Join(leaf, ""), slices.Concat(n.outer, leaf)
 	if strings.HasPrefix(n.key, "_") {
 		n.leaf = "_" + n.leaf

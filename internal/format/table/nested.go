@@ -108,7 +108,7 @@ func (m *mapping) holdsText() bool { return m.maps("text") || m.maps("title") }
 func (m *mapping) isWrapperOf(list *mapping) bool {
 	text := m.first("text")
 	switch {
-	case list.list.endsIn(wordsOf("messages")) && list.maps("parent"):
+	case list.list.endsIn(wordsOf("messages")) && list.maps("parent"), m.holdsChat(list):
 		return true
 	case m.maps("title"): // that of a forum's topic belongs to its first post
 		return list.list.leaf == "posts" && !m.maps("text")
@@ -176,7 +176,7 @@ func (s *sheet) leave(wrapper *sheet) {
 	if s.aboveSheet != wrapper {
 		return
 	}
-	s.aboveSheet = nil
+	s.aboveSheet, s.inChat = nil, wrapper.holdsChat(s.mapping)
 	isTopic := wrapper.maps("title") && s.list.leaf == "posts"
 	if isTopic && !s.settled("title") {
 		s.takeFromWrapper("title", wrapper.first("title"))

@@ -12,6 +12,10 @@ import (
 // linkByOrder finds the parents in a table that has no ids for them, from what its rows say and how
 // they follow each other.
 func (s *sheet) linkByOrder() {
+	if parents := s.byValues(s.first("parent")); parents != nil {
+		s.parents, s.byOrder, s.asChat = parents, true, true
+		return
+	}
 	for _, c := range s.columns {
 		if slices.Contains(s.fields["parent"], c) || !c.taken && !s.maps("parent") && c.has(parentWords) && c.says("to") {
 			if parents := s.byAuthor(c); parents != nil {

@@ -74,8 +74,11 @@ func (s *sheet) addressOf(post thread.Post, threadID string) string {
 	return ""
 }
 
-// unquoted undoes twarc-csv's --json-encode-text.
+// unquoted undoes twarc-csv's --json-encode-text, and Meta's encoding.
 func (s *sheet) unquoted(cell format.Scalar) format.Scalar {
+	if s.inChat {
+		return mended(cell)
+	}
 	if s.twarc && strings.HasPrefix(string(cell), `"`) && strings.HasSuffix(string(cell), `"`) {
 		if text, err := format.Decode[format.Scalar]([]byte(cell)); err == nil {
 			return text
@@ -92,7 +95,7 @@ func (s *sheet) text(row int, name string) string {
 	if name != "text" && cell.Present() == "" {
 		return ""
 	}
-	if s.twarc && strings.HasPrefix(string(s.get(row, "id")), `"`) {
+	if s.inChat || s.twarc && strings.HasPrefix(string(s.get(row, "id")), `"`) {
 		cell = s.unquoted(cell)
 	} else if s.twarc {
 		cell = format.Scalar(strings.ReplaceAll(string(cell), `\n`, "\n"))

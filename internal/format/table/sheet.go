@@ -38,6 +38,8 @@ type sheet struct {
 	sourceless    bool            // its threads are named for something that is no row, such as a video
 	opened        bool            // the first row of each thread is its source
 	byOrder       bool            // the order of the rows, and no id, tells their parents
+	asChat        bool            // though linked so, a row that answers none may open a thread
+	inChat        bool            // see holdsChat
 	hasComments   bool            // some rows say that they are comments, so one that says it is a post is a source
 	sources       map[string]bool // the absent parents that are the sources of their threads
 	bySource      map[string]string
@@ -72,7 +74,9 @@ func (s *sheet) prepare(in *format.Input) {
 		(s.platform == format.Reddit || isLong("id") && isLong("thread")); s.global {
 		s.scope = cmp.Or(s.platform, "tables")
 	}
-	s.link()
+	if s.link(); s.inChat && !s.isLinked() && in.Options.Claim == "" {
+		s.linkChat(in)
+	}
 	s.markSkipped()
 	s.judgeTops(in)
 }
@@ -128,13 +132,14 @@ func (s *sheet) judgeTops(in *format.Input) {
 			(s.platform == "" || threadID[0] == 0) && !s.first("thread").says("conversation")
 	}
 	comments, title, thread := s.ofComments() || s.platform == format.YouTube, s.first("title"), s.first("thread")
-	s.ownTitles = s.maps("title") && (!s.maps("text") ||
+	s.ownTitles = s.maps("title") && (!s.maps("text") || s.repeatsSubjects() ||
 		title.variety() > 0.5 && (s.cover(title) < nearlyAll || !s.maps("thread") && !comments))
 	s.ofPosts = !comments && (len(s.below) > 0 && (s.aboveSheet == nil || s.list.endsIn(postWords) || s.ownTitles) ||
 		s.ownTitles && !s.isLinked() && !s.maps("thread") && s.cover(title) >= nearlyAll) ||
 		s.maps("id") && thread == s.first("id")
 	s.oneThread = s.isLinked() && !s.maps("thread") && !s.ownTitles && !s.ofPosts && (s.platform == format.YouTube ||
-		tops > 1 && (comments || s.byOrder && !s.ofMessages() || s.platform == "" && in.Options.Claim != ""))
+		tops > 1 && (comments || s.byOrder && !s.asChat && !s.ofMessages() ||
+			s.platform == "" && in.Options.Claim != ""))
 	s.mayBeComments = s.isLinked() && !s.maps("thread") && !s.maps("source") && !s.maps("title") && !s.ofPosts &&
 		s.aboveSheet == nil && !s.oneThread && tops > 1 && s.platform == "" && !s.ofMessages()
 	// The first row of a forum's topic is its opening post.
@@ -145,8 +150,20 @@ func (s *sheet) judgeTops(in *format.Input) {
 		thread.has(subjectWords) && (comments || !thread.has(postWords)) || thread.kind == link || comments && s.paths)
 }
 
+// repeatsSubjects reports whether replies have their source's title after "Re:", as in mail and forums.
+func (s *sheet) repeatsSubjects() bool {
+	replies, marked := 0, 0
+	for _, row := range s.probe {
+		mark := strings.HasPrefix(strings.ToLower(s.get(row, "title").Trimmed()), "re:")
+		replies, marked = replies+format.One(s.parents[row] >= 0), marked+format.One(mark && s.parents[row] >= 0)
+	}
+	return 2*marked > replies
+}
+
 // isLinked reports whether the table can say that a row answers another.
-func (s *sheet) isLinked() bool { return s.maps("parent") || s.paths || s.nesting != nil || s.byOrder }
+func (s *sheet) isLinked() bool { return s.isLinkedByIDs() || s.byOrder }
+
+func (m *mapping) isLinkedByIDs() bool { return m.maps("parent") || m.paths || m.nesting != nil }
 
 // absentParent returns the id of the post that a row names and the table lacks, unless that is its thread's.
 func (s *sheet) absentParent(row int) string {

@@ -45,6 +45,14 @@ func (s *sheet) tell(in *format.Input) {
 		s.file.Doubt(fmt.Sprintf("No reply was read as an answer to another, though the column %.40q may name their parents.",
 			other["parent"]))
 	}
+	if unused := s.free(func(c *column) bool {
+		return c.namesParent() && (c.says("to") || c.says("parent")) && c.kind != empty && c.kind != nested &&
+			!c.has(commentWords) && !c.all(meansNone)
+	}); len(unused) > 0 && s.unproven == nil && !s.isLinked() && !s.settled("parent") {
+		in.Warn("%s: no row is read as an answer to another, since the column %.40q names no row", name, unused[0].Name)
+		s.file.Doubt(fmt.Sprintf("No reply was read as an answer to another, since the column %.40q names no row.",
+			unused[0].Name))
+	}
 	if c := s.unusedGrouping(); c != nil && !in.Options.Separate {
 		other := s.structure()
 		other["thread"] = c.Name
