@@ -51,7 +51,7 @@ type Expansion struct {
 // Verdict holds the settings of the learners of B.
 type Verdict struct {
 	TrainUnverified bool   `json:"train_unverified" help:"in B, off trains on true and false alone, with their margin as the confidence"`
-	Stances         string `json:"stances" help:"the verdict's stances: bag, none, shipped, or a run of A made with --folds"`
+	Stances         string `json:"stances" help:"whose stances a model of threads reads: bag (not for the blend), none, shipped, fast, or a run of A made with --folds"`
 	Signals         string `json:"signals" help:"what the verdict reads, of source,replies,stances,wording,sites,account,spread"`
 	Calibrate       bool   `json:"calibrate" help:"fit the verdict's confidence on held-out events"`
 	KeepLabels      bool   `json:"keep_labels" help:"let that fit change the confidence alone, and no label"`

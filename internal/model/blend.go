@@ -9,10 +9,11 @@ import (
 	"hearsay/thread"
 )
 
-// The blend pools small models of a thread's words, spread and source.
+// The blend pools small models of a thread's words, stances, spread and source.
 func init() {
 	Register("blend", Kind{
-		Covers: wholeThreads, UsesBackbone: func(r config.Recipe) bool { return r.Sentence }, Open: openBlend,
+		Covers: wholeThreads, Stances: true, UsesBackbone: func(r config.Recipe) bool { return r.Sentence },
+		Open: openBlend,
 	})
 }
 
@@ -55,6 +56,7 @@ func openBlend(ctx context.Context, library *Library, stored Stored) (Member, er
 		if err != nil {
 			return nil, err
 		}
+		examples[0].Stances = in.Stances
 		return model.Predict(examples[0]), nil
 	})}, err
 }

@@ -1,6 +1,6 @@
 // Package blend classifies whole threads by pooling small models of the
-// source's words, the replies' words, the source's sentence vector and how the
-// thread spreads. It reads no id, author or date. A Model is safe for concurrent use.
+// source's words, the replies' words and stances, the source's sentence vector and
+// how the thread spreads. It reads no id, author or date. A Model is safe for concurrent use.
 package blend
 
 import (
@@ -21,6 +21,8 @@ type Example struct {
 	// Sentence is a frozen encoder's mean over the source's preprocess.Light
 	// text, at unit length; nil does without.
 	Sentence []float32
+	// Stances has a row for each post, in the order of thread.Stances; nil does without.
+	Stances [][]float64
 }
 
 // Options says what a model is meant for.
@@ -37,6 +39,7 @@ type settings struct {
 	SentenceWidth int      `json:"sentence_width"`
 	// TwoPools is off in stored models that have no pool for a source alone.
 	TwoPools bool `json:"two_pools"`
+	Stances  bool `json:"stances"`
 }
 
 // Model is a fitted blend.
@@ -85,7 +88,7 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := settings{options, slices.Clone(classes), len(examples[indices[0]].Sentence), true}
+	s := settings{options, slices.Clone(classes), len(examples[indices[0]].Sentence), true, examples[indices[0]].Stances != nil}
 	samples, random := make([]sample, len(indices)), rand.New(rand.NewPCG(uint64(options.Seed), 0))
 	for i, example := range linear.Pick(examples, indices) {
 		if len(example.Sentence) != s.SentenceWidth {
@@ -121,7 +124,7 @@ func (s settings) fitPools(samples []sample) (pool, alonePool linear.Pool, err e
 	const folds = 4
 	splits := linear.Splits(groupsOf(samples), folds, s.Seed)
 	if len(splits) == 0 {
-		return startingPool(len(s.Classes)), startingPool(len(s.Classes)), nil
+		return s.startingPool(), s.startingPool(), nil
 	}
 	said, err := linear.HeldOut(samples, splits, func(train []sample) (func(sample) heldOut, error) {
 		p, err := s.fitParts(train)
@@ -142,7 +145,7 @@ func (s settings) fitPools(samples []sample) (pool, alonePool linear.Pool, err e
 
 func (s settings) fitPool(scores [][][]float64, samples []sample) (linear.Pool, error) {
 	const pull = 3
-	pool, err := linear.FitPool(scores, s.targets(samples), startingPool(len(s.Classes)), pull)
+	pool, err := linear.FitPool(scores, s.targets(samples), s.startingPool(), pull)
 	if s.ByEvent {
 		clear(pool.Biases) // they fit the events at hand, and mislead on the next
 	}

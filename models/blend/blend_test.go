@@ -27,6 +27,9 @@ var clues = map[string]func(e *Example, class int){
 	},
 	"replies":  func(e *Example, class int) { e.Thread.Posts[1].Text = []string{"surely not", "good news"}[class] },
 	"sentence": func(e *Example, class int) { e.Sentence = [][]float32{{0.6, 0.8}, {0.8, -0.6}}[class] },
+	"stances": func(e *Example, class int) {
+		e.Stances = [][]float64{{1, 0, 0, 0}, [][]float64{{0, 1, 0, 0}, {0, 0, 0, 1}}[class]}
+	},
 	"delay": func(e *Example, class int) {
 		e.Thread.Posts[1].Time = e.Thread.Posts[0].Time.Add([]time.Duration{time.Minute, time.Hour}[class])
 	},

@@ -23,12 +23,15 @@ type evidence struct {
 	source, replies []linear.Terms
 	numbers         []float64
 	sentence        []float32
+	stances         map[string][]float64
+	shares          []float64
 }
 
 func gather(example Example) evidence {
 	words := bag.Words(example.Thread.Source())
 	source := []linear.Terms{linear.WordGrams(words), linear.CharGrams(words)}
-	return evidence{source: source, sentence: example.Sentence}.withReplies(example.Thread)
+	return evidence{source: source, sentence: example.Sentence, stances: stancesByPost(example)}.
+		withReplies(example.Thread)
 }
 
 // withReplies fills in what changes as a thread grows.
@@ -36,6 +39,7 @@ func (e evidence) withReplies(t thread.Thread) evidence {
 	words := linear.Map(t.Posts, bag.Words)
 	e.replies = []linear.Terms{linear.WordGrams(words[1:]...)}
 	e.numbers = slices.Concat(spread(t), profile(t.Source(), words[0]))
+	e.shares = stanceShares(t, e.stances)
 	return e
 }
 
@@ -44,14 +48,18 @@ type parts struct {
 	settings
 	source, replies linear.BagSVM
 	trees           *linear.Trees
-	table           linear.Table
+	table, shares   linear.Table
 	sentence        *linear.Model
 	neighbours      *linear.KernelSVM
 }
 
 // startingPool is what the weights are drawn towards, in the order of scores.
-func startingPool(classes int) linear.Pool {
-	return linear.Pool{Weights: []float64{1, 1, 0.5, 0.5, 1, 1}, Biases: make([]float64, classes)}
+func (s settings) startingPool() linear.Pool {
+	weights := []float64{1, 1, 0.5, 0.5, 1, 1}
+	if s.Stances {
+		weights = append(weights, 0.5)
+	}
+	return linear.Pool{Weights: weights, Biases: make([]float64, len(s.Classes))}
 }
 
 func (p *parts) scores(e evidence) [][]float64 {
@@ -60,7 +68,7 @@ func (p *parts) scores(e evidence) [][]float64 {
 	if len(e.sentence) == p.SentenceWidth {
 		sentence, neighbours = p.sentence.Scores(linear.Dense(e.sentence)), p.neighbours.Scores(e.sentence)
 	}
-	return [][]float64{
+	scores := [][]float64{
 		p.source.Scores(e.source),
 		p.replies.Scores(e.replies),
 		p.trees.Scores(e.numbers),
@@ -68,6 +76,10 @@ func (p *parts) scores(e evidence) [][]float64 {
 		sentence,
 		neighbours,
 	}
+	if p.Stances {
+		scores = append(scores, p.shares.Scores(e.shares))
+	}
+	return scores
 }
 
 func (s settings) fitParts(samples []sample) (*parts, error) {
@@ -84,6 +96,10 @@ func (s settings) fitParts(samples []sample) (*parts, error) {
 		remembered = nil
 	}
 	table, err := linear.FitTable(numbers, stagedTargets, tableC)
+	var shares linear.Table
+	if s.Stances && err == nil {
+		shares, err = linear.FitTable(linear.Map(staged, func(l sample) []float64 { return l.shares }), stagedTargets, tableC)
+	}
 	return &parts{
 		settings: s,
 		source: linear.FitBagSVM(
@@ -92,8 +108,9 @@ func (s settings) fitParts(samples []sample) (*parts, error) {
 		replies: linear.FitBagSVM(
 			linear.Map(samples, func(l sample) []linear.Terms { return l.replies }), targets, maxTerms, svmC,
 		),
-		trees: linear.FitTrees(numbers, stagedTargets.Labels, targets.Classes, treeCount, s.Seed),
-		table: table,
+		trees:  linear.FitTrees(numbers, stagedTargets.Labels, targets.Classes, treeCount, s.Seed),
+		table:  table,
+		shares: shares,
 		sentence: linear.FitSVM(
 			linear.Data{Targets: targets, Rows: linear.Map(sentences, linear.Dense), Columns: s.SentenceWidth}, svmC,
 		),

@@ -19,6 +19,9 @@ func (m *Model) Save(dir string) error {
 		store.PutTable("table", p.table)
 		store.PutModel("sentence", p.sentence)
 		store.PutKernelSVM("neighbours", p.neighbours)
+		if p.Stances {
+			store.PutTable("shares", p.shares)
+		}
 		store.PutPool("pool", m.pool)
 		store.PutPool("alone_pool", m.alonePool)
 	})
@@ -29,10 +32,14 @@ func Load(dir string) (*Model, error) {
 	numbers := len(gather(Example{Thread: thread.Thread{Posts: make([]thread.Post, 1)}}).numbers)
 	return linear.Load(os.DirFS(dir), dir, fileName, func(s settings, store *linear.Store) *Model {
 		classes := len(s.Classes)
-		pool := store.Pool("pool", len(startingPool(classes).Weights), classes)
+		pool := store.Pool("pool", len(s.startingPool().Weights), classes)
 		alonePool := pool
 		if s.TwoPools {
 			alonePool = store.Pool("alone_pool", len(pool.Weights), classes)
+		}
+		var shares linear.Table
+		if s.Stances {
+			shares = store.Table("shares", len(usualShares), classes)
 		}
 		return &Model{&parts{
 			settings:   s,
@@ -40,6 +47,7 @@ func Load(dir string) (*Model, error) {
 			replies:    store.BagSVM("replies", replyBags, classes),
 			trees:      store.Trees("trees", numbers, classes),
 			table:      store.Table("table", numbers, classes),
+			shares:     shares,
 			sentence:   store.Model("sentence", s.SentenceWidth, classes),
 			neighbours: store.KernelSVM("neighbours", s.SentenceWidth, classes),
 		}, pool, alonePool}

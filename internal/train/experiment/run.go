@@ -25,16 +25,17 @@ type Request struct {
 	From string // a run of A or a built-in model to go on from; empty starts afresh
 }
 
-// Runner carries out runs one after another. They share their backbones, and their data, which it reads once.
+// Runner carries out runs one after another. They share their backbones, their data, and its stances.
 type Runner struct {
 	progress.Log
 	library model.Library
 	loader  partition.Loader
+	stances stances.Shared
 }
 
 // NewRunner returns a runner that talks to log.
 func NewRunner(log progress.Log) *Runner {
-	return &Runner{log, model.Library{Progress: log.Out}, partition.Loader{Log: log}}
+	return &Runner{log, model.Library{Progress: log.Out}, partition.Loader{Log: log}, stances.Shared{}}
 }
 
 // Close frees what the runs shared.
@@ -117,7 +118,7 @@ func (j *job) checkComplete(ctx context.Context) error {
 func (j *job) carryOut(ctx context.Context) (err error) {
 	t := &trainer{Log: j.Log, library: &j.library, data: j.data, origin: j.origin, folder: j.folder}
 	if model.TakesStances(j.Recipe) {
-		if t.stances, err = stances.Open(ctx, &j.library, j.Log, j.data); err != nil {
+		if t.stances, err = j.stances.Open(ctx, &j.library, j.Log, j.data); err != nil {
 			return err
 		}
 		defer t.stances.Close()

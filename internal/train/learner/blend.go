@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"hearsay/internal/config"
+	"hearsay/internal/model"
 	"hearsay/models/blend"
 )
 
@@ -24,6 +25,15 @@ func fitBlend(ctx context.Context, r config.Recipe, t Training) (result Result, 
 	examples, err := examplesOf(ctx, t.Threads...)
 	if err != nil {
 		return result, err
+	}
+	if model.TakesStances(r) {
+		stances, err := trainingStances(ctx, r, t)
+		if err != nil {
+			return result, err
+		}
+		for i := range examples {
+			examples[i].Stances = stances[i]
+		}
 	}
 	blended, err := blend.Fit(examples, t.Task.Classes, blend.Options{ByEvent: !t.SeenEvents, Seed: int64(r.Seed)})
 	if err != nil {

@@ -119,11 +119,21 @@ func Fingerprint(name string) (string, error) {
 	return fmt.Sprintf("%x", sha256.Sum256(append(outOfFold, weights...))), err
 }
 
+// Shared remembers what each built-in model has said, so that the runs of a sweep read a thread once.
+type Shared map[string]map[string][]knownStances
+
 // Open takes a built-in model's stances as they are, also for the threads that it trained on.
-func Open(ctx context.Context, library *model.Library, log progress.Log, data *partition.Data) (s *Run, err error) {
+func (shared Shared) Open(
+	ctx context.Context, library *model.Library, log progress.Log, data *partition.Data,
+) (s *Run, err error) {
 	name := data.Request.Recipe.Stances
 	s = &Run{known: map[string][]knownStances{}}
 	_, builtIn := model.BuiltIn.Lookup(name)
+	if known, found := shared[name]; found {
+		s.known = known
+	} else if builtIn {
+		shared[name] = s.known
+	}
 	if s.dir, err = find(name); err == nil && hasFolds(s.dir) {
 		err = s.readOutOfFold(ctx, log, data)
 	} else if err == nil && !builtIn {
