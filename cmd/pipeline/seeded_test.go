@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"path/filepath"
 	"testing"
 
@@ -51,5 +52,23 @@ func TestAModelOfSeveralCorporaOpensWithoutChecksums(t *testing.T) {
 	}
 	if compared < 30 {
 		t.Errorf("only %d posts were compared", compared)
+	}
+}
+
+func TestABlendReadsItsOwnStancesWhateverTheReadingShows(t *testing.T) {
+	out := t.TempDir()
+	succeed(t, "run --task rumour --data sample --set sentence=false --set floor=false --out %s", out)
+	bag, _ := train(t, "bert", "--task A --recipe bag")
+	printed, _ := succeed(t, "predict sample --json --model %s --model %s", out, bag)
+	scored, compared := decode[submission.Probabilities](t, text(out, "dev-probabilities.json")), 0
+	for _, reading := range readings(t, printed) {
+		for class, want := range scored.Items[reading.ID].P {
+			if compared++; math.Abs(reading.Probabilities[scored.Classes[class]]-want) > 1e-6 {
+				t.Errorf("%s: predict gives %v, and the run had %v for class %d", reading.ID, reading.Probabilities, want, class)
+			}
+		}
+	}
+	if compared == 0 {
+		t.Error("no thread of dev was read")
 	}
 }

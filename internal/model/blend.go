@@ -5,6 +5,7 @@ import (
 
 	"hearsay/internal/config"
 	"hearsay/internal/infer"
+	"hearsay/internal/rundir"
 	"hearsay/models/blend"
 	"hearsay/thread"
 )
@@ -12,8 +13,8 @@ import (
 // The blend pools small models of a thread's words, stances, spread and source.
 func init() {
 	Register("blend", Kind{
-		Covers: wholeThreads, Stances: true, UsesBackbone: func(r config.Recipe) bool { return r.Sentence },
-		Open: openBlend,
+		Covers: wholeThreads, Stances: true, KeepsStances: true, Open: openBlend,
+		UsesBackbone: func(r config.Recipe) bool { return r.Sentence },
 	})
 }
 
@@ -51,12 +52,27 @@ func openBlend(ctx context.Context, library *Library, stored Stored) (Member, er
 		return Member{}, err
 	}
 	examplesOf, err := library.BlendExamples(ctx, stored.Recipe, stored.Fitted.Pooling)
-	return Member{Predict: ByThread(func(ctx context.Context, in Input) ([]float64, error) {
+	if err != nil {
+		return Member{}, err
+	}
+	var member Member
+	var stances *Model
+	if LearnsFromStances(stored.Recipe) {
+		if stances, err = OpenFolder(ctx, library, stored.Dir.Sub(rundir.StanceFolder).Sub(rundir.ModelFolder)); err != nil {
+			return Member{}, err
+		}
+		member.Close = stances.Close
+	}
+	member.Predict = ByThread(func(ctx context.Context, in Input) ([]float64, error) {
 		examples, err := examplesOf(ctx, in.Thread)
+		if err == nil && stances != nil && !in.AsTrained {
+			in, err = stances.Input(ctx, in.Thread)
+		}
 		if err != nil {
 			return nil, err
 		}
 		examples[0].Stances = in.Stances
 		return model.Predict(examples[0]), nil
-	})}, err
+	})
+	return member, nil
 }

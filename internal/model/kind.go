@@ -35,6 +35,8 @@ type Kind struct {
 	Continues bool
 	// Stances and Entailment are set where it reads the settings of those names.
 	Stances, Entailment bool
+	// KeepsStances is set where the model of stances lies in its own folder, and serves nothing else.
+	KeepsStances bool
 }
 
 // kinds maps the setting "model" to its kind.

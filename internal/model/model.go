@@ -21,6 +21,8 @@ type Input struct {
 	// These come with the stances, from a model that gives them.
 	Bases [][]float64 // a row for each reply
 	Claim *float64
+	// AsTrained is set where they are those of the run that the model learnt from, which then need not read again.
+	AsTrained bool
 	// Progress, if set, hears the share of the thread that a network has read.
 	Progress func(done float64)
 }

@@ -32,8 +32,11 @@ func init() {
 	})
 }
 
-// TakesStances reports whether a recipe's model needs Input.Stances, from a run of A.
-func TakesStances(r config.Recipe) bool { return KindOf(r).Stances && namesRun(r.Stances) }
+// LearnsFromStances reports whether a recipe's model is trained on the stances of a run of A.
+func LearnsFromStances(r config.Recipe) bool { return KindOf(r).Stances && namesRun(r.Stances) }
+
+// TakesStances reports whether it also needs Input.Stances to predict.
+func TakesStances(r config.Recipe) bool { return LearnsFromStances(r) && !KindOf(r).KeepsStances }
 
 func namesRun(stances string) bool { return stances != BagStances && stances != NoStances }
 

@@ -108,8 +108,9 @@ func (t *trainer) fit(ctx context.Context, p plan) error {
 	}
 	training := learner.Training{
 		Name: p.name, Task: learnt, Threads: p.train, Extra: p.extra, Start: start,
-		Score: t.macroF1, Stances: t.stances.Of, SeenEvents: t.data.Request.Folds == dataset.RandomFolds,
-		Dir: p.dir, Work: p.work, Library: t.library, Log: t.Log,
+		Score: t.macroF1, Stances: t.stances.Of, CopyStances: t.stances.CopyInto,
+		SeenEvents: t.data.Request.Folds == dataset.RandomFolds,
+		Dir:        p.dir, Work: p.work, Library: t.library, Log: t.Log,
 	}
 	if p.keepsClasses() {
 		training.BagFrom = p.origin

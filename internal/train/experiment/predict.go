@@ -11,8 +11,10 @@ import (
 )
 
 func (t *trainer) input(ctx context.Context, trained *model.Model, one thread.Thread) (model.Input, error) {
-	if model.TakesStances(trained.Recipe) {
-		return t.stances.Of(ctx, one)
+	if model.LearnsFromStances(trained.Recipe) {
+		in, err := t.stances.Of(ctx, one)
+		in.AsTrained = true
+		return in, err
 	}
 	return model.Input{Thread: one}, nil
 }

@@ -138,7 +138,7 @@ func (j *job) modelPrints() map[string]func() (string, error) {
 	if j.Recipe.Teacher != "" {
 		prints["teacher="+j.Recipe.Teacher] = model.StanceRun(j.Recipe.Teacher).Sub(rundir.ModelFolder).Fingerprint
 	}
-	if model.TakesStances(j.Recipe) {
+	if model.LearnsFromStances(j.Recipe) {
 		prints["stances="+j.Recipe.Stances] = func() (string, error) { return stances.Fingerprint(j.Recipe.Stances) }
 	}
 	if expands(j.Recipe, j.data) && j.Recipe.Judge != noJudge {

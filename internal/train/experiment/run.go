@@ -117,7 +117,7 @@ func (j *job) checkComplete(ctx context.Context) error {
 
 func (j *job) carryOut(ctx context.Context) (err error) {
 	t := &trainer{Log: j.Log, library: &j.library, data: j.data, origin: j.origin, folder: j.folder}
-	if model.TakesStances(j.Recipe) {
+	if model.LearnsFromStances(j.Recipe) {
 		if t.stances, err = j.stances.Open(ctx, &j.library, j.Log, j.data); err != nil {
 			return err
 		}
@@ -168,7 +168,7 @@ func (j *job) writeModel(dir string, from *stances.Run, run *results.Run) error 
 	if err := os.CopyFS(filepath.Join(dir, rundir.ModelFolder), final.Sub(rundir.ModelFolder).Files); err != nil {
 		return err
 	}
-	if from != nil {
+	if model.TakesStances(j.Recipe) {
 		return from.CopyInto(dir)
 	}
 	if !expands(j.Recipe, j.data) {

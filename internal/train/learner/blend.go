@@ -26,13 +26,16 @@ func fitBlend(ctx context.Context, r config.Recipe, t Training) (result Result, 
 	if err != nil {
 		return result, err
 	}
-	if model.TakesStances(r) {
+	if model.LearnsFromStances(r) {
 		stances, err := trainingStances(ctx, r, t)
 		if err != nil {
 			return result, err
 		}
 		for i := range examples {
 			examples[i].Stances = stances[i]
+		}
+		if err := t.CopyStances(t.Dir); err != nil {
+			return result, err
 		}
 	}
 	blended, err := blend.Fit(examples, t.Task.Classes, blend.Options{ByEvent: !t.SeenEvents, Seed: int64(r.Seed)})

@@ -83,8 +83,10 @@ type Training struct {
 	Score   func(ctx context.Context, trained *model.Model, threads []thread.Thread) (float64, error)
 	// Start, if set, is the network to go on from, and BagFrom the model whose bag of words is kept.
 	Start, BagFrom *model.Stored
-	// Stances gives a thread's stances, from a model that has not trained on it; see model.TakesStances.
+	// Stances gives a thread's stances, from a model that has not trained on it; see model.LearnsFromStances.
 	Stances func(context.Context, thread.Thread) (model.Input, error)
+	// CopyStances puts that model into a folder.
+	CopyStances func(dir string) error
 	// SeenEvents is set where the model will be asked about the events that it trains on.
 	SeenEvents bool
 

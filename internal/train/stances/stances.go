@@ -228,9 +228,12 @@ func (s *Run) Of(ctx context.Context, t thread.Thread) (model.Input, error) {
 	return s.model.InputOf(t, predicted), nil
 }
 
-// CopyInto lets a run of B predict when the run of A is gone.
+// CopyInto lets a model of threads predict when the run of A is gone.
 func (s *Run) CopyInto(dir string) error {
 	dir = filepath.Join(dir, rundir.StanceFolder)
+	if err := os.RemoveAll(dir); err != nil { // what an interrupted run left
+		return err
+	}
 	if err := os.CopyFS(filepath.Join(dir, rundir.ModelFolder), s.dir.Sub(rundir.ModelFolder).Files); err != nil {
 		return err
 	}
