@@ -150,6 +150,10 @@ func TestTablesThatMislead(t *testing.T) {
 			`{"participants":[{"name":"a"}],"title":"Street","messages":[{"content":"It isn\u00e2\u0080\u0099t",
 			  "timestamp_ms":1730019734000},{"content":"Fire","timestamp_ms":1730019667000}]}`, "Fire -It isn’t",
 		},
+		"a comment with the id of another post": {
+			`[{"post_id":10000001,"text":"Fire","comments":[{"comment_id":10000002,"comment":"Who"}]},
+			  {"post_id":10000002,"text":"Flood","comments":[]}]`, "Fire -Who | Flood",
+		},
 		"a count beside the replies": {
 			`[{"id":9,"message":"Fire","replies":{"pts":8}},{"id":8,"message":"Flood"},{"id":10,"message":"Who","reply_to":9}]`,
 			"Fire -Who | Flood",

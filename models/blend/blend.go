@@ -88,7 +88,8 @@ func Fit(examples []Example, classes []string, options Options) (*Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := settings{options, slices.Clone(classes), len(examples[indices[0]].Sentence), true, examples[indices[0]].Stances != nil}
+	first := examples[indices[0]]
+	s := settings{options, slices.Clone(classes), len(first.Sentence), true, first.Stances != nil}
 	samples, random := make([]sample, len(indices)), rand.New(rand.NewPCG(uint64(options.Seed), 0))
 	for i, example := range linear.Pick(examples, indices) {
 		if len(example.Sentence) != s.SentenceWidth {

@@ -9,6 +9,8 @@ import (
 
 var (
 	listedID = regexp.MustCompile(`[^\s"',\[\]{}]{6,}`)
+	// A list with words in it may hold posts, which are read as a table of their own.
+	wordsInList = regexp.MustCompile(`\pL \pL|(?i)["'](text|body|content|message|comment)["']\s*:`)
 	// A list under such a name has posts that are neither above nor below its row.
 	unrelatedWords = wordsOf("related suggested similar versions history", otherWords)
 	childWords     = wordsOf("kids children replies comments answers")
@@ -21,7 +23,8 @@ func (m *mapping) chooseListed() {
 		return
 	}
 	m.takeFirst("parent", keepIf(slices.Clone(m.columns), func(c *column) bool {
-		return c.kind == nested && !c.has(unrelatedWords) && len(m.listed(c, m.probe)) > 0
+		return c.kind == nested && !c.has(unrelatedWords) && !slices.ContainsFunc(c.sample, wordsInList.MatchString) &&
+			len(m.listed(c, m.probe)) > 0
 	}))
 	if m.maps("parent") && m.first("tags") == m.first("parent") {
 		delete(m.fields, "tags")

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"hearsay/internal/format"
 )
@@ -28,14 +29,25 @@ func bare(text string) string {
 	return strings.TrimRight(strings.Join(words, " "), ".… ")
 }
 
+func startOf(text string) string { return text[:min(len(text), leastQuoted)] }
+
 // chooseQuoted takes as the parent a column that repeats other rows' texts, as Signal's exports do.
 func (m *mapping) chooseQuoted() {
 	if m.isLinkedByIDs() {
 		return
 	}
+	starts := sync.OnceValue(func() map[string]bool {
+		all := map[string]bool{}
+		for _, row := range m.probe {
+			all[startOf(bare(m.get(row, "text").Present()))] = true
+		}
+		return all
+	})
+	mayQuote := func(value string) bool { return bare(value) != "" && starts()[startOf(bare(value))] }
 	m.takeFirst("parent", m.free(func(c *column) bool {
 		// What every row has is the source beside its replies.
-		if !c.mayBeText() || m.cover(c) == 1 || c.says("retweeted") || c.says("forwarded") {
+		if !c.mayBeText() || c.says("retweeted") || c.says("forwarded") || len(c.values) == len(m.probe) ||
+			!slices.ContainsFunc(c.sample, mayQuote) || m.cover(c) == 1 {
 			return false
 		}
 		found := len(m.quoted(c, m.probe))
@@ -64,7 +76,7 @@ func (m *mapping) quotedBefore(c *column, rows []int) map[int]int {
 	parents, seen := map[int]int{}, map[[2]string][]post{}
 	for _, row := range rows {
 		key := func(text string) [2]string {
-			return [2]string{m.get(row, "thread").Trimmed(), text[:min(len(text), leastQuoted)]}
+			return [2]string{m.get(row, "thread").Trimmed(), startOf(text)}
 		}
 		text := bare(m.get(row, "text").Present())
 		if quote := bare(c.value(row)); quote != "" && quote != text {
