@@ -2,11 +2,7 @@
 
 package torch
 
-import (
-	"github.com/sugarme/gotch/libtch"
-
-	"hearsay/internal/train/torch/native"
-)
+import "hearsay/internal/train/torch/native"
 
 // LSTM returns the state after each token, [tokens, width]. The tokens are rows of projected, which holds the
 // inputs' part of the gates in PyTorch's order. They come step by step, active[step] at a time, from the longest
@@ -26,8 +22,8 @@ func (s *Scope) LSTM(projected, recurrent Tensor, rows, active []int) Tensor {
 	states := make([]Tensor, len(active))
 	for step, input := range s.Split(s.Rows(projected, rows), 0, active...) {
 		s.Nested(func(inner *Scope) { // or a viral thread's gates would fill the memory
-			fed := inner.Affine(inner.Narrow(hidden, 0, 0, active[step]), recurrent, Tensor{})
-			nextHidden, nextCell := inner.lstmStep(input, fed, inner.Narrow(cell, 0, 0, active[step]), width)
+			gates := inner.Add(input, inner.Affine(inner.Narrow(hidden, 0, 0, active[step]), recurrent, Tensor{}))
+			nextHidden, nextCell := inner.lstmStep(gates, inner.Narrow(cell, 0, 0, active[step]), width)
 			hidden, cell = s.Adopt(nextHidden), s.Adopt(nextCell)
 		})
 		states[step] = hidden
@@ -35,15 +31,8 @@ func (s *Scope) LSTM(projected, recurrent Tensor, rows, active []int) Tensor {
 	return s.Cat(0, states...)
 }
 
-func (s *Scope) lstmStep(input, fed, cell Tensor, width int) (nextHidden, nextCell Tensor) {
-	if s.backend.CUDA { // where a kernel costs more to launch than to run
-		var next native.Tensor
-		nextHidden = s.callNative(func(out *native.Tensor) error {
-			return native.GPULSTMCell(out, &next, input.raw(), fed.raw(), cell.raw())
-		})
-		return nextHidden, s.own(libtch.Ctensor(next))
-	}
-	gates := s.Split(s.Add(input, fed), 1, width, width, width, width)
+func (s *Scope) lstmStep(joined, cell Tensor, width int) (nextHidden, nextCell Tensor) {
+	gates := s.Split(joined, 1, width, width, width, width)
 	cell = s.Add(s.Mul(s.Sigmoid(gates[1]), cell), s.Mul(s.Sigmoid(gates[0]), s.Tanh(gates[2])))
 	return s.Mul(s.Sigmoid(gates[3]), s.Tanh(cell)), cell
 }

@@ -320,13 +320,6 @@ char *hs_fused_gelu(void **out, void *x, int by_tanh) {
   return produce(out, [&] { return Gelu::apply(tensor(x), by_tanh != 0); });
 }
 
-char *hs_gpu_lstm_cell(void **hidden, void **cell, void *input, void *recurrent, void *before) {
-  return guarded([&] {
-    auto next = at::_thnn_fused_lstm_cell(tensor(input), tensor(recurrent), tensor(before));
-    *hidden = new Tensor(std::get<0>(next));
-    *cell = new Tensor(std::get<1>(next));
-  });
-}
 char *hs_seeded_dropout(void **out, void *x, double share) {
   return produce(out, [&] {
     const Tensor &t = tensor(x);

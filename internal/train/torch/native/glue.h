@@ -21,7 +21,6 @@ char *hs_span_attention(void **out, void *qkv, void *span_start, void *seen_star
                         int64_t heads, int causal);
 char *hs_fused_lstm(void **out, void *projected, void *recurrent, void *rows, void *start);
 char *hs_fused_gelu(void **out, void *x, int by_tanh);
-char *hs_gpu_lstm_cell(void **hidden, void **cell, void *input, void *recurrent, void *before);
 char *hs_seeded_dropout(void **out, void *x, double share);
 char *hs_dropout_add(void **out, void *x, void *residual, double share);
 

@@ -109,11 +109,6 @@ func LSTM(out *Tensor, projected, recurrent, rows, start Tensor) error {
 	return failure(C.hs_fused_lstm(out, projected, recurrent, rows, start))
 }
 
-// GPULSTMCell takes one step from the two parts of the gates, in one kernel of libtorch's.
-func GPULSTMCell(hidden, cell *Tensor, input, recurrent, before Tensor) error {
-	return failure(C.hs_gpu_lstm_cell(hidden, cell, input, recurrent, before))
-}
-
 // GELU applies the exact activation, or its approximation by tanh.
 func GELU(out *Tensor, x Tensor, byTanh bool) error {
 	return failure(C.hs_fused_gelu(out, x, flag(byTanh)))
