@@ -43,6 +43,10 @@ func TestOneConversationInEveryShape(t *testing.T) {
 		// One person asks, and later thanks another.
 		authors := map[string]string{}
 		for _, got := range c.Threads {
+			if name == "twint.csv" { // it lists the people whom a reply addresses, and not its parent
+				equal(t, name+": warnings", len(got.LeftOut.Warnings), 1)
+				got.LeftOut.Warnings = nil
+			}
 			equal(t, name+": left out", got.LeftOut, thread.LeftOut{})
 			for _, post := range got.Posts {
 				authors[strings.Fields(post.Text + " ?")[0]] = post.Author

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 
 import hearsay
 
-# pandas cannot read the titles above two of these, and loses digits of the third's ids.
+# pandas cannot read the titles above three of these, and loses digits of the other's ids.
 UNFIT = {"brandwatch", "exportcomments", "tiktok-extension", "apify-instagram-comments"}
 TABLES = sorted(path for path in (ROOT / "corpus" / "testdata" / "shapes").glob("*.csv") if path.stem not in UNFIT)
 

@@ -46,7 +46,7 @@ func (s *sheet) tell(in *format.Input) {
 			other["parent"]))
 	}
 	if unused := s.free(func(c *column) bool {
-		return c.namesParent() && (c.says("to") || c.says("parent")) && c.kind != empty && c.kind != nested &&
+		return c.namesParent() && (c.says("to") || c.says("parent")) && c.kind != empty &&
 			!c.has(commentWords) && !c.all(meansNone)
 	}); len(unused) > 0 && s.unproven == nil && !s.isLinked() && !s.settled("parent") {
 		in.Warn("%s: no row is read as an answer to another, since the column %.40q names no row", name, unused[0].Name)
