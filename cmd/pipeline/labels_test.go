@@ -93,10 +93,12 @@ func TestRunAndEvaluateTakeColumns(t *testing.T) {
 }
 
 func TestOwnClassesOfThreads(t *testing.T) {
-	data, stances := ownCSV(t), t.TempDir()
+	data, stances, usual := ownCSV(t), t.TempDir(), t.TempDir()
 	succeed(t, "run --task A --data %s --recipe bag %s --out %s", data, ownStances, stances)
+	succeed(t, "run --task A --data checks --recipe bag --out %s", usual)
 	for _, flags := range []string{
-		bagB + " --set signals=source,replies,stances", "--task B --recipe bag", "--task rumour --set sentence=false",
+		bagB + " --set signals=source,replies,stances", "--task B --recipe bag",
+		"--task rumour --set sentence=false --set stances=" + usual,
 	} {
 		out := t.TempDir()
 		succeed(t, "run %s --data %s %s --folds random --set fold_count=2 --out %s", flags, data, ownLabels, out)

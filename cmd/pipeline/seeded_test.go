@@ -56,8 +56,9 @@ func TestAModelOfSeveralCorporaOpensWithoutChecksums(t *testing.T) {
 }
 
 func TestABlendReadsItsOwnStancesWhateverTheReadingShows(t *testing.T) {
-	out := t.TempDir()
-	succeed(t, "run --task rumour --data sample --set sentence=false --set floor=false --out %s", out)
+	out, stances := t.TempDir(), t.TempDir()
+	succeed(t, "run --task A --recipe bag --data checks --out %s", stances)
+	succeed(t, "run --task rumour --data sample --set sentence=false --set stances=%s --out %s", stances, out)
 	bag, _ := train(t, "bert", "--task A --recipe bag")
 	printed, _ := succeed(t, "predict sample --json --model %s --model %s", out, bag)
 	scored, compared := decode[submission.Probabilities](t, text(out, "dev-probabilities.json")), 0
