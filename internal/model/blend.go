@@ -57,7 +57,7 @@ func openBlend(ctx context.Context, library *Library, stored Stored) (Member, er
 	}
 	var member Member
 	var stances *Model
-	if LearnsFromStances(stored.Recipe) {
+	if model.ReadsStances() { // the recipe of an older blend may name stances that it never read
 		if stances, err = OpenFolder(ctx, library, stored.Dir.Sub(rundir.StanceFolder).Sub(rundir.ModelFolder)); err != nil {
 			return Member{}, err
 		}

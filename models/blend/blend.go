@@ -156,6 +156,9 @@ func (s settings) fitPool(scores [][][]float64, samples []sample) (linear.Pool, 
 // Classes returns the labels, in the order of Predict.
 func (m *Model) Classes() []string { return slices.Clone(m.parts.Classes) }
 
+// ReadsStances reports whether it was fitted on examples with stances.
+func (m *Model) ReadsStances() bool { return m.parts.Stances }
+
 // Predict returns the probability of each class. It ignores a sentence vector
 // of another width than those that it trained on.
 func (m *Model) Predict(example Example) []float64 {
