@@ -12,4 +12,10 @@ if [ ! -e "$random" ]; then
 	printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' > "$WINEPREFIX/random.def"
 	ld -m i386pep --shared -e 0 -o "$random" "$WINEPREFIX/random.def"
 fi
+
+# Debian's Wine has no preloader, so a heap at a random address now and then lies where Windows needs its own pages,
+# and a process fails to start with "Internal error". Some containers forbid turning that randomness off.
+if setarch -R true 2> /dev/null; then
+	exec setarch -R wine "$@"
+fi
 exec wine "$@"
