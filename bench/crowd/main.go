@@ -23,6 +23,8 @@ type report struct {
 	LeftOut map[string]record `json:"left_out"`
 	// Test scores the rule that ships on the part test.
 	Test map[string]record `json:"test"`
+	// People scores it there on people's stances in place of the model's, where a corpus has them.
+	People map[string]record `json:"people"`
 }
 
 func main() {
@@ -36,14 +38,15 @@ func main() {
 }
 
 func run(ctx context.Context, trainset, out string) error {
-	fit, err := readPart(ctx, trainset, "fit")
+	fitted, err := readings.OfPart(ctx, trainset, "fit")
 	if err != nil {
 		return err
 	}
-	test, err := readPart(ctx, trainset, "test")
+	tested, err := readings.OfPart(ctx, trainset, "test")
 	if err != nil {
 		return err
 	}
+	fit, shipped := corporaOf(fitted), func(string) crowd.Rule { return crowd.Fitted }
 	r := report{Rule: bestRule(fit)}
 	if r.Rule != crowd.Fitted {
 		log.Printf("crowd.Fitted is not the best rule, which is %#v", r.Rule)
@@ -53,7 +56,7 @@ func run(ctx context.Context, trainset, out string) error {
 		delete(others, name)
 		return bestRule(others)
 	})
-	r.Test = scoreAll(test, func(string) crowd.Rule { return crowd.Fitted })
+	r.Test, r.People = scoreAll(corporaOf(tested), shipped), scoreAll(corporaOf(corrected(tested)), shipped)
 	for _, name := range slices.Sorted(maps.Keys(r.Test)) {
 		log.Printf("%-14s left out %+v", name, r.LeftOut[name])
 	}
@@ -63,13 +66,33 @@ func run(ctx context.Context, trainset, out string) error {
 	return rundir.WriteJSON(filepath.Join(out, "metrics.json"), r)
 }
 
-func readPart(ctx context.Context, trainset, part string) (corpora, error) {
-	read, err := readings.OfPart(ctx, trainset, part)
+// corrected returns the threads that have people's stances, as a user would correct their readings.
+func corrected(read []readings.Read) (labelled []readings.Read) {
+	for _, one := range read {
+		given := map[string]string{}
+		for _, post := range one.Thread.Posts {
+			if post.Stance != "" {
+				given[post.ID] = post.Stance
+			}
+		}
+		if len(given) == 0 {
+			continue
+		}
+		one.Reading.Posts = slices.Clone(one.Reading.Posts)
+		for i, post := range one.Reading.Posts {
+			one.Reading.Posts[i].SetStance(given[post.ID])
+		}
+		labelled = append(labelled, one)
+	}
+	return labelled
+}
+
+func corporaOf(read []readings.Read) corpora {
 	all := corpora{}
 	for _, one := range read {
 		if e, counts := exampleOf(one); counts {
 			all[one.Group()] = append(all[one.Group()], e)
 		}
 	}
-	return all, err
+	return all
 }
