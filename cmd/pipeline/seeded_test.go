@@ -1,12 +1,15 @@
 package main
 
 import (
+	"maps"
 	"math"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"hearsay/internal/rundir"
 	"hearsay/internal/tiny"
 	"hearsay/submission"
 	"hearsay/thread"
@@ -71,5 +74,23 @@ func TestABlendReadsItsOwnStancesWhateverTheReadingShows(t *testing.T) {
 	}
 	if compared == 0 {
 		t.Error("no thread of dev was read")
+	}
+}
+
+// Older runs have stances=bag in the recipe of a blend that read none.
+func TestABlendOpensWithoutTheStancesThatItNeverRead(t *testing.T) {
+	out := t.TempDir()
+	succeed(t, "run --task rumour --data sample --set sentence=false --set stances=none --out %s", out)
+	before, _ := succeed(t, "predict sample --json --model %s", out)
+	manifest := filepath.Join(rundir.ModelFolder, rundir.ManifestFile)
+	older := strings.Replace(text(out, manifest), `"stances": "none"`, `"stances": "bag"`, 1)
+	if older == text(out, manifest) {
+		t.Fatal("the manifest names no stances")
+	}
+	replace(t, filepath.Join(out, manifest), older)
+	unseal(t, out)
+	after, _ := succeed(t, "predict sample --json --model %s", out)
+	if got, want := readings(t, after)[0].Probabilities, readings(t, before)[0].Probabilities; !maps.Equal(got, want) {
+		t.Errorf("it gives %v, want %v", got, want)
 	}
 }

@@ -30,12 +30,18 @@ func threadRank(c *column) int {
 	return 1
 }
 
-// edges returns the parent of each probed row that has one among them, and the rows that have none.
-func (m *mapping) edges() (parents map[int]int, tops []int) {
+// indexOf finds the given rows by their ids.
+func (m *mapping) indexOf(rows []int) *index {
 	x := &index{columns: m.fields["id"], within: m.within, rows: map[string]int32{}}
-	for _, row := range m.probe {
+	for _, row := range rows {
 		x.add(row)
 	}
+	return x
+}
+
+// edges returns the parent of each probed row that has one among them, and the rows that have none.
+func (m *mapping) edges() (parents map[int]int, tops []int) {
+	x := m.indexOf(m.probe)
 	parents = map[int]int{}
 	for _, row := range m.probe {
 		if parent, _ := m.parentOf(x, row); parent >= 0 {

@@ -33,11 +33,7 @@ func (m *mapping) chooseListed() {
 
 // listed returns the parent of each of the rows, as a column's lists give it.
 func (m *mapping) listed(c *column, rows []int) map[int]int {
-	x := &index{columns: m.fields["id"], within: m.within, rows: map[string]int32{}}
-	for _, row := range rows {
-		x.add(row)
-	}
-	lists := map[int][]int{}
+	x, lists := m.indexOf(rows), map[int][]int{}
 	for _, row := range rows {
 		for _, id := range listedID.FindAllString(c.value(row), format.MaxColumns) {
 			if other := x.find(row, plainID(format.Scalar(id))); other >= 0 && x.id(other) != x.id(row) {
