@@ -79,9 +79,10 @@ func TestABlendReadsItsOwnStancesWhateverTheReadingShows(t *testing.T) {
 
 // Older runs have stances=bag in the recipe of a blend that read none.
 func TestABlendOpensWithoutTheStancesThatItNeverRead(t *testing.T) {
-	out := t.TempDir()
+	out, shown := t.TempDir(), t.TempDir()
+	succeed(t, "run --task A --recipe bag --data sample --out %s", shown)
 	succeed(t, "run --task rumour --data sample --set sentence=false --set stances=none --out %s", out)
-	before, _ := succeed(t, "predict sample --json --model %s", out)
+	before, _ := succeed(t, "predict sample --json --model %s --model %s", out, shown)
 	manifest := filepath.Join(rundir.ModelFolder, rundir.ManifestFile)
 	older := strings.Replace(text(out, manifest), `"stances": "none"`, `"stances": "bag"`, 1)
 	if older == text(out, manifest) {
@@ -89,7 +90,7 @@ func TestABlendOpensWithoutTheStancesThatItNeverRead(t *testing.T) {
 	}
 	replace(t, filepath.Join(out, manifest), older)
 	unseal(t, out)
-	after, _ := succeed(t, "predict sample --json --model %s", out)
+	after, _ := succeed(t, "predict sample --json --model %s --model %s", out, shown)
 	if got, want := readings(t, after)[0].Probabilities, readings(t, before)[0].Probabilities; !maps.Equal(got, want) {
 		t.Errorf("it gives %v, want %v", got, want)
 	}
