@@ -77,14 +77,14 @@ func TestABlendReadsItsOwnStancesWhateverTheReadingShows(t *testing.T) {
 	}
 }
 
-// Older runs have stances=bag in the recipe of a blend that read none.
+// The recipe of an older blend may name a run of stances, which blends did not read then.
 func TestABlendOpensWithoutTheStancesThatItNeverRead(t *testing.T) {
 	out, shown := t.TempDir(), t.TempDir()
 	succeed(t, "run --task A --recipe bag --data sample --out %s", shown)
 	succeed(t, "run --task rumour --data sample --set sentence=false --set stances=none --out %s", out)
 	before, _ := succeed(t, "predict sample --json --model %s --model %s", out, shown)
 	manifest := filepath.Join(rundir.ModelFolder, rundir.ManifestFile)
-	older := strings.Replace(text(out, manifest), `"stances": "none"`, `"stances": "bag"`, 1)
+	older := strings.Replace(text(out, manifest), `"stances": "none"`, `"stances": "runs/a"`, 1)
 	if older == text(out, manifest) {
 		t.Fatal("the manifest names no stances")
 	}
