@@ -150,22 +150,32 @@ func (x *x86) starts(low, high vector) vector {
 // dot keeps two 16-bit sums in each lane under AVX2, which takes two instructions for 32 products and not three.
 func (x *x86) dot(sums [][]vector, rows address, columns []address) {
 	x.scope(func() {
-		loaded, quad, product := x.many(len(columns)), x.vector(), x.vector()
+		loaded, quad := x.many(len(columns)), x.vector()
 		for j, column := range columns {
 			x.load(loaded[j], column)
 		}
 		for i, row := range sums {
 			x.broadcast(quad, rows.base.at(rows.offset+4*i))
-			for j, sum := range row {
-				if x.wide {
-					x.three("VPDPBUSD", sum, quad, loaded[j])
-				} else {
-					x.three("VPMADDUBSW", product, quad, loaded[j])
-					x.three("VPADDW", sum, sum, product)
-				}
-			}
+			x.scope(func() { x.addProducts(row, quad, loaded) })
 		}
 	})
+}
+
+func (x *x86) addProducts(sums []vector, quad vector, columns []vector) {
+	if x.wide {
+		for j, sum := range sums {
+			x.three("VPDPBUSD", sum, quad, columns[j])
+		}
+		return
+	}
+	// Zen 3 fills its pipes better when multiplications and additions come in pairs than when they alternate.
+	products := x.many(len(sums))
+	for j, product := range products {
+		x.three("VPMADDUBSW", product, quad, columns[j])
+	}
+	for j, sum := range sums {
+		x.three("VPADDW", sum, sum, products[j])
+	}
 }
 
 func (x *x86) sumToFloat(sum vector) {
