@@ -3,17 +3,24 @@
 #include "shared.h"
 
 void hs_product_flat(hs_matrix a, const float *b, int64_t width, float *out) {
-  // Few rows of b at a time: they lie a page or more apart and share cache sets.
+  // Rows of b and of out lie pages apart and share cache sets, so the sums stay in a tile until the end.
   enum { COLUMNS = 384, DEPTH = 8, STRIP = 64 };
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for collapse(2) schedule(dynamic)
   for (int64_t first = 0; first < width; first += COLUMNS)
-    for (int64_t k = 0; k < a.columns; k += DEPTH)
-      for (int64_t column = first; column < least(first + COLUMNS, width); column += STRIP) {
-        for (int64_t ahead = k + DEPTH; ahead < least(k + 2 * DEPTH, a.columns); ahead++)
-          UNROLLED for (int i = 0; i < STRIP; i += HS_PANEL) __builtin_prefetch(b + ahead * width + column + i, 0, 2);
-        multiply(part_of(a, 0, a.rows, k, DEPTH), b + k * width + column, width, least(STRIP, width - column),
-                 out + column, width, k > 0);
-      }
+    for (int64_t row = 0; row < a.rows; row += HS_PANEL) {
+      float tile[HS_PANEL][COLUMNS + HS_PANEL] __attribute__((aligned(64)));
+      int64_t columns = least(COLUMNS, width - first);
+      for (int64_t k = 0; k < a.columns; k += DEPTH)
+        for (int64_t column = 0; column < columns; column += STRIP) {
+          const float *from = b + k * width + first + column;
+          for (int64_t ahead = DEPTH; ahead < 2 * DEPTH; ahead++)
+            UNROLLED for (int i = 0; i < STRIP; i += HS_PANEL) __builtin_prefetch(from + ahead * width + i, 0, 2);
+          multiply(part_of(a, row, HS_PANEL, k, DEPTH), from, width, least(STRIP, columns - column), tile[0] + column,
+                   COLUMNS + HS_PANEL, k > 0);
+        }
+      for (int64_t i = 0; i < least(HS_PANEL, a.rows - row); i++)
+        memcpy(out + (row + i) * width + first, tile[i], columns * FLOAT);
+    }
 }
 
 enum { RUN = 1 << 15 };

@@ -171,7 +171,7 @@ struct SpanAttention : Function<SpanAttention> {
     context->saved_data["heads"] = heads;
     context->saved_data["causal"] = causal;
     Tensor out = torch::empty({qkv.size(0), qkv.size(1) / 3});
-    TORCH_CHECK(hs_attend(spans(saved, heads, causal), floats(qkv), floats(out)), "out of memory");
+    TORCH_CHECK(hs_attend(spans(saved, heads, causal), floats(qkv), nullptr, floats(out)), "out of memory");
     return out;
   }
 
@@ -179,8 +179,8 @@ struct SpanAttention : Function<SpanAttention> {
     variable_list saved = context->get_saved_variables(), result(7);
     hs_spans s = spans(saved, context->saved_data["heads"].toInt(), context->saved_data["causal"].toBool());
     Tensor d_out = gradients[0].contiguous();
-    result[0] = torch::zeros_like(saved[0]);
-    TORCH_CHECK(hs_attend_backward(s, floats(saved[0]), floats(d_out), floats(result[0])), "out of memory");
+    result[0] = torch::empty_like(saved[0]);
+    TORCH_CHECK(hs_attend(s, floats(saved[0]), floats(d_out), floats(result[0])), "out of memory");
     return result;
   }
 };

@@ -58,8 +58,8 @@ AVX2 void hs_product_int8(const void *inputs, const void *weights, int64_t rows,
                           hs_addend addend, float *out) {
   int64_t groups = parts(depth, GROUP), rank = addend.rank;
 #pragma omp parallel for collapse(2) schedule(dynamic)
-  for (int64_t column = 0; column < outputs; column += BLOCK_COLUMNS)
-    for (int64_t first = 0; first < rows; first += BLOCK_ROWS) {
+  for (int64_t first = 0; first < rows; first += BLOCK_ROWS)
+    for (int64_t column = 0; column < outputs; column += BLOCK_COLUMNS) {
       int64_t width = least(BLOCK_COLUMNS, outputs - column);
       float tile[HS_PANEL][BLOCK_COLUMNS] __attribute__((aligned(64)));
       float bias[BLOCK_COLUMNS] = {0}, right[rank + 1][BLOCK_COLUMNS] __attribute__((aligned(64)));

@@ -19,7 +19,7 @@ typedef struct {
   int64_t rows, columns, row_stride, column_stride;
 } hs_matrix;
 
-// Float terms that an 8-bit product starts from; either may be absent.
+// Float terms that an int8 matmul starts from; either may be absent.
 typedef struct {
   const float *bias;  // [outputs]
   const float *left;  // [rows, rank]
@@ -54,9 +54,9 @@ typedef struct {
   int causal;
 } hs_spans;
 
-// qkv is [tokens, 3 × width], out [tokens, width]. Both return 0 when out of memory.
-HS_KERNEL int hs_attend(hs_spans spans, const float *qkv, float *out);
-HS_KERNEL int hs_attend_backward(hs_spans spans, const float *qkv, const float *d_out, float *d_qkv);
+// qkv is [tokens, 3 × width]. The result is [tokens, width], or given that one's gradient d_out, the gradient of qkv.
+// It returns 0 when out of memory.
+HS_KERNEL int hs_attend(hs_spans spans, const float *qkv, const float *d_out, float *result);
 
 // Tokens in the order of time, and within a step from the longest sequence down.
 typedef struct {

@@ -85,7 +85,7 @@ func CopyIn(out *Tensor, bytes unsafe.Pointer, shape []int64, scalarType int32) 
 	return failure(C.hs_copy_in(out, bytes, (*C.int64_t)(unsafe.SliceData(shape)), C.int(len(shape)), C.int(scalarType)))
 }
 
-// Pack rounds a weight, [outputs, inputs], to 8 bits.
+// Pack quantises a weight, [outputs, inputs], to int8.
 func Pack(out *Tensor, weight Tensor) error { return failure(C.hs_pack(out, weight)) }
 
 // FrozenLinear computes x·Wᵀ + bias + x·downᵀ·upᵀ for a packed W. The adapter
@@ -94,7 +94,7 @@ func FrozenLinear(out *Tensor, x, packed, packedTranspose, bias, down, up Tensor
 	return failure(C.hs_frozen_linear(out, x, packed, packedTranspose, bias, down, up))
 }
 
-// Int8Linear computes x·weightᵀ + bias, and both gradients, in 8 bits.
+// Int8Linear computes x·weightᵀ + bias, and both gradients, in int8.
 func Int8Linear(out *Tensor, x, weight, bias Tensor) error {
 	return failure(C.hs_int8_linear(out, x, weight, bias))
 }
