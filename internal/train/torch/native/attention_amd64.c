@@ -99,6 +99,7 @@ static int attend_head(hs_spans s, int64_t row, int64_t head, const float *qkv, 
   block b = {.spans = s, .origin = s.span_start[s.row_start[row]], .width = s.head_width};
   int64_t tokens = start_of(&b, s.row_start[row + 1]), size = tokens * b.width, all = s.heads * b.width;
   int64_t column = head * b.width, results = d_out ? 3 : 1;
+  // Seven matrices of that size come first: q, k, v, the head's part of d_out, and up to three results.
   if (!(b.q = aligned_alloc(64, (7 * size + (b.width + 2 * tokens) * QUERIES) * FLOAT)))
     return 0;
   b.k = b.q + size, b.v = b.k + size, b.turned = b.q + 7 * size;

@@ -3,7 +3,8 @@
 #include "shared.h"
 
 void hs_product_flat(hs_matrix a, const float *b, int64_t width, float *out) {
-  // Rows of b and of out lie pages apart and share cache sets, so the sums stay in a tile until the end.
+  // Rows of b and of out lie pages apart and share cache sets. So few rows of b are read at a time,
+  // and the sums stay in a tile until the end.
   enum { COLUMNS = 384, DEPTH = 8, STRIP = 64 };
 #pragma omp parallel for collapse(2) schedule(dynamic)
   for (int64_t first = 0; first < width; first += COLUMNS)
